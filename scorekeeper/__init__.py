@@ -1,0 +1,1 @@
+"""Keeps score and settles the rules for Phase 10 played with a real deck."""

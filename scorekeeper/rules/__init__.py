@@ -1,0 +1,1 @@
+"""The game itself, in pure Python: no Flask, no database, no clock."""

@@ -1,0 +1,118 @@
+"""Cards and their text form."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .problems import Problem, Refused, quote, refuse
+
+NUMBERS = range(1, 13)
+LOW_NUMBERS = range(1, 10)
+HIGH_NUMBERS = range(10, 13)
+MAX_CARDS = 30
+
+
+class Colour(StrEnum):
+    RED = "R"
+    BLUE = "B"
+    GREEN = "G"
+    YELLOW = "Y"
+
+
+class Kind(StrEnum):
+    """The four classes of card, by what they cost."""
+
+    LOW = "low"
+    HIGH = "high"
+    SKIP = "skip"
+    WILD = "wild"
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A card, as far as it is known: a natural card may lack its colour, or even its number."""
+
+    kind: Kind
+    number: int | None = None
+    colour: Colour | None = None
+
+    @property
+    def natural(self) -> bool:
+        return self.kind in (Kind.LOW, Kind.HIGH)
+
+    def __str__(self) -> str:
+        if self.number:
+            return f"{self.colour or ''}{self.number}"
+        return {Kind.WILD: "W", Kind.SKIP: "S"}.get(self.kind, self.kind.value)
+
+
+WILD = Card(Kind.WILD)
+SKIP = Card(Kind.SKIP)
+
+_WORDS = {"w": WILD, "wild": WILD, "s": SKIP, "skip": SKIP, "low": Card(Kind.LOW), "high": Card(Kind.HIGH)}
+_COLOURS = {word.lower(): colour for colour in Colour for word in (colour.name, colour.value)}
+_NUMBERED = re.compile(r"([a-z]*)(1[0-2]|0?[1-9])([a-z]*)")
+
+
+def natural(number: int, colour: Colour | None = None) -> Card:
+    return Card(Kind.LOW if number in LOW_NUMBERS else Kind.HIGH, number, colour)
+
+
+def parse_groups(text: str, limit: int = MAX_CARDS) -> list[list[Card]]:
+    """Read cards, keeping apart the groups that `+` separates."""
+    if len(text) > limit * 20:
+        raise refuse("too_many_cards", limit=limit)
+    parts = [_words(part) for part in unicodedata.normalize("NFKC", text).split("+")]
+    unreadable = dict.fromkeys(quote(word) for part in parts for word in part if _read(word) is None)
+    if unreadable:
+        raise Refused(*(Problem("unreadable_card", {"text": word}) for word in list(unreadable)[:limit]))
+    if sum(map(len, parts)) > limit:
+        raise refuse("too_many_cards", limit=limit)
+    return [[card for word in part if (card := _read(word))] for part in parts if part]
+
+
+def parse_cards(text: str, limit: int = MAX_CARDS) -> list[Card]:
+    return [card for group in parse_groups(text, limit) for card in group]
+
+
+def format_cards(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def format_groups(groups: Iterable[Iterable[Card]]) -> str:
+    return " + ".join(map(format_cards, groups))
+
+
+def require_numbers(cards: Iterable[Card]) -> None:
+    """Refuse `low` and `high` where the number itself matters."""
+    for card in cards:
+        if card.natural and card.number is None:
+            raise refuse("number_needed", text=str(card))
+
+
+def _words(text: str) -> list[str]:
+    """One word per card: a colour standing alone is joined to its number."""
+    words: list[str] = []
+    for piece in re.split(r"[,;]", text):
+        tokens = piece.split()
+        colour_follows = bool(tokens) and tokens[-1].lower() in _COLOURS
+        while tokens:
+            pair = tokens[1::-1] if colour_follows else tokens[:2]
+            joined = len(pair) == 2 and pair[0].lower() in _COLOURS and pair[1].isdigit()
+            words.append(" ".join(tokens[: 1 + joined]))
+            del tokens[: 1 + joined]
+    return words
+
+
+def _read(word: str) -> Card | None:
+    word = word.lower().replace(" ", "")
+    match = _NUMBERED.fullmatch(word)
+    if not match:
+        return _WORDS.get(word)
+    before, number, after = match.groups()
+    colour = before or after
+    if (before and after) or (colour and colour not in _COLOURS):
+        return None
+    return natural(int(number), _COLOURS.get(colour))

@@ -1,0 +1,130 @@
+"""Judges the cards of one group, and lays them out."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .cards import NUMBERS, SKIP, WILD, Card, Colour
+from .phases import Group, GroupKind
+from .problems import Problem
+
+#: A card and its position among all the cards entered.
+Entered = tuple[int, Card]
+
+
+@dataclass(frozen=True)
+class LaidGroup:
+    """A group as it lies on the table. A run rises from left to right."""
+
+    group: Group
+    cards: tuple[Card, ...]
+    #: Where each card was among those entered.
+    positions: tuple[int, ...]
+    #: The number each card counts as, Wilds included; None where the group leaves it open.
+    numbers: tuple[int | None, ...]
+    #: The group's colour, if it needs one and a natural card shows it.
+    colour: Colour | None = None
+
+
+def check_group(group: Group, entered: Sequence[Entered]) -> list[Problem]:
+    """Why these cards are not this group. A card without a colour is given the benefit of the doubt."""
+    kind = group.kind
+    naturals = [(i, card) for i, card in entered if card.number]
+    wilds = sum(card == WILD for _, card in entered)
+    problems = []
+
+    def fault(code: str, at: Sequence[Entered] = (), **params: Any) -> None:
+        named = {"group": group, "cards": tuple(card for _, card in at), **params}
+        problems.append(Problem(code, named, cards=tuple(i for i, _ in at)))
+
+    if skips := [item for item in entered if item[1] == SKIP]:
+        fault("skip_in_group", skips)
+    if kind.one_colour:
+        coloured = [item for item in naturals if item[1].colour]
+        if odd := _minority(coloured, lambda card: card.colour):
+            fault("mixed_colours", odd)
+            naturals = [item for item in naturals if item not in odd]
+    if odd := _minority(naturals, lambda card: kind.shared(card.number or 0)):
+        fault("mixed_numbers" if kind is GroupKind.SET else "mixed_parity", odd)
+        naturals = [item for item in naturals if item not in odd]
+
+    length = len(naturals) + wilds
+    if kind.is_run and naturals:
+        first = {card.number or 0: (i, card) for i, card in reversed(naturals)}
+        if repeats := [item for item in naturals if item not in first.values()]:
+            fault("run_repeats", repeats)
+        length = len(first) + wilds
+        span = range(min(first), max(first) + 1)
+        if len(span) > length:
+            if wrapped := wrapped_numbers(sorted(first), length):
+                fault("run_wraps", [first[number] for number in wrapped])
+            else:
+                holes = tuple(number for number in span if number not in first)
+                fault("run_gap", numbers=holes, count=len(span) - length)
+                length = len(span)
+    if kind.is_run and length > len(NUMBERS):
+        fault("run_too_long", [item for item in entered if item[1] == WILD][len(NUMBERS) - length :])
+    if length < group.size:
+        fault("group_short", count=group.size - length, like=naturals[0][1] if naturals else None)
+    return problems
+
+
+def wrapped_numbers(numbers: Sequence[int], length: int) -> Sequence[int]:
+    """The low numbers that would follow 12, if `length` cards hold these sorted numbers only that way."""
+    if not numbers or numbers[-1] - numbers[0] < length:
+        return ()
+    for cut in range(1, len(numbers)):
+        if numbers[cut - 1] + len(NUMBERS) - numbers[cut] < length:
+            return numbers[:cut]
+    return ()
+
+
+def typed_run(cards: Sequence[Card]) -> range | None:
+    """The numbers these cards count as if their order already is a run, rising or else falling."""
+    known = [(i, card.number) for i, card in enumerate(cards) if card.number]
+    for step in (1, -1) if known else ():
+        start = known[0][1] - step * known[0][0]
+        run = range(start, start + step * len(cards), step)
+        if run[0] in NUMBERS and run[-1] in NUMBERS and all(run[i] == number for i, number in known):
+            return run
+    return None
+
+
+def lay_out(group: Group, entered: Sequence[Entered]) -> LaidGroup:
+    """Order the cards and say what each Wild stands for. Faulty groups are laid out as well as they go."""
+    naturals = [card for _, card in entered if card.number]
+    placed: list[tuple[Entered, int | None]] = [(item, item[1].number) for item in entered]
+    if group.kind.is_run and naturals:
+        placed = _lay_out_run(entered)
+    elif group.kind is GroupKind.SET and naturals:
+        number = Counter(card.number for card in naturals).most_common(1)[0][0]
+        placed = [(item, number if item[1] == WILD else own) for item, own in placed]
+    colours = Counter(card.colour for card in naturals if card.colour and group.kind.one_colour)
+    return LaidGroup(
+        group,
+        cards=tuple(card for (_, card), _ in placed),
+        positions=tuple(i for (i, _), _ in placed),
+        numbers=tuple(number for _, number in placed),
+        colour=colours.most_common(1)[0][0] if colours else None,
+    )
+
+
+def _lay_out_run(entered: Sequence[Entered]) -> list[tuple[Entered, int | None]]:
+    usable = [item for item in entered if item[1] != SKIP]
+    numbered: list[tuple[Entered, int | None]]
+    if run := typed_run([card for _, card in usable]):
+        numbered = list(zip(usable, run, strict=True))
+    else:
+        numbered = [(item, item[1].number) for item in usable if item[1].number]
+        held = {number for _, number in numbered if number}
+        inside = [number for number in range(min(held), max(held)) if number not in held]
+        free = iter([*inside, *range(max(held) + 1, NUMBERS.stop), *range(min(held) - 1, 0, -1)])
+        numbered += [(item, next(free, None)) for item in usable if item[1] == WILD]
+    numbered += [(item, None) for item in entered if item[1] == SKIP]
+    return sorted(numbered, key=lambda pair: pair[1] or NUMBERS.stop)
+
+
+def _minority(entered: Sequence[Entered], trait: Callable[[Card], Hashable]) -> list[Entered]:
+    commonest = Counter(trait(card) for _, card in entered).most_common(1)
+    return [item for item in entered if trait(item[1]) != commonest[0][0]]

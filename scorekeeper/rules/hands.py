@@ -1,0 +1,156 @@
+"""Turns what was entered at the end of a hand into results, inferring who laid their phase."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from .cards import Card, format_cards, format_groups, parse_cards, parse_groups, require_numbers
+from .phases import Phase
+from .problems import Problem, Refused, refuse
+from .ruleset import Progress, Rules
+from .totals import possible_totals
+
+POINTS = range(10_000)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What someone said about one player. Whatever is left out is inferred."""
+
+    out: bool | None = None
+    laid: bool | None = None
+    points: int | None = None
+    cards: str | None = None
+    melds: str | None = None
+    phase: int | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """What happened to one player in one hand."""
+
+    out: bool
+    laid: bool
+    points: int
+    #: The phase played. None for someone who could choose and laid nothing.
+    phase: int | None = None
+    cards: str | None = None
+    melds: str | None = None
+
+    @property
+    def score(self) -> tuple[bool, bool, int, int | None]:
+        """What two accounts of one hand must agree on."""
+        return self.out, self.laid, self.points, self.phase if self.laid else None
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Who is dealt into a hand, and the phases that each of them may lay."""
+
+    rules: Rules
+    choices: Mapping[int, tuple[Phase, ...]]
+    tiebreak: bool = False
+
+
+def settle(deal: Deal, entries: Mapping[int, Entry], *, ask: bool = True) -> dict[int, Result]:
+    """A result for every player, or `Refused` with all that stands in the way.
+
+    With face values, a total that fits both laid and not laid is refused as a question;
+    `ask=False` takes it as not laid.
+    """
+    results, problems = settle_each(deal, entries, ask=ask)
+    if problems:
+        raise Refused(*problems)
+    return results
+
+
+def settle_each(
+    deal: Deal, entries: Mapping[int, Entry], *, ask: bool = True
+) -> tuple[dict[int, Result], list[Problem]]:
+    """The results that can be worked out, and the problems with the rest."""
+    results, problems = {}, [Problem("not_in_hand", seat=s) for s in entries if s not in deal.choices]
+    someone_out = any(entry.out for entry in entries.values())
+    for seat, choices in deal.choices.items():
+        entry = entries.get(seat, Entry())
+        try:
+            if deal.tiebreak:
+                out = entry.points == 0 and not someone_out if entry.out is None else entry.out
+                results[seat] = Result(out, out or bool(entry.laid), 0, choices[0].number)
+            else:
+                results[seat] = _settle_one(deal.rules, choices, entry, someone_out, ask)
+        except Refused as refused:
+            problems += [problem.about(seat) for problem in refused.problems]
+    gone_out = [seat for seat, result in results.items() if result.out]
+    problems += [Problem("two_out", seat=seat) for seat in gone_out[1:]]
+    return results, problems
+
+
+def infer_laid(rules: Rules, choices: Sequence[Phase], points: int) -> bool | None:
+    """Whether this total means the phase was laid; None if it fits both."""
+    unlaid = possible_totals(rules, None)
+    fits_laid = any(points in possible_totals(rules, phase) for phase in choices)
+    if points in unlaid:
+        return None if fits_laid else False
+    return fits_laid or points < min(unlaid)
+
+
+def asks_who_laid(rules: Rules) -> bool:
+    """With face values most totals fit both, so guessing would often be wrong where it matters."""
+    return rules.values.face and rules.progress is not Progress.EVERYONE_ADVANCES
+
+
+def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_out: bool, ask: bool) -> Result:
+    cards, melds = _read_cards(entry)
+    points = entry.points
+    if points is not None and points not in POINTS:
+        raise refuse("expected_number", field="points", least=0, most=POINTS[-1], text=str(points))
+    if cards:
+        counted = rules.values.total(cards)
+        if points not in (None, counted):
+            raise refuse("cards_disagree", counted=counted, points=points)
+        points = counted
+
+    named = [phase for phase in choices if phase.number == entry.phase]
+    if entry.phase is not None and not named:
+        done = rules.progress is Progress.ANY_ORDER and rules.phase(entry.phase)
+        raise refuse("phase_done" if done else "wrong_phase", phase=entry.phase)
+    choices = named or choices
+
+    out = entry.out
+    if out is None:
+        # Where a card can be worth nothing, a zero beside a named player out is just a total.
+        free_cards = someone_out and any(0 in possible_totals(rules, phase) for phase in choices)
+        out = points == 0 and not (cards or rules.floating or free_cards or entry.laid is False)
+    if out and (points or cards):
+        raise refuse("out_with_points")
+    if entry.laid is False and (out or melds):
+        raise refuse("out_not_laid" if out else "melds_not_laid")
+    if points is None and not out:
+        raise refuse("player_missing")
+
+    laid = True if out or melds else entry.laid
+    if laid is None:
+        laid = len(cards) < rules.hand_size if cards else infer_laid(rules, choices, points or 0)
+    if laid is None:
+        laid = bool(named) and rules.progress is Progress.ANY_ORDER
+        if not laid and ask and asks_who_laid(rules):
+            raise refuse("laid_unknown", points=points)
+    if laid and len(choices) > 1:
+        raise refuse("phase_needed")
+    phase = choices[0].number if laid or rules.progress is not Progress.ANY_ORDER else None
+    return Result(out, laid, points or 0, phase, format_cards(cards) or None, format_groups(melds) or None)
+
+
+def _read_cards(entry: Entry) -> tuple[list[Card], list[list[Card]]]:
+    cards, melds, problems = [], [], list[Problem]()
+    try:
+        cards = parse_cards(entry.cards or "")
+    except Refused as refused:
+        problems += refused.problems
+    try:
+        melds = parse_groups(entry.melds or "")
+        require_numbers(card for group in melds for card in group)
+    except Refused as refused:
+        problems += refused.problems
+    if problems:
+        raise Refused(*problems)
+    return cards, melds

@@ -1,0 +1,141 @@
+"""Are exactly these cards a lay-down of this phase?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import count, permutations
+
+from .cards import SKIP, WILD, Card, require_numbers
+from .deck import check_copies
+from .grouping import find_grouping
+from .groups import Entered, LaidGroup, check_group, lay_out, typed_run, wrapped_numbers
+from .phases import Group, Phase
+from .problems import Problem
+from .ruleset import Rules
+
+Piles = Sequence[Sequence[Entered]]
+
+
+@dataclass(frozen=True)
+class MeldVerdict:
+    #: In the phase's order. For an illegal meld, the nearest that the cards come.
+    groups: tuple[LaidGroup, ...]
+    problems: tuple[Problem, ...]
+
+    @property
+    def legal(self) -> bool:
+        return not self.problems
+
+    @property
+    def undecided(self) -> bool:
+        """Nothing is wrong so far, but it hangs on colours that were not given."""
+        return [problem.code for problem in self.problems] == ["colours_needed"]
+
+
+def check_meld(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> MeldVerdict:
+    """Judge cards as `parse_groups` reads them: more than one part fixes the grouping."""
+    cards = [card for part in typed for card in part]
+    require_numbers(cards)
+    position = count()
+    parts = [[(next(position), card) for card in part] for part in typed]
+    if len(parts) > 1:
+        verdict = _judge_parts(phase, parts, rules)
+    else:
+        verdict = _judge_loose(phase, list(enumerate(cards)), rules)
+    return replace(verdict, problems=(*verdict.problems, *check_copies(cards, rules)))
+
+
+def hangs_on_naturals(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> bool:
+    """Whether switching `natural_per_group` would turn the verdict round."""
+    other = replace(rules, natural_per_group=not rules.natural_per_group)
+    return check_meld(phase, typed, rules).legal != check_meld(phase, typed, other).legal
+
+
+def _judge_parts(phase: Phase, parts: Piles, rules: Rules) -> MeldVerdict:
+    wanted = len(phase.groups)
+    if len(parts) != wanted:
+        extra = tuple(i for part in parts[wanted:] for i, _ in part)
+        return MeldVerdict((), (Problem("group_count", {"count": wanted, "given": len(parts)}, cards=extra),))
+    return min((_judge(phase, order, rules) for order in permutations(parts)), key=_distance)
+
+
+def _judge_loose(phase: Phase, entered: Sequence[Entered], rules: Rules) -> MeldVerdict:
+    if len(phase.groups) == 1:
+        return _judge(phase, [entered], rules)
+    if (piles := _split_as_typed(phase, entered, rules)) and (verdict := _judge(phase, piles, rules)).legal:
+        return verdict
+    unshown = phase.needs_colour and any(card.number and not card.colour for _, card in entered)
+    for colours_shown in (True, False) if unshown else (True,):
+        piles, strays = find_grouping(
+            phase.groups, entered, natural_each=rules.natural_per_group, colours_shown=colours_shown
+        )
+        verdict = _judge(phase, piles, rules, [*strays, *(item for item in entered if item[1] == SKIP)])
+        if verdict.legal:
+            break
+    return verdict
+
+
+def _split_as_typed(phase: Phase, entered: Sequence[Entered], rules: Rules) -> Piles | None:
+    """Cut the cards into groups without reordering them, so that a typed run keeps its Wilds in place."""
+
+    def holds(group: Group, pile: Sequence[Entered]) -> bool:
+        cards = [card for _, card in pile]
+        if not any(card.number for card in cards):
+            return not rules.natural_per_group and not check_group(group, pile)
+        return (not group.kind.is_run or bool(typed_run(cards))) and not check_group(group, pile)
+
+    @cache
+    def split(start: int, todo: frozenset[int]) -> dict[int, Sequence[Entered]] | None:
+        if not todo:
+            return {} if start == len(entered) else None
+        for index in sorted(todo):
+            for end in range(start + phase.groups[index].size, len(entered) + 1):
+                pile = entered[start:end]
+                if holds(phase.groups[index], pile) and (rest := split(end, todo - {index})) is not None:
+                    return {index: pile, **rest}
+        return None
+
+    found = split(0, frozenset(range(len(phase.groups))))
+    return [found[index] for index in sorted(found)] if found else None
+
+
+def _judge(phase: Phase, piles: Piles, rules: Rules, strays: Sequence[Entered] = ()) -> MeldVerdict:
+    problems: list[Problem] = []
+    unshown: list[int] = []
+    any_natural = any(card.number for pile in piles for _, card in pile)
+    for index, (group, pile) in enumerate(zip(phase.groups, piles, strict=True)):
+        found = check_group(group, pile)
+        if strays and (wrap := _wrap(group, pile, strays)):
+            found = wrap
+            strays = [item for item in strays if not item[1].number]
+        if rules.natural_per_group and any_natural and pile and all(card == WILD for _, card in pile):
+            found.append(Problem("natural_per_group", {"group": group}, cards=tuple(i for i, _ in pile)))
+        # Words such as "the second set" need the group's place among those of its kind.
+        alike = [i for i, other in enumerate(phase.groups) if other.kind is group.kind]
+        place = {"index": index, "nth": alike.index(index) + 1 if len(alike) > 1 else 0}
+        problems += [replace(problem, params={**problem.params, **place}) for problem in found]
+        unshown += [i for i, card in pile if group.kind.one_colour and card.number and not card.colour]
+
+    for code, at in (
+        ("skip_in_group", [item for item in strays if item[1] == SKIP]),
+        ("stray_cards", [item for item in strays if item[1] != SKIP]),
+    ):
+        if at:
+            problems.append(Problem(code, {"cards": tuple(c for _, c in at)}, cards=tuple(i for i, _ in at)))
+    if not any_natural and not problems:
+        problems.append(Problem("natural_needed", cards=tuple(i for pile in piles for i, _ in pile)))
+    if unshown and not problems:
+        problems.append(Problem("colours_needed", cards=tuple(unshown)))
+    return MeldVerdict(tuple(map(lay_out, phase.groups, piles)), tuple(problems))
+
+
+def _wrap(group: Group, pile: Sequence[Entered], strays: Sequence[Entered]) -> list[Problem]:
+    """The run's problems with the strays put back, if they were meant to carry it on past 12."""
+    meant = [*pile, *(item for item in strays if item[1].number)]
+    numbers = sorted({card.number for _, card in meant if card.number})
+    return check_group(group, meant) if group.kind.is_run and wrapped_numbers(numbers, len(meant)) else []
+
+
+def _distance(verdict: MeldVerdict) -> tuple[bool, bool, int]:
+    wrong = sum(max(len(problem.cards), problem.params.get("count", 1)) for problem in verdict.problems)
+    return not verdict.legal, not verdict.undecided, wrong

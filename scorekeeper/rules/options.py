@@ -1,0 +1,147 @@
+"""Reads rule sets and phases from plain data, naming the field of whatever makes no sense."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from .editions import CLASSIC, EDITIONS
+from .phases import Phase, parse_phase
+from .problems import Problem, Refused, quote, refuse
+from .ruleset import Progress, Rules, Values
+
+MAX_PHASES = 30
+DECKS = range(1, 4)
+HAND_SIZES = range(7, 13)
+CARD_VALUES = range(501)
+SWITCHES = ("natural_per_group", "must_discard", "floating")
+
+
+def read_rules(data: object) -> Rules:
+    """The rules that `data` describes. Every key is optional; `None` is the classic game."""
+    if data is None:
+        return CLASSIC
+    if not isinstance(data, Mapping):
+        raise refuse("expected_object", field="rules")
+    given = {key: value for key, value in data.items() if value is not None}
+    base = EDITIONS[_choice("edition", given.pop("edition", "classic"), EDITIONS)]
+    numbers = given.pop("numbers", None)
+    readers: dict[str, Callable[[str, Any], Any]] = {
+        "phases": lambda _, value: _phases(value, numbers, base),
+        "progress": lambda key, value: Progress(_choice(key, value, Progress)),
+        "decks": lambda key, value: whole_number(key, value, DECKS),
+        "hand_size": lambda key, value: whole_number(key, value, HAND_SIZES),
+        "values": lambda _, value: _values(value, base.values),
+        **dict.fromkeys(SWITCHES, switch),
+    }
+    rules = replace(base, **read_fields(given, readers, "rules"))
+    oversize = [problem for phase in rules.phases for problem in _oversize(phase, rules)]
+    if oversize:
+        raise Refused(*_in_field(oversize, "phases"))
+    return replace(rules, must_discard=rules.must_discard or rules.floating)
+
+
+def read_phase(value: object, rules: Rules) -> Phase:
+    """A phase given by its number under these rules, or by its groups."""
+    phase = _phase(value, rules.phases)
+    if oversize := _oversize(phase, rules):
+        raise Refused(*oversize)
+    return next((p for p in rules.phases if not phase.number and p.groups == phase.groups), phase)
+
+
+def read_fields(
+    data: Mapping[str, Any], readers: Mapping[str, Callable[[str, Any], Any]], owner: str
+) -> dict[str, Any]:
+    """Each value through its key's reader, collecting every problem before refusing."""
+    fields, problems = {}, list[Problem]()
+    for key, value in data.items():
+        if key not in readers:
+            params = {"field": owner, "key": quote(key), "known": ", ".join(readers)}
+            problems.append(Problem("unknown_key", params))
+        elif value is not None:
+            try:
+                fields[key] = readers[key](key, value)
+            except Refused as refused:
+                problems += refused.problems
+    if problems:
+        raise Refused(*problems)
+    return fields
+
+
+def whole_number(field: str, value: object, allowed: range) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int) or value not in allowed:
+        raise refuse("expected_number", field=field, least=allowed[0], most=allowed[-1], text=quote(value))
+    return value
+
+
+def switch(field: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise refuse("expected_switch", field=field)
+    return value
+
+
+def text(field: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise refuse("expected_text", field=field)
+    return value
+
+
+def _choice(field: str, value: object, choices: Iterable[str]) -> str:
+    if not isinstance(value, str) or value not in list(choices):
+        raise refuse("unknown_choice", field=field, text=quote(value), known=", ".join(choices))
+    return value
+
+
+def _values(data: object, base: Values) -> Values:
+    if not isinstance(data, Mapping):
+        raise refuse("expected_object", field="values")
+
+    def value(key: str, given: object) -> int | str:
+        if given == "face" and key in ("low", "high"):
+            return "face"
+        return whole_number(f"values.{key}", given, CARD_VALUES)
+
+    return replace(base, **read_fields(data, dict.fromkeys(asdict(base), value), "values"))
+
+
+def _phase(value: object, listed: tuple[Phase, ...]) -> Phase:
+    if isinstance(value, str) and not value.strip().isdigit():
+        return parse_phase(value)
+    for phase in listed:
+        if str(phase.number) == str(value).strip():
+            return phase
+    raise refuse("unknown_phase", text=quote(value), known=", ".join(str(p.number) for p in listed))
+
+
+def _phases(data: object, numbers: object, base: Rules) -> tuple[Phase, ...]:
+    if not isinstance(data, list | tuple) or not 1 <= len(data) <= MAX_PHASES:
+        raise refuse("phase_count", field="phases", limit=MAX_PHASES)
+    phases, problems = [], list[Problem]()
+    for value in data:
+        try:
+            phases.append(_phase(value, base.phases))
+        except Refused as refused:
+            problems += refused.problems
+    if problems:
+        raise Refused(*_in_field(problems, "phases"))
+    if numbers is None:
+        own = [phase.number for phase in phases]
+    elif isinstance(numbers, list) and len(numbers) == len(phases):
+        own = [whole_number("numbers", number, range(1, MAX_PHASES + 1)) for number in numbers]
+    else:
+        raise refuse("numbers_mismatch", field="numbers")
+    # A custom or repeated phase has no number of its own, so the whole list counts from 1.
+    if 0 in own or len(set(own)) < len(own):
+        own = list(range(1, len(phases) + 1))
+    return tuple(Phase(number, phase.groups) for number, phase in zip(own, phases, strict=True))
+
+
+def _oversize(phase: Phase, rules: Rules) -> list[Problem]:
+    if phase.size <= rules.hand_size:
+        return []
+    return [Problem("phase_beyond_hand", {"phase": phase, "size": phase.size, "hand_size": rules.hand_size})]
+
+
+def _in_field(problems: Iterable[Problem], field: str) -> list[Problem]:
+    return [replace(problem, params={**problem.params, "within": field}) for problem in problems]

@@ -1,0 +1,90 @@
+"""Groups, and the phases made of them."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .cards import NUMBERS
+from .problems import quote, refuse
+
+MAX_GROUPS = 5
+MIN_GROUP_SIZE = 2
+
+
+class GroupKind(StrEnum):
+    SET = "set"
+    RUN = "run"
+    COLOR = "color"
+    COLORRUN = "colorrun"
+    EVENODD = "evenodd"
+    COLOREVENODD = "colorevenodd"
+
+    @property
+    def is_run(self) -> bool:
+        return self in (GroupKind.RUN, GroupKind.COLORRUN)
+
+    @property
+    def one_colour(self) -> bool:
+        return self in (GroupKind.COLOR, GroupKind.COLORRUN, GroupKind.COLOREVENODD)
+
+    @property
+    def one_parity(self) -> bool:
+        return self in (GroupKind.EVENODD, GroupKind.COLOREVENODD)
+
+    def shared(self, number: int) -> int:
+        """What this kind asks its numbers to have in common: equal answers belong together."""
+        if self is GroupKind.SET:
+            return number
+        return number % 2 if self.one_parity else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    kind: GroupKind
+    size: int
+
+    def __str__(self) -> str:
+        return f"{self.kind}{self.size}"
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    #: As the table calls it; 0 for a phase that is on no list.
+    number: int
+    groups: tuple[Group, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(group.size for group in self.groups)
+
+    @property
+    def needs_colour(self) -> bool:
+        return any(group.kind.one_colour for group in self.groups)
+
+    def __str__(self) -> str:
+        return "+".join(map(str, self.groups))
+
+
+_GROUP = re.compile(rf"({'|'.join(GroupKind)})([0-9]{{1,3}})")
+
+
+def parse_phase(text: str, number: int = 0) -> Phase:
+    """Read a phase such as `set3+run4`."""
+    groups = []
+    for part in "".join(text.lower().replace("colour", "color").split()).split("+"):
+        match = _GROUP.fullmatch(part)
+        if not match:
+            raise refuse("unreadable_phase", text=quote(text))
+        group = Group(GroupKind(match[1]), int(match[2]))
+        if group.size < MIN_GROUP_SIZE:
+            raise refuse("group_too_small", text=quote(text))
+        if group.kind.is_run and group.size > len(NUMBERS):
+            raise refuse("run_beyond_deck", size=group.size)
+        groups.append(group)
+    if len(groups) > MAX_GROUPS:
+        raise refuse("too_many_groups", text=quote(text), limit=MAX_GROUPS)
+    return Phase(number, tuple(groups))
+
+
+def phase_list(text: str) -> tuple[Phase, ...]:
+    return tuple(parse_phase(part, number) for number, part in enumerate(text.split(), 1))

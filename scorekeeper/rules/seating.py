@@ -1,0 +1,91 @@
+"""Who sits where, how far each has come, and whose deal it is."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+
+from .events import ChangeEvent, ChangeKind
+from .phases import Phase
+from .ruleset import Progress, Rules
+
+
+@dataclass
+class Chair:
+    """One line of progress. Taking over a seat changes who sits in it and nothing else."""
+
+    seat: int
+    completed: list[int] = field(default_factory=list)
+    total: int = 0
+    left: bool = False
+    #: The points for missing the next hand; None for someone who plays it.
+    sitting_out: int | None = None
+
+
+class Seating:
+    def __init__(self, rules: Rules, seats: Sequence[int], dealer: int) -> None:
+        self.rules = rules
+        self.chairs = [Chair(seat) for seat in seats]
+        self._dealt_last: Chair | None = None
+        self._deals_next = self.chair(dealer)
+
+    @property
+    def present(self) -> list[Chair]:
+        return [chair for chair in self.chairs if not chair.left]
+
+    def chair(self, seat: int | None) -> Chair | None:
+        return next((chair for chair in self.chairs if chair.seat == seat), None)
+
+    def choices(self, chair: Chair) -> tuple[Phase, ...]:
+        ahead = tuple(phase for phase in self.rules.phases if phase.number not in chair.completed)
+        return ahead if self.rules.progress is Progress.ANY_ORDER else ahead[:1]
+
+    def dealer(self, playing: Container[int]) -> int | None:
+        if self._deals_next and self._deals_next.seat in playing:
+            return self._deals_next.seat
+        previous = self._deals_next or self._dealt_last
+        return self.left_of(previous.seat if previous else None, playing)
+
+    def left_of(self, seat: int | None, playing: Container[int]) -> int | None:
+        order = [chair.seat for chair in self.chairs]
+        start = order.index(seat) + 1 if seat in order else 0
+        return next((other for other in order[start:] + order[:start] if other in playing), None)
+
+    def pass_deal(self, dealer: int | None) -> None:
+        self._dealt_last, self._deals_next = self.chair(dealer), None
+
+    def apply(self, change: ChangeEvent) -> bool:
+        """Make a change of seats, if it still has something to act on."""
+        chair = self.chair(change.seat)
+        seated = chair if chair and not chair.left else None
+        match change.kind:
+            case ChangeKind.JOIN if change.seat is not None and not seated:
+                self._join(chair or Chair(change.seat), change)
+            case ChangeKind.TAKE_OVER if change.seat is not None and not chair:
+                if not (taken := self.chair(change.other)):
+                    return False
+                taken.seat, taken.left, taken.sitting_out = change.seat, False, None
+            case ChangeKind.SIT_OUT if seated:
+                seated.sitting_out = change.points
+            case ChangeKind.LEAVE if seated and len(self.present) > 1:
+                seated.left, seated.sitting_out = True, None
+            case ChangeKind.DEALER if seated:
+                self._deals_next = seated
+            case ChangeKind.RESEAT:
+                place = {seat: index for index, seat in enumerate(change.seats)}
+                self.chairs.sort(key=lambda chair: place.get(chair.seat, len(place)))
+            case _:
+                return False
+        return True
+
+    def _join(self, chair: Chair, change: ChangeEvent) -> None:
+        if self.rules.progress is Progress.EVERYONE_ADVANCES:
+            chair.completed = list(self.present[0].completed)
+        else:
+            # Nobody joins as a finisher, even if the list of phases was cut short afterwards.
+            listed = [number for number in change.completed if self.rules.phase(number)]
+            chair.completed = listed[: len(self.rules.phases) - 1]
+        chair.total, chair.left = change.points, False
+        neighbour = self.chair(change.other)
+        if neighbour is chair or (chair in self.chairs and not neighbour):
+            return
+        self.chairs = [other for other in self.chairs if other is not chair]
+        self.chairs.insert(self.chairs.index(neighbour) + 1 if neighbour else len(self.chairs), chair)

@@ -1,0 +1,113 @@
+"""Where a game stands, as `replay` works it out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from .doubts import doubt_hand
+from .events import ChangeEvent
+from .hands import Deal, Result
+from .phases import Phase
+from .problems import Problem
+from .ruleset import Rules
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    TIEBREAK = "tiebreak"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+
+
+class Reason(StrEnum):
+    """Why the winners won."""
+
+    ONLY_FINISHER = "only_finisher"
+    LOWEST_FINISHER = "lowest_finisher"
+    TIEBREAK = "tiebreak"
+    SHARED = "shared"
+    LOWEST_TOTAL = "lowest_total"
+    ENDED_EARLY = "ended_early"
+    REMEMBERED = "remembered"
+
+
+@dataclass(frozen=True)
+class Standing:
+    seat: int
+    #: Phases behind the player, in the order they were passed.
+    completed: tuple[int, ...]
+    total: int
+    rank: int
+    #: The phases they may lay next: one, several in an any-order game, none once finished.
+    choices: tuple[Phase, ...]
+    left: bool = False
+    sitting_out: bool = False
+
+
+@dataclass(frozen=True)
+class PlayedHand:
+    id: int
+    number: int
+    counted: bool
+    dealer: int | None
+    #: Who was dealt in and on which phase; what a correction of this hand is checked against.
+    deal: Deal
+    results: Mapping[int, Result]
+    #: Each seat's total, and how many phases were behind them, after this hand.
+    totals: Mapping[int, int]
+    completed: Mapping[int, int]
+    #: Where the hand no longer fits the game around it.
+    misfits: tuple[Problem, ...] = ()
+
+    @property
+    def tiebreak(self) -> bool:
+        return self.deal.tiebreak
+
+    @cached_property
+    def flags(self) -> tuple[Problem, ...]:
+        if not self.counted:
+            return self.misfits
+        dealt_in = {seat: result for seat, result in self.results.items() if seat in self.deal.choices}
+        return (*self.misfits, *doubt_hand(self.deal, dealt_in))
+
+
+@dataclass(frozen=True)
+class PlayedChange:
+    change: ChangeEvent
+    #: False if a correction left it with nothing to act on.
+    applied: bool
+
+
+@dataclass(frozen=True)
+class GameState:
+    rules: Rules
+    status: Status
+    #: In seat order. Someone whose seat was taken over has no standing.
+    standings: tuple[Standing, ...]
+    timeline: tuple[PlayedHand | PlayedChange, ...]
+    #: The next hand, or None once the game has ended.
+    deal: Deal | None
+    dealer: int | None
+    starter: int | None
+    winners: tuple[int, ...]
+    reason: Reason | None
+
+    @cached_property
+    def hands(self) -> tuple[PlayedHand, ...]:
+        return tuple(item for item in self.timeline if isinstance(item, PlayedHand))
+
+    @property
+    def ended(self) -> bool:
+        return self.deal is None
+
+    @property
+    def next_hand(self) -> int | None:
+        return None if self.ended else len(self.hands) + 1
+
+    @property
+    def ranking(self) -> list[Standing]:
+        return sorted(self.standings, key=lambda standing: standing.rank)
+
+    def standing(self, seat: int | None) -> Standing | None:
+        return next((standing for standing in self.standings if standing.seat == seat), None)
