@@ -1,37 +1,43 @@
 """Finds which cards belong to which group of a phase when nobody has said."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .cards import NUMBERS, WILD, Card
 from .groups import Entered
-from .phases import Group
+from .phases import Group, GroupKind
 
 STRAY = -1
 #: Part-built groupings kept per card while looking for the nearest miss.
-_BEAM = 250
+_BEAM = 120
+_BARE = -1
 
 
 class _Pile(NamedTuple):
     """All that matters about a part-built group when cards arrive in rising order."""
 
-    group: Group
-    #: Places covered, up to the group's size.
-    filled: int = 0
+    kind: GroupKind
+    #: Places still to cover before the group is long enough.
+    short: int
     #: A run's highest number, or what the numbers of another kind share.
-    mark: int = 0
+    mark: int = _BARE
     colour: str = ""
+
+
+#: A run that takes no more cards.
+_ENDED = _Pile(GroupKind.RUN, 0, NUMBERS.stop)
+
+_Piles = tuple[_Pile, ...]
 
 
 class _Way(NamedTuple):
     strays: int
     gaps: int
-    piles: tuple[_Pile, ...]
+    #: The gaps, and the places that the piles are short of.
+    wanted: int
+    piles: _Piles
     homes: tuple[int, ...]
-
-    @property
-    def wanted(self) -> int:
-        return self.gaps + sum(pile.group.size - pile.filled for pile in self.piles)
 
 
 def find_grouping(
@@ -45,64 +51,149 @@ def find_grouping(
     wilds = [item for item in entered if item[1] == WILD]
 
     def faults(way: _Way) -> tuple[int, int, int, int]:
-        bare = sum(not pile.filled for pile in way.piles)
+        bare = sum(pile.mark == _BARE for pile in way.piles)
         lacking = max(0, way.wanted - len(wilds))
         return way.strays + lacking + bare * natural_each, way.strays, bare, way.wanted
 
     cards = [card for _, card in naturals]
-    ways, complete = _search(groups, cards, len(wilds), colours_shown, exact=False)
+    start = tuple(_Pile(group.kind, group.size) for group in groups)
+    ways, complete = _near_ways(start, cards, len(wilds), colours_shown)
     best = min(ways, key=faults)
+    homes = best.homes
     if faults(best)[0] and not complete:
-        ways, _ = _search(groups, cards, len(wilds), colours_shown, exact=True)
-        best = min([best, *ways], key=faults)
+        homes = _Search(cards, colours_shown, natural_each).homes(0, start, len(wilds)) or homes
 
-    homes = list(zip(naturals, best.homes, strict=True))
-    piles = [[item for item, home in homes if home == index] for index in range(len(groups))]
+    placed = list(zip(naturals, homes, strict=True))
+    piles = [[item for item, home in placed if home == index] for index in range(len(groups))]
     _share_wilds(groups, piles, wilds)
-    return piles, [item for item, home in homes if home == STRAY]
+    return piles, [item for item, home in placed if home == STRAY]
 
 
-def _search(
-    groups: Sequence[Group], cards: Sequence[Card], wilds: int, colours_shown: bool, *, exact: bool
+def _near_ways(
+    start: _Piles, cards: Sequence[Card], wilds: int, colours_shown: bool
 ) -> tuple[list[_Way], bool]:
-    """Ways to place the cards, and whether none was dropped. An exact search allows no strays."""
-    ways, complete = [_Way(0, 0, tuple(map(_Pile, groups)), ())], True
-    twins = [groups.index(group) for group in groups]
-    for placed, card in enumerate(cards, 1):
+    """The most promising ways to place the cards, and whether those are all there are."""
+    ways, complete = [_Way(0, 0, sum(pile.short for pile in start), start, ())], True
+    for card in cards:
         found: dict[object, _Way] = {}
-        for way in ways:
-            options = [] if exact else [way._replace(strays=way.strays + 1, homes=(*way.homes, STRAY))]
-            for index, pile in enumerate(way.piles):
-                if step := _add(pile, card, colours_shown):
-                    piles = (*way.piles[:index], step[0], *way.piles[index + 1 :])
-                    options.append(_Way(way.strays, way.gaps + step[1], piles, (*way.homes, index)))
+        for strays, gaps, wanted, piles, homes in ways:
+            options = [_Way(strays + 1, gaps, wanted, piles, (*homes, STRAY))]
+            for index, pile, opened in _moves(piles, card, colours_shown):
+                more = opened + pile.short - piles[index].short
+                after = (*piles[:index], pile, *piles[index + 1 :])
+                options.append(_Way(strays, gaps + opened, wanted + more, after, (*homes, index)))
             for option in options:
-                if exact and max(option.gaps, option.wanted - len(cards) + placed) > wilds:
-                    continue
-                # Equal groups are interchangeable, so their order is no part of the key.
-                shape = sorted(zip(twins, (pile[1:] for pile in option.piles), strict=True))
-                key = (option.strays, *shape)
+                # Equal piles are interchangeable, so their order is no part of the key.
+                key = (option.strays, *sorted(option.piles))
                 if key not in found or option.gaps < found[key].gaps:
                     found[key] = option
         ways = list(found.values())
-        if not exact and len(ways) > _BEAM:
+        if len(ways) > _BEAM:
             ways.sort(key=lambda way: (way.strays + max(0, way.gaps - wilds), way.wanted))
             ways, complete = ways[:_BEAM], False
     return ways, complete
 
 
-def _add(pile: _Pile, card: Card, colours_shown: bool) -> tuple[_Pile, int] | None:
-    """The pile with this card on it and the gaps that opens, or None if it does not belong."""
-    kind, number, colour = pile.group.kind, card.number or 0, pile.colour
-    if kind.one_colour:
-        if (colours_shown and not card.colour) or (colour and card.colour and card.colour != colour):
+class _Search:
+    """Finds a pile for every card, such that the Wilds make up the rest. Misses no way to do it."""
+
+    def __init__(self, cards: Sequence[Card], colours_shown: bool, natural_each: bool) -> None:
+        self._cards, self._colours_shown, self._natural_each = cards, colours_shown, natural_each
+        self._failed: dict[object, int] = {}
+        self._room: dict[object, bool] = {}
+        self._fits: dict[object, bool] = {}
+        # What fails even with colours ignored is given up early: that search has far fewer piles to try.
+        plain = [Card(card.kind, card.number) for card in cards]
+        self._colour_blind = None if plain == cards else _Search(plain, False, natural_each)
+
+    def homes(self, at: int, piles: _Piles, spare: int) -> tuple[int, ...] | None:
+        """Where the cards from `at` on go, with `spare` Wilds still unspent."""
+        left = len(self._cards) - at
+        if left:
+            piles, spare = _bridge(piles, spare, self._cards[at].number or 0)
+        if spare < max(0, sum(pile.short for pile in piles) - left):
             return None
-        colour = colour or card.colour or ""
-    mark = number if kind.is_run else kind.shared(number)
-    if pile.filled and (mark == pile.mark if kind.is_run else mark != pile.mark):
+        if not left:
+            return None if self._natural_each and any(pile.mark == _BARE for pile in piles) else ()
+        key = (at, *sorted(piles))
+        if self._failed.get(key, -1) < spare and self._worth_trying(at, piles, spare):
+            for index, pile, _ in _moves(piles, self._cards[at], self._colours_shown):
+                for put, cost in ((pile, 0), (_ENDED, pile.short))[: 1 + pile.kind.is_run]:
+                    rest = self.homes(at + 1, (*piles[:index], put, *piles[index + 1 :]), spare - cost)
+                    if rest is not None:
+                        return (index, *rest)
+            self._failed[key] = spare
         return None
-    gaps = mark - pile.mark - 1 if kind.is_run and pile.filled else 0
-    return _Pile(pile.group, min(pile.group.size, pile.filled + gaps + 1), mark, colour), gaps
+
+    def fits(self, at: int, piles: _Piles, spare: int) -> bool:
+        key = (at, piles, spare)
+        if key not in self._fits:
+            self._fits[key] = self.homes(at, piles, spare) is not None
+        return self._fits[key]
+
+    def _worth_trying(self, at: int, piles: _Piles, spare: int) -> bool:
+        if not self._have_room(at, piles):
+            return False
+        blind = self._colour_blind
+        return blind is None or blind.fits(at, tuple(sorted(map(_without_colour, piles))), spare)
+
+    def _have_room(self, at: int, piles: _Piles) -> bool:
+        """Whether the cards from `at` on would find a place if Wilds were free."""
+        if at == len(self._cards):
+            return True
+        card = self._cards[at]
+        piles = tuple(sorted(_outline(pile, card.number or 0) for pile in piles))
+        if (at, piles) not in self._room:
+            self._room[at, piles] = any(
+                self._have_room(at + 1, (*piles[:index], pile, *piles[index + 1 :]))
+                for index, pile, _ in _moves(piles, card, self._colours_shown)
+            )
+        return self._room[at, piles]
+
+
+def _bridge(piles: _Piles, spare: int, number: int) -> tuple[_Piles, int]:
+    """Spend Wilds on carrying each run that has not ended up to just below this number."""
+    bridged = []
+    for pile in piles:
+        if 0 < pile.mark < number - 1 and pile.kind.is_run:
+            gaps = number - 1 - pile.mark
+            pile, spare = _Pile(pile.kind, max(0, pile.short - gaps), number - 1, pile.colour), spare - gaps
+        bridged.append(pile)
+    return tuple(bridged), spare
+
+
+@cache
+def _outline(pile: _Pile, number: int) -> _Pile:
+    """Only what decides which cards the pile takes from this number on."""
+    passed = pile.kind.is_run and pile.mark < number
+    return _Pile(pile.kind, 0, _BARE if passed else pile.mark, pile.colour)
+
+
+@cache
+def _without_colour(pile: _Pile) -> _Pile:
+    return _Pile(GroupKind.RUN if pile.kind.is_run else pile.kind, pile.short, pile.mark)
+
+
+def _moves(piles: _Piles, card: Card, colours_shown: bool) -> Iterator[tuple[int, _Pile, int]]:
+    """Each pile that takes this card: its place, what it becomes, and the gaps that opens."""
+    number, colour = card.number or 0, card.colour or ""
+    for index, pile in enumerate(piles):
+        if step := _add(pile, number, colour, colours_shown):
+            yield index, *step
+
+
+@lru_cache(maxsize=1 << 15)
+def _add(pile: _Pile, number: int, shown: str, colours_shown: bool) -> tuple[_Pile, int] | None:
+    kind, colour, begun = pile.kind, pile.colour, pile.mark != _BARE
+    if kind.one_colour:
+        if (colours_shown and not shown) or (colour and shown and shown != colour):
+            return None
+        colour = colour or shown
+    mark = number if kind.is_run else kind.shared(number)
+    if begun and (mark <= pile.mark if kind.is_run else mark != pile.mark):
+        return None
+    gaps = mark - pile.mark - 1 if kind.is_run and begun else 0
+    return _Pile(kind, max(0, pile.short - gaps - 1), mark, colour), gaps
 
 
 def _share_wilds(groups: Sequence[Group], piles: list[list[Entered]], wilds: Sequence[Entered]) -> None:

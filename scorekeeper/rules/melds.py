@@ -42,7 +42,8 @@ def check_meld(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> M
         verdict = _judge_parts(phase, parts, rules)
     else:
         verdict = _judge_loose(phase, list(enumerate(cards)), rules)
-    return replace(verdict, problems=(*verdict.problems, *check_copies(cards, rules)))
+    problems = [replace(problem, cards=tuple(sorted(problem.cards))) for problem in verdict.problems]
+    return replace(verdict, problems=(*problems, *check_copies(cards, rules)))
 
 
 def hangs_on_naturals(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> bool:
@@ -78,7 +79,9 @@ def _judge_loose(phase: Phase, entered: Sequence[Entered], rules: Rules) -> Meld
 def _split_as_typed(phase: Phase, entered: Sequence[Entered], rules: Rules) -> Piles | None:
     """Cut the cards into groups without reordering them, so that a typed run keeps its Wilds in place."""
 
-    def holds(group: Group, pile: Sequence[Entered]) -> bool:
+    @cache
+    def holds(group: Group, start: int, end: int) -> bool:
+        pile = entered[start:end]
         cards = [card for _, card in pile]
         if not any(card.number for card in cards):
             return not rules.natural_per_group and not check_group(group, pile)
@@ -90,9 +93,10 @@ def _split_as_typed(phase: Phase, entered: Sequence[Entered], rules: Rules) -> P
             return {} if start == len(entered) else None
         for index in sorted(todo):
             for end in range(start + phase.groups[index].size, len(entered) + 1):
-                pile = entered[start:end]
-                if holds(phase.groups[index], pile) and (rest := split(end, todo - {index})) is not None:
-                    return {index: pile, **rest}
+                if not holds(phase.groups[index], start, end):
+                    continue
+                if (rest := split(end, todo - {index})) is not None:
+                    return {index: entered[start:end], **rest}
         return None
 
     found = split(0, frozenset(range(len(phase.groups))))
