@@ -97,7 +97,8 @@ def _words(text: str) -> list[str]:
     words: list[str] = []
     for piece in re.split(r"[,;]", text):
         tokens = piece.split()
-        colour_follows = bool(tokens) and tokens[-1].lower() in _COLOURS
+        last = next((word for word in map(str.lower, reversed(tokens)) if word not in _WORDS), "")
+        colour_follows = last in _COLOURS
         while tokens:
             pair = tokens[1::-1] if colour_follows else tokens[:2]
             joined = len(pair) == 2 and pair[0].lower() in _COLOURS and pair[1].isdigit()

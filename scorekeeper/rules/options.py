@@ -23,9 +23,12 @@ def read_rules(data: object) -> Rules:
     if not isinstance(data, Mapping):
         raise refuse("expected_object", field="rules")
     given = {key: value for key, value in data.items() if value is not None}
-    base = EDITIONS[_choice("edition", given.pop("edition", "classic"), EDITIONS)]
+    base = next((rules for name, rules in EDITIONS.items() if name == given.get("edition")), CLASSIC)
     numbers = given.pop("numbers", None)
+    if numbers is not None:
+        given.setdefault("phases", [phase.number for phase in base.phases])
     readers: dict[str, Callable[[str, Any], Any]] = {
+        "edition": lambda key, value: _choice(key, value, EDITIONS),
         "phases": lambda _, value: _phases(value, numbers, base),
         "progress": lambda key, value: Progress(_choice(key, value, Progress)),
         "decks": lambda key, value: whole_number(key, value, DECKS),
@@ -108,8 +111,9 @@ def _values(data: object, base: Values) -> Values:
 def _phase(value: object, listed: tuple[Phase, ...]) -> Phase:
     if isinstance(value, str) and not value.strip().isdigit():
         return parse_phase(value)
+    number = value.strip() if isinstance(value, str) else value
     for phase in listed:
-        if str(phase.number) == str(value).strip():
+        if not isinstance(value, bool) and number in (phase.number, str(phase.number)):
             return phase
     raise refuse("unknown_phase", text=quote(value), known=", ".join(str(p.number) for p in listed))
 

@@ -71,7 +71,7 @@ _GROUP = re.compile(rf"({'|'.join(GroupKind)})([0-9]{{1,3}})")
 def parse_phase(text: str, number: int = 0) -> Phase:
     """Read a phase such as `set3+run4`."""
     groups = []
-    for part in "".join(text.lower().replace("colour", "color").split()).split("+"):
+    for part in "".join(text.lower().replace("colour", "color").split()).split("+")[: MAX_GROUPS + 1]:
         match = _GROUP.fullmatch(part)
         if not match:
             raise refuse("unreadable_phase", text=quote(text))

@@ -33,5 +33,8 @@ def refuse(code: str, **params: Any) -> Refused:
 
 def quote(value: object) -> str:
     """Input as a message may repeat it: short, and safe to encode."""
-    text = "".join(c if c.isprintable() else "?" for c in str(value)[:41])
+    try:
+        text = "".join(c if c.isprintable() else "?" for c in str(value)[:41])
+    except (ValueError, RecursionError):  # too many digits, or nested too deep, to be written out
+        return "…"
     return text if len(text) <= 40 else text[:40] + "…"
