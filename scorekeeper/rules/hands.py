@@ -1,12 +1,14 @@
 """Turns what was entered at the end of a hand into results, inferring who laid their phase."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from .cards import Card, format_cards, format_groups, parse_cards, parse_groups, require_numbers
+from .options import whole_number
 from .phases import Phase
 from .problems import Problem, Refused, refuse
-from .ruleset import Progress, Rules
+from .ruleset import Progress, Rules, Values
 from .totals import possible_totals
 
 POINTS = range(10_000)
@@ -73,8 +75,7 @@ def settle_each(
         entry = entries.get(seat, Entry())
         try:
             if deal.tiebreak:
-                out = entry.points == 0 and not someone_out if entry.out is None else entry.out
-                results[seat] = Result(out, out or bool(entry.laid), 0, choices[0].number)
+                results[seat] = _settle_tied(deal.rules, choices[0], entry, someone_out)
             else:
                 results[seat] = _settle_one(deal.rules, choices, entry, someone_out, ask)
         except Refused as refused:
@@ -93,21 +94,36 @@ def infer_laid(rules: Rules, choices: Sequence[Phase], points: int) -> bool | No
     return fits_laid or points < min(unlaid)
 
 
+def recount(rules: Rules, result: Result) -> Result:
+    """The result with its cards at these rules' values, which a correction may have changed."""
+    points = _worth(rules.values, result.cards) if result.cards else None
+    return result if points is None or points == result.points else replace(result, points=points)
+
+
+@lru_cache(maxsize=4096)
+def _worth(values: Values, cards: str) -> int | None:
+    try:
+        return values.total(parse_cards(cards))
+    except Refused:  # `low` and `high` have no face value
+        return None
+
+
 def asks_who_laid(rules: Rules) -> bool:
     """With face values most totals fit both, so guessing would often be wrong where it matters."""
     return rules.values.face and rules.progress is not Progress.EVERYONE_ADVANCES
 
 
+def _settle_tied(rules: Rules, phase: Phase, entry: Entry, someone_out: bool) -> Result:
+    """Only who went out matters, so the rest may be left out, but it may not contradict that."""
+    cards, melds = _read_cards(entry)
+    points = _read_points(rules, entry, cards)
+    out = _is_out(entry, points, cards, melds, zero_is_out=not (someone_out or rules.floating))
+    return Result(out, out or bool(entry.laid), 0, phase.number)
+
+
 def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_out: bool, ask: bool) -> Result:
     cards, melds = _read_cards(entry)
-    points = entry.points
-    if points is not None and points not in POINTS:
-        raise refuse("expected_number", field="points", least=0, most=POINTS[-1], text=str(points))
-    if cards:
-        counted = rules.values.total(cards)
-        if points not in (None, counted):
-            raise refuse("cards_disagree", counted=counted, points=points)
-        points = counted
+    points = _read_points(rules, entry, cards)
 
     named = [phase for phase in choices if phase.number == entry.phase]
     if entry.phase is not None and not named:
@@ -115,15 +131,9 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
         raise refuse("phase_done" if done else "wrong_phase", phase=entry.phase)
     choices = named or choices
 
-    out = entry.out
-    if out is None:
-        # Where a card can be worth nothing, a zero beside a named player out is just a total.
-        free_cards = someone_out and any(0 in possible_totals(rules, phase) for phase in choices)
-        out = points == 0 and not (cards or rules.floating or free_cards or entry.laid is False)
-    if out and (points or cards):
-        raise refuse("out_with_points")
-    if entry.laid is False and (out or melds):
-        raise refuse("out_not_laid" if out else "melds_not_laid")
+    # Where a card can be worth nothing, a zero beside a named player out is just a total.
+    free_cards = someone_out and any(0 in possible_totals(rules, phase) for phase in (None, *choices))
+    out = _is_out(entry, points, cards, melds, zero_is_out=not (free_cards or rules.floating))
     if points is None and not out:
         raise refuse("player_missing")
 
@@ -138,6 +148,29 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
         raise refuse("phase_needed")
     phase = choices[0].number if laid or rules.progress is not Progress.ANY_ORDER else None
     return Result(out, laid, points or 0, phase, format_cards(cards) or None, format_groups(melds) or None)
+
+
+def _is_out(
+    entry: Entry, points: int | None, cards: list[Card], melds: list[list[Card]], *, zero_is_out: bool
+) -> bool:
+    out = entry.out
+    if out is None:
+        out = zero_is_out and points == 0 and not cards and entry.laid is not False
+    if out and (points or cards):
+        raise refuse("out_with_points")
+    if entry.laid is False and (out or melds):
+        raise refuse("out_not_laid" if out else "melds_not_laid")
+    return out
+
+
+def _read_points(rules: Rules, entry: Entry, cards: list[Card]) -> int | None:
+    points = None if entry.points is None else whole_number("points", entry.points, POINTS)
+    if not cards:
+        return points
+    counted = rules.values.total(cards)
+    if points not in (None, counted):
+        raise refuse("cards_disagree", counted=counted, points=points)
+    return counted
 
 
 def _read_cards(entry: Entry) -> tuple[list[Card], list[list[Card]]]:

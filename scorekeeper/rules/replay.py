@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from .events import ChangeEvent, ChangeKind, Event, HandEvent
-from .hands import Deal, Result
+from .hands import Deal, Result, recount
 from .problems import Problem
 from .ruleset import Progress, Rules
 from .seating import Chair, Seating
@@ -106,12 +106,12 @@ class Replay:
         return self._played(hand, True, dealer, deal, results, misfits)
 
     def _score(self, deal: Deal, given: Mapping[int, Result]) -> tuple[dict[int, Result], list[Problem]]:
-        results = dict(given)
+        results = {seat: recount(self._rules, result) for seat, result in given.items()}
         misfits = [Problem("not_at_table", seat=s, forceable=True) for s in given if s not in deal.choices]
         progress = self._rules.progress
         for chair in self._seating.present:
             numbers = [phase.number for phase in self._seating.choices(chair)]
-            result, passed = given.get(chair.seat), None
+            result, passed = results.get(chair.seat), None
             if result is None:
                 chair.total += chair.sitting_out or 0
                 if chair.sitting_out is None:

@@ -62,6 +62,9 @@ class Seating:
             case ChangeKind.TAKE_OVER if change.seat is not None and not chair:
                 if not (taken := self.chair(change.other)):
                     return False
+                if self.rules.progress is Progress.EVERYONE_ADVANCES:
+                    # A seat that stood empty has fallen behind the table.
+                    taken.completed = list(self.present[0].completed)
                 taken.seat, taken.left, taken.sitting_out = change.seat, False, None
             case ChangeKind.SIT_OUT if seated:
                 seated.sitting_out = change.points
@@ -76,13 +79,20 @@ class Seating:
                 return False
         return True
 
-    def _join(self, chair: Chair, change: ChangeEvent) -> None:
+    def _head_start(self, completed: Sequence[int]) -> list[int]:
+        """The phases behind someone who joins, under rules that may have been corrected since."""
         if self.rules.progress is Progress.EVERYONE_ADVANCES:
-            chair.completed = list(self.present[0].completed)
+            return list(self.present[0].completed)
+        if self.rules.progress is Progress.ANY_ORDER:
+            behind = [number for number in dict.fromkeys(completed) if self.rules.phase(number)]
         else:
-            # Nobody joins as a finisher, even if the list of phases was cut short afterwards.
-            listed = [number for number in change.completed if self.rules.phase(number)]
-            chair.completed = listed[: len(self.rules.phases) - 1]
+            # As many steps along the list as before, like everyone else.
+            behind = [phase.number for phase in self.rules.phases[: len(set(completed))]]
+        # Nobody joins as a finisher.
+        return behind[: len(self.rules.phases) - 1]
+
+    def _join(self, chair: Chair, change: ChangeEvent) -> None:
+        chair.completed = self._head_start(change.completed)
         chair.total, chair.left = change.points, False
         neighbour = self.chair(change.other)
         if neighbour is chair or (chair in self.chairs and not neighbour):
