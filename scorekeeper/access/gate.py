@@ -1,0 +1,121 @@
+"""The one gate. It runs before every route and loads the game or family that the route is about."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from flask import Flask, abort, current_app, g, redirect, request, url_for
+
+from ..games.families import family_by_key
+from ..models import Family, Game, db
+from .doors import Door, door_of
+from .grants import my_families, prefer, role_at
+from .roles import Role
+from .throttle import WRONG_KEYS, spend
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Policy:
+    role: Role
+    #: Bytes, where the app's own limit is too small.
+    max_body: int | None = None
+    #: Also open for a game in the bin or a family awaiting deletion, to members.
+    deleted: bool = False
+    #: The view takes the `door` rather than the whole `game`.
+    light: bool = False
+
+
+def needs(role: Role, **options: Any) -> Callable[[View], View]:
+    """Declare who may use a view. A `<game_id>` in its URL arrives as the `game` itself."""
+
+    def declare(view: View) -> View:
+        vars(view)["policy"] = Policy(role, **options)
+        return view
+
+    return declare
+
+
+def install_gate(app: Flask) -> None:
+    app.before_request(_check)
+
+
+def current_family() -> Family:
+    """On a route for members."""
+    family: Family = g.family
+    return family
+
+
+def current_role() -> Role:
+    role: Role = g.get("role", Role.STRANGER)
+    return role
+
+
+def is_api() -> bool:
+    return request.path.startswith("/api/")
+
+
+def _check() -> None:
+    if request.endpoint in (None, "static"):
+        return
+    # A view that declares nothing fails here, for everybody.
+    policy: Policy = vars(current_app.view_functions[request.endpoint or ""])["policy"]
+    if policy.max_body:
+        request.max_content_length = request.max_form_memory_size = policy.max_body
+    if policy.role is Role.STRANGER:
+        return
+    arguments = request.view_args or {}
+    bearer = _bearer() if is_api() else None
+    if "game_id" in arguments:
+        _open_game(arguments, policy, bearer)
+    else:
+        _open_family(policy, bearer)
+
+
+def _bearer() -> Family:
+    given = request.authorization
+    # Not `given.token`: a wrong key may look to the parser like something else.
+    key = (
+        request.headers["Authorization"][len("Bearer ") :].strip() if given and given.type == "bearer" else ""
+    )
+    family = family_by_key(key)
+    if key and family is None:
+        spend(WRONG_KEYS)
+    return family if family and not family.deleted_at else abort(401)
+
+
+def _open_family(policy: Policy, bearer: Family | None) -> None:
+    family = bearer or next(iter(my_families()), None)
+    if family is None:
+        abort(403)
+    g.family, g.role = family, Role.MEMBER
+    if family.deleted_at and not policy.deleted:
+        abort(redirect(url_for("family.deleted"), 303))
+
+
+def _open_game(arguments: dict[str, Any], policy: Policy, bearer: Family | None) -> None:
+    game_id = arguments.pop("game_id")
+    door = door_of(game_id)
+    role = _role(door, bearer) if door else Role.STRANGER
+    if not door or role is Role.STRANGER or door.family_deleted_at:
+        abort(404)
+    if door.deleted_at and not (policy.deleted and role is Role.MEMBER):
+        abort(404)
+    g.role, g.game_id = role, game_id
+    if role < policy.role:
+        abort(403)
+    if policy.light:
+        arguments["door"] = door
+        return
+    g.game = arguments["game"] = db.session.get(Game, game_id) or abort(404)
+    if role is Role.MEMBER:
+        g.family = g.game.family
+        if not bearer:
+            prefer(door.family_id)
+
+
+def _role(door: Door, bearer: Family | None) -> Role:
+    if bearer:
+        return Role.MEMBER if bearer.id == door.family_id else Role.STRANGER
+    return role_at(door)

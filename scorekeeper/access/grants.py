@@ -1,0 +1,82 @@
+"""What a browser has been let into, kept in its signed cookie.
+
+The cookie holds a digest of each key it came in by, so replacing a key shuts it out.
+"""
+
+from hashlib import sha256
+
+from flask import session
+from sqlalchemy import select
+
+from ..games.families import is_gone
+from ..games.links import Link, guests_may_score, secret_of
+from ..models import Family, Game, db
+from .doors import Door
+from .roles import Role
+
+#: A cookie holds about 4 kB, so the oldest grants of each kind make way.
+MOST_GRANTS = 20
+
+
+def admit_member(family: Family) -> None:
+    _grant("families", [family.id, _digest(family.key)])
+    prefer(family.id)
+
+
+def admit_to_game(game: Game, link: Link) -> None:
+    """From this game on, rematches included."""
+    secret = _digest(secret_of(game, link))
+    earlier = [since for _, digest, since in session.get(link.value, ()) if digest == secret]
+    # A guest whose time ran out starts afresh with a newer link.
+    kept = [since for since in earlier if link is Link.VIEW or since >= game.scorers_from]
+    _grant(link.value, [game.series, secret, min([game.round, *kept])])
+
+
+def forget_family(family: Family) -> None:
+    session["families"] = [grant for grant in session.get("families", ()) if grant[0] != family.id]
+
+
+def prefer(family_id: str) -> None:
+    if session.get("family") != family_id:
+        session["family"] = family_id
+
+
+def my_families() -> list[Family]:
+    """The preferred one first."""
+    grants = dict(session.get("families", ()))
+    found = db.session.scalars(select(Family).where(Family.id.in_(grants))) if grants else ()
+    families = [
+        family for family in found if grants[family.id] == _digest(family.key) and not is_gone(family)
+    ]
+    return sorted(families, key=lambda family: (family.id != session.get("family"), family.created_at))
+
+
+def my_series() -> set[str]:
+    """The series that this browser was ever let into as a guest or viewer."""
+    return {grant[0] for link in Link for grant in session.get(link.value, ())}
+
+
+def role_at(door: Door) -> Role:
+    if [door.family_id, _digest(door.family_key)] in session.get("families", ()):
+        return Role.MEMBER
+    if since := _since(Link.GUEST, door.guest_secret, door):
+        return Role.GUEST if since >= door.scorers_from and guests_may_score(door.ended_at) else Role.VIEWER
+    return Role.VIEWER if _since(Link.VIEW, door.view_secret, door) else Role.STRANGER
+
+
+def _since(link: Link, secret: str, door: Door) -> int | None:
+    """The round at which this browser came into the series, if that opens this game."""
+    for series, digest, since in session.get(link.value, ()):
+        if series == door.series and digest == _digest(secret) and since <= door.round:
+            return int(since)
+    return None
+
+
+def _grant(kind: str, grant: list[str | int]) -> None:
+    others = [other for other in session.get(kind, ()) if other[0] != grant[0]]
+    session[kind] = [*others, grant][-MOST_GRANTS:]
+    session.permanent = True
+
+
+def _digest(key: str) -> str:
+    return sha256(key.encode()).hexdigest()[:12]

@@ -1,0 +1,55 @@
+"""A game as JSON."""
+
+from typing import Any
+
+from ..games.table import Table
+from ..rules.ruleset import Progress
+from ..rules.state import PlayedHand, Standing
+from ..serving.problems import problems_json
+
+
+def game_json(table: Table) -> dict[str, Any]:
+    game, state = table.game, table.state
+    return {
+        "id": game.id,
+        "version": game.version,
+        "status": state.status,
+        "next_hand": state.next_hand,
+        "dealer": table.names.get(state.dealer) if state.dealer is not None else None,
+        "starter": table.names.get(state.starter) if state.starter is not None else None,
+        "winners": [table.name(seat) for seat in state.winners],
+        "reason": state.reason,
+        "started_at": (
+            game.started_at.replace(tzinfo=None) if game.zoneless else game.started_at
+        ).isoformat(),
+        "rules": state.rules.to_dict(),
+        "players": [_player_json(table, standing) for standing in state.standings],
+        "hands": [_hand_json(table, hand) for hand in state.hands],
+    }
+
+
+def _player_json(table: Table, standing: Standing) -> dict[str, Any]:
+    theirs_to_choose = table.state.rules.progress is Progress.ANY_ORDER
+    return {
+        "name": table.name(standing.seat),
+        "phase": standing.choices[0].number if standing.choices and not theirs_to_choose else None,
+        "completed": list(standing.completed),
+        "total": standing.total,
+        "rank": standing.rank,
+        "left": standing.left,
+        "sitting_out": standing.sitting_out,
+    }
+
+
+def _hand_json(table: Table, hand: PlayedHand) -> dict[str, Any]:
+    return {
+        "number": hand.number,
+        "counted": hand.counted,
+        "tiebreak": hand.tiebreak,
+        "flags": problems_json(hand.flags, table.names),
+        "results": {
+            table.name(seat): {"out": r.out, "laid": r.laid, "phase": r.phase, "points": r.points}
+            | {key: text for key, text in (("cards", r.cards), ("melds", r.melds)) if text}
+            for seat, r in hand.results.items()
+        },
+    }

@@ -1,0 +1,78 @@
+"""Reads request bodies."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from flask import request
+
+from ..rules.options import read_fields
+from ..rules.problems import Problem, Refused, quote, refuse
+from ..serving.errors import TurnedAway
+
+MAX_DEPTH = 20
+
+Reader = Callable[[str, Any], Any]
+
+
+def read_body(readers: Mapping[str, Reader], required: Sequence[str] = ()) -> dict[str, Any]:
+    """The body's fields, each through its reader; or a refusal with every problem among them."""
+    body = json_body()
+    problems = [Problem("field_missing", {"field": field}) for field in required if body.get(field) is None]
+    try:
+        fields = read_fields(body, readers, "body")
+    except Refused as refused:
+        problems += refused.problems
+    if problems:
+        raise Refused(*problems)
+    return fields
+
+
+def json_body() -> dict[str, Any]:
+    """Whatever the Content-Type says: curl's default is not JSON's."""
+    try:
+        body = json.loads(request.get_data() or "{}", object_pairs_hook=_object, parse_constant=_not_a_number)
+    except RecursionError:
+        raise refuse("too_deep", limit=MAX_DEPTH) from None
+    except Refused:
+        raise
+    except ValueError as error:
+        raise TurnedAway(400, "not_json", cause=str(error)[:80]) from None
+    level = [body]
+    for _ in range(MAX_DEPTH):
+        level = [child for item in level for child in _children(item)]
+    if any(isinstance(item, dict | list) for item in level):
+        raise refuse("too_deep", limit=MAX_DEPTH)
+    if not isinstance(body, dict):
+        raise refuse("expected_object", field="body")
+    return body
+
+
+def as_object(field: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise refuse("expected_object", field=field)
+    return value
+
+
+def as_list(field: str, value: object) -> list[Any]:
+    if not isinstance(value, list):
+        raise refuse("expected_list", field=field)
+    return value
+
+
+def _children(item: object) -> list[Any]:
+    return list(item.values()) if isinstance(item, dict) else item if isinstance(item, list) else []
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON lets the later of two equal keys win, which would drop a player's score without a word."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise refuse("repeated_key", key=quote(key))
+        found[key] = value
+    return found
+
+
+def _not_a_number(name: str) -> None:
+    raise ValueError(f"{name} is not a number")

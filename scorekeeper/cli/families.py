@@ -1,0 +1,56 @@
+"""Commands for whoever runs the server to get a family back in."""
+
+import click
+from sqlalchemy import func, select
+
+from .. import create_app
+from ..games.families import replace_family_key
+from ..games.names import name_key
+from ..models import Family, Game, db
+from ..serving.addresses import link_url
+from ..settings import CannotStart, current_settings
+from .serve import address_for, port_option, show_link
+
+family_option = click.option(
+    "--family", "wanted", metavar="ID_OR_NAME", help="Which family.  [default: the home server's own]"
+)
+
+
+def find_family(wanted: str | None) -> Family:
+    families = list(db.session.scalars(select(Family)))
+    if wanted is None:
+        found = [family for family in families if family.is_home] or families
+    else:
+        found = [f for f in families if wanted == f.id or name_key(wanted) == name_key(f.name)]
+    if len(found) == 1:
+        return found[0]
+    if not families:
+        raise CannotStart("There is no family yet; run `scorekeeper` once to make one.")
+    cause = "Several families match" if found else "No family matches"
+    raise CannotStart(f"{cause}; give --family one of the ids that `scorekeeper families` lists.")
+
+
+@click.command("families")
+def list_families() -> None:
+    """List the families on this server."""
+    games = select(func.count()).where(Game.family_id == Family.id).scalar_subquery()
+    with create_app().app_context():
+        for family, count in db.session.execute(select(Family, games).order_by(Family.created_at)):
+            marks = " (home)" * family.is_home + " (deleted)" * bool(family.deleted_at)
+            click.echo(f"{family.id}  {family.created_at:%Y-%m-%d}  {count:5} games  {family.name}{marks}")
+
+
+@click.command()
+@family_option
+@port_option
+@click.option("--replace", is_flag=True, help="Make a new link, shutting out everyone who used the old.")
+def link(wanted: str | None, port: int, replace: bool) -> None:
+    """Print a family's link, to recover access to it."""
+    with create_app().app_context():
+        family = find_family(wanted)
+        if replace:
+            replace_family_key(family)
+        show_link(link_url(family.key, current_settings().public_url or address_for("0.0.0.0", port)))
+
+
+COMMANDS = [list_families, link]

@@ -1,0 +1,1 @@
+"""What people do: start, record, correct. Each function that writes is one transaction."""

@@ -1,0 +1,106 @@
+"""Everything on a game's timeline that is not a hand: making such a change, and undoing it."""
+
+from sqlalchemy import select
+
+from ..models import Change, Game, LogEntry, db
+from ..models.base import Json
+from ..rules.events import ChangeEvent, ChangeKind
+from ..rules.problems import Problem, Refused, refuse
+from ..rules.ruleset import Rules
+from ..rules.state import Status
+from .codec import dump_details, load_change
+from .consequences import confirm
+from .errors import Missing, conflict
+from .log import Action, note
+from .start import check_players
+from .table import Table, changed, editing
+
+#: The changes that end a game, so that undoing one reopens it.
+ENDINGS = (ChangeKind.SHARE, ChangeKind.END, ChangeKind.ABANDON)
+#: Guests neither make these nor take them back.
+MEMBERS_CHANGES = (ChangeKind.RULES, ChangeKind.END, ChangeKind.ABANDON)
+
+
+def add_change(table: Table, change: ChangeEvent) -> Table:
+    """For use inside `editing`."""
+    if table.state.ended:
+        raise conflict("game_over")
+    row = Change(position=table.next_position(), kind=change.kind.value, details=dump_details(change))
+    table.game.changes.append(row)
+    note(table.game, Action.CHANGED, row.position)
+    return changed(table.game)
+
+
+def share_win(game: Game) -> Table:
+    with editing(game) as table:
+        if table.state.status is not Status.TIEBREAK or table.state.deal is None:
+            raise conflict("no_tie_now")
+        return add_change(table, ChangeEvent(ChangeKind.SHARE, seats=tuple(table.state.deal.choices)))
+
+
+def end_early(game: Game) -> Table:
+    with editing(game) as table:
+        if not table.state.hands:
+            raise refuse("nothing_to_rank")
+        return add_change(table, ChangeEvent(ChangeKind.END))
+
+
+def abandon(game: Game) -> Table:
+    with editing(game) as table:
+        return add_change(table, ChangeEvent(ChangeKind.ABANDON))
+
+
+def correct_rules(game: Game, rules: Rules, *, confirmed: bool = True) -> Table:
+    """The whole game is replayed under the new rules; the points already saved stay as they are."""
+    with editing(game) as table:
+        if rules == table.state.rules:
+            return table
+        if problems := check_players(sum(not s.left for s in table.state.standings), rules):
+            raise Refused(*problems)
+        after = add_change(table, ChangeEvent(ChangeKind.RULES, rules=rules))
+        if not confirmed:
+            confirm(table.state, after.state)
+        return after
+
+
+def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Table:
+    with editing(game) as table:
+        row = next((row for row in game.changes if row.position == change_id), None)
+        if row is None or row.kind == ChangeKind.TOTALS:
+            raise Missing(Problem("no_such_change"))
+        if row.deleted:
+            return table
+        change = load_change(row)
+        if change.kind is ChangeKind.TAKE_OVER:
+            _hand_back(table, change)
+        row.deleted = True
+        note(game, Action.CHANGE_UNDONE, change_id)
+        after = changed(game)
+        if not confirmed and change.kind not in (*ENDINGS, ChangeKind.TAKE_OVER):
+            confirm(table.state, after.state)
+        return after
+
+
+def _hand_back(table: Table, change: ChangeEvent) -> None:
+    """Give all that the newcomer did in a seat back to the player they took it from."""
+    game, new, old = table.game, change.seat, change.other
+    later = [row for row in game.changes if row.position > change.id]
+    if any(not row.deleted and row.details.get("seat") == old for row in later):
+        raise Refused(Problem("came_back", seat=old))
+
+    def reseated(results: Json) -> Json:
+        return {str(old) if seat == str(new) else seat: result for seat, result in results.items()}
+
+    for hand in game.hands:
+        if hand.position > change.id:
+            hand.results = reseated(hand.results)
+    logged = select(LogEntry).where(LogEntry.game_id == game.id, LogEntry.position > change.id)
+    for entry in db.session.scalars(logged):
+        entry.before, entry.after = (results and reseated(results) for results in (entry.before, entry.after))
+    for row in later:
+        details: Json = {
+            key: old if key in ("seat", "other") and v == new else v for key, v in row.details.items()
+        }
+        if "seats" in details:
+            details["seats"] = [old if seat == new else seat for seat in row.details["seats"]]
+        row.details = details

@@ -1,0 +1,49 @@
+"""A game's guest link and view link."""
+
+import hmac
+import re
+from base64 import urlsafe_b64encode
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from sqlalchemy import update
+
+from ..models import Game, db, now
+from ..models.base import ID_LENGTH, new_key
+from ..storage.transactions import writing
+
+GUEST_HOURS = 12
+
+
+class Link(StrEnum):
+    GUEST = "guest"
+    VIEW = "view"
+
+
+def secret_of(game: Game, link: Link) -> str:
+    return game.guest_secret if link is Link.GUEST else game.view_secret
+
+
+def link_key(game: Game, link: Link) -> str:
+    """Signed with the series' secret, so a rematch's key says nothing about an earlier game's."""
+    signature = hmac.digest(secret_of(game, link).encode(), game.id.encode(), "sha256")
+    return game.id + urlsafe_b64encode(signature[:18]).decode()
+
+
+def game_by_key(key: str) -> tuple[Game, Link] | None:
+    game = db.session.get(Game, key[:ID_LENGTH]) if re.fullmatch(r"[\w-]+", key, re.ASCII) else None
+    if game is None or game.deleted_at or game.family.deleted_at:
+        return None
+    return next(((game, link) for link in Link if hmac.compare_digest(link_key(game, link), key)), None)
+
+
+def replace_link(game: Game, link: Link) -> None:
+    """Shuts out whoever came in by a link of this kind, to this game or any other of its series."""
+    column = Game.guest_secret if link is Link.GUEST else Game.view_secret
+    with writing(game.family):
+        values = {column: new_key(), Game.revision: Game.revision + 1}
+        db.session.execute(update(Game).where(Game.series == game.series).values(values))
+
+
+def guests_may_score(ended_at: datetime | None) -> bool:
+    return ended_at is None or now() - ended_at < timedelta(hours=GUEST_HOURS)

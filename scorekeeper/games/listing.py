@@ -1,0 +1,48 @@
+"""Finding a family's games."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from sqlalchemy import Select, select, tuple_
+from sqlalchemy.orm import selectinload
+
+from ..models import Family, Game, db
+from ..rules.problems import refuse
+from ..rules.state import Status
+
+UNDER_WAY = (Status.PLAYING, Status.TIEBREAK)
+
+
+def games_of(family: Family) -> Select[Game]:
+    """Those not in the bin, newest first, with their seats."""
+    return (
+        select(Game)
+        .where(Game.family_id == family.id, Game.deleted_at.is_(None))
+        .order_by(Game.started_at.desc(), Game.id.desc())
+        .options(selectinload(Game.seats))
+    )
+
+
+def page_of(query: Select[Game], size: int, before: str | None = None) -> tuple[list[Game], str | None]:
+    """A page of `games_of`, and the `before` of the next one."""
+    if before:
+        query = query.where(tuple_(Game.started_at, Game.id) < _read_place(before))
+    games = list(db.session.scalars(query.limit(size + 1)))
+    if len(games) <= size:
+        return games, None
+    last = games[size - 1]
+    return games[:size], f"{last.started_at.year:04}{last.started_at:%m%d%H%M%S%f}_{last.id}"
+
+
+def latest_rematch(game: Game) -> Game | None:
+    later = select(Game).where(Game.series == game.series, Game.round > game.round, Game.deleted_at.is_(None))
+    return db.session.scalar(later.order_by(Game.round.desc()).limit(1))
+
+
+def _read_place(before: str) -> tuple[datetime, str]:
+    match = re.fullmatch(r"([0-9]{20})_([a-z0-9]+)", before)
+    with suppress(ValueError):
+        if match:
+            return datetime.strptime(match[1] + "Z", "%Y%m%d%H%M%S%f%z"), match[2]
+    raise refuse("bad_page")

@@ -1,0 +1,37 @@
+"""What was changed in a game, and when."""
+
+from enum import StrEnum
+
+from sqlalchemy import select
+
+from ..models import Game, LogEntry, db
+from ..models.base import Json
+
+
+class Action(StrEnum):
+    SAVED = "saved"
+    CORRECTED = "corrected"
+    DELETED = "deleted"
+    RESTORED = "restored"
+    CHANGED = "changed"
+    CHANGE_UNDONE = "change_undone"
+
+
+def note(
+    game: Game,
+    action: Action,
+    position: int,
+    number: int | None = None,
+    before: Json | None = None,
+    after: Json | None = None,
+) -> None:
+    entry = LogEntry(
+        game_id=game.id, action=action.value, position=position, number=number, before=before, after=after
+    )
+    db.session.add(entry)
+
+
+def log_of(game: Game, limit: int | None = None) -> list[LogEntry]:
+    """Newest first."""
+    query = select(LogEntry).where(LogEntry.game_id == game.id).order_by(LogEntry.id.desc())
+    return list(db.session.scalars(query.limit(limit)))

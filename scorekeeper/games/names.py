@@ -1,0 +1,54 @@
+"""Names and other text that people type."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from ..rules.problems import Problem, Refused, quote, refuse
+
+MAX_NAME = 40
+# Control characters, lone surrogates and non-characters: a database, a page or a spreadsheet rejects each.
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+# These would turn round the text that follows a name.
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def clean_text(field: str, text: str, limit: int, *, lines: bool = False) -> str:
+    """The text without stray spacing, or a refusal naming the field."""
+    if _UNSTORABLE.search(text):
+        raise refuse("unstorable_text", field=field, text=quote(text))
+    text = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", text))
+    text = "\n".join(" ".join(line.split()) for line in (text.splitlines() if lines else [text])).strip()
+    if len(text) > limit:
+        raise refuse("text_too_long", field=field, text=quote(text), limit=limit)
+    return text
+
+
+def clean_name(text: str) -> str:
+    name = clean_text("name", text, MAX_NAME)
+    if not name_key(name):
+        raise refuse("name_missing")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of one name."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
+
+
+def clean_names(texts: Sequence[str]) -> list[str]:
+    """The names of different people, or a refusal with every problem among them."""
+    names, problems = dict[str, str](), list[Problem]()
+    for text in texts:
+        try:
+            name = clean_name(text)
+        except Refused as refused:
+            problems += refused.problems
+            continue
+        if name_key(name) in names:
+            problems.append(Problem("same_player", {"player": name}))
+        names.setdefault(name_key(name), name)
+    if problems:
+        raise Refused(*problems)
+    return list(names.values())

@@ -1,0 +1,122 @@
+"""People come and go."""
+
+from collections.abc import Sequence
+
+from ..models import Game, Seat
+from ..rules.events import ChangeEvent, ChangeKind
+from ..rules.hands import POINTS
+from ..rules.options import whole_number
+from ..rules.problems import Problem, Refused, refuse
+from ..rules.ruleset import MIN_PLAYERS
+from ..rules.state import GameState, Standing, Status
+from .changes import add_change
+from .errors import conflict
+from .roster import find_or_add_player
+from .start import check_players
+from .table import Table, editing
+
+
+def last_placed(state: GameState) -> Standing:
+    """Where a late joiner starts unless the table says otherwise."""
+    return max(present(state), key=lambda standing: standing.rank)
+
+
+def present(state: GameState) -> list[Standing]:
+    return [standing for standing in state.standings if not standing.left]
+
+
+def join(
+    game: Game,
+    name: str,
+    *,
+    completed: Sequence[int] | None = None,
+    total: int | None = None,
+    after: int | None = None,
+) -> Table:
+    """Seat someone after seat `after`, or last, with these phases behind them."""
+    with editing(game) as table:
+        state = _in_play(table)
+        if problems := check_players(len(present(state)) + 1, state.rules):
+            raise Refused(*problems)
+        seat = _seat_for(table, name)
+        if (standing := state.standing(seat)) and not standing.left:
+            raise Refused(Problem("already_seated", seat=seat))
+        start = standing or last_placed(state)
+        phases = tuple(dict.fromkeys(start.completed if completed is None else completed))
+        if not set(phases) < {phase.number for phase in state.rules.phases}:
+            raise refuse("nothing_left_to_play")
+        points = start.total if total is None else whole_number("total", total, range(100 * POINTS.stop))
+        change = ChangeEvent(ChangeKind.JOIN, seat=seat, other=after, completed=phases, points=points)
+        return add_change(table, change)
+
+
+def sit_out(game: Game, seat: int, points: int = 0) -> Table:
+    with editing(game) as table:
+        _spare(_in_play(table), seat)
+        points = whole_number("points", points, POINTS)
+        return add_change(table, ChangeEvent(ChangeKind.SIT_OUT, seat=seat, points=points))
+
+
+def leave(game: Game, seat: int) -> Table:
+    with editing(game) as table:
+        _spare(_in_play(table), seat)
+        return add_change(table, ChangeEvent(ChangeKind.LEAVE, seat=seat))
+
+
+def take_over(game: Game, seat: int, name: str) -> Table:
+    """`name` carries on with this seat's phases and points, also if its player has left."""
+    with editing(game) as table:
+        state = _in_play(table)
+        if not (taken := state.standing(seat)):
+            raise conflict("not_seated")
+        if problems := check_players(len(present(state)) + taken.left, state.rules):
+            raise Refused(*problems)
+        newcomer = _seat_for(table, name)
+        if state.standing(newcomer):
+            raise Refused(Problem("already_seated", seat=newcomer))
+        return add_change(table, ChangeEvent(ChangeKind.TAKE_OVER, seat=newcomer, other=seat))
+
+
+def reseat(game: Game, order: Sequence[int]) -> Table:
+    with editing(game) as table:
+        seats = [standing.seat for standing in present(_in_play(table))]
+        if sorted(order) != sorted(seats):
+            raise refuse("order_incomplete")
+        if list(order) == seats:
+            return table
+        return add_change(table, ChangeEvent(ChangeKind.RESEAT, seats=tuple(order)))
+
+
+def set_dealer(game: Game, seat: int) -> Table:
+    with editing(game) as table:
+        if table.state.deal and seat not in table.state.deal.choices:
+            raise conflict("not_seated")
+        if seat == table.state.dealer:
+            return table
+        return add_change(table, ChangeEvent(ChangeKind.DEALER, seat=seat))
+
+
+def _in_play(table: Table) -> GameState:
+    if table.state.status is not Status.PLAYING:
+        raise conflict("game_over" if table.state.ended else "seats_fixed")
+    return table.state
+
+
+def _spare(state: GameState, seat: int) -> None:
+    """Refuse unless the next hand can be played without this seat."""
+    if seat not in [standing.seat for standing in present(state)]:
+        raise conflict("not_seated")
+    if sum(s.seat != seat and not s.sitting_out for s in present(state)) < MIN_PLAYERS:
+        raise refuse("too_few_left", least=MIN_PLAYERS)
+
+
+def _seat_for(table: Table, name: str) -> int:
+    """A player keeps one seat number for the whole game, however often they come and go."""
+    game = table.game
+    player = find_or_add_player(game.family, name)
+    player.retired = False
+    seat = next((seat for seat in game.seats if seat.player is player), None)
+    if seat is None:
+        seat = Seat(number=game.seats[-1].number + 1, player=player, late=True)
+        game.seats.append(seat)
+    return seat.number

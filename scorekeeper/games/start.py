@@ -1,0 +1,67 @@
+"""Starting a game, or the rematch of one."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+
+from ..models import Family, Game, Seat, db
+from ..rules.deck import check_deal
+from ..rules.problems import Problem, Refused
+from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
+from ..storage.transactions import writing
+from .errors import conflict
+from .links import guests_may_score
+from .listing import latest_rematch
+from .names import clean_names
+from .roster import find_or_add_player
+from .table import Table, changed, editing
+
+
+def check_players(count: int, rules: Rules) -> list[Problem]:
+    if not MIN_PLAYERS <= count <= MAX_PLAYERS:
+        return [Problem("player_count", {"least": MIN_PLAYERS, "most": MAX_PLAYERS, "count": count})]
+    return check_deal(count, rules)
+
+
+def start_game(family: Family, names: Sequence[str], rules: Rules, dealer: int = 0) -> Table:
+    """`names` are in seat order, and `dealer` is a place among them."""
+    problems = check_players(len(names), rules)
+    try:
+        names = clean_names(names[: MAX_PLAYERS + 1])
+    except Refused as refused:
+        problems += refused.problems
+    if problems:
+        raise Refused(*problems)
+    with writing(family):
+        players = [find_or_add_player(family, name) for name in names]
+        for player in players:
+            player.retired = False
+        game = Game(
+            family=family,
+            first_rules=rules.to_dict(),
+            first_dealer=dealer if dealer in range(len(players)) else 0,
+            seats=[Seat(number=number, player=player) for number, player in enumerate(players)],
+        )
+        db.session.add(game)
+        return changed(game)
+
+
+def rematch(game: Game) -> Game:
+    """The same people and rules again, with the first deal moved on a seat. Asking twice starts one game."""
+    with editing(game) as table:
+        if not table.state.ended:
+            raise conflict("not_ended")
+        latest = latest_rematch(game)
+        if latest and not latest.ended_at:
+            return latest
+        seats = [standing.seat for standing in table.state.standings if not standing.left]
+        dealer = (seats.index(game.first_dealer) + 1) % len(seats) if game.first_dealer in seats else 0
+        new = start_game(game.family, list(map(table.name, seats)), table.state.rules, dealer).game
+        last_round = db.session.scalar(select(func.max(Game.round)).where(Game.series == game.series)) or 1
+        previous = latest or game
+        new.series, new.round, new.place = game.series, last_round + 1, game.place
+        new.guest_secret, new.view_secret = game.guest_secret, game.view_secret
+        new.scorers_from = previous.scorers_from if guests_may_score(previous.ended_at) else new.round
+        game.revision += 1
+        previous.revision += 1
+        return new

@@ -1,0 +1,98 @@
+"""A stored game, replayed: what every screen shows and every change starts from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ..models import Change, Game, Hand, Player, db, now
+from ..rules.events import Event
+from ..rules.problems import Problem, refuse
+from ..rules.replay import replay
+from ..rules.state import GameState, PlayedHand
+from ..storage.transactions import writing
+from .codec import load_event, load_rules
+from .errors import Missing, conflict
+from .names import name_key
+from .summary import summarise
+
+MAX_HANDS = 500
+#: Hands and changes, the undone ones included.
+MAX_EVENTS = 2000
+
+
+@dataclass(frozen=True)
+class Table:
+    game: Game
+    #: By seat number; everyone who ever sat in this game.
+    players: dict[int, Player]
+    events: list[Event]
+    state: GameState
+
+    @property
+    def newest_hand(self) -> int:
+        """The id of the hand saved last, even if it was undone. The unfinished hand is the one after it."""
+        return self.game.hands[-1].position if self.game.hands else 0
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {seat: player.name for seat, player in self.players.items()}
+
+    def name(self, seat: int) -> str:
+        return self.players[seat].name
+
+    def seat_of(self, name: str) -> int | None:
+        key = name_key(name)
+        return next((seat for seat, player in self.players.items() if player.name_key == key), None)
+
+    def hand(self, hand_id: int) -> PlayedHand | None:
+        return next((hand for hand in self.state.hands if hand.id == hand_id), None)
+
+    def hand_after(self, hand_id: int) -> PlayedHand | None:
+        """The first hand that someone who last saw `hand_id` has not heard of."""
+        return next((hand for hand in self.state.hands if hand.id > hand_id), None)
+
+    def hand_row(self, hand_id: int) -> Hand:
+        for row in self.game.hands:
+            if row.position == hand_id:
+                return row
+        raise Missing(Problem("no_such_hand"))
+
+    def next_position(self) -> int:
+        rows = _rows(self.game)
+        if len(rows) >= MAX_EVENTS:
+            raise refuse("too_many_events", limit=MAX_EVENTS)
+        return rows[-1].position + 1 if rows else 1
+
+
+def load_table(game: Game) -> Table:
+    events = [load_event(row) for row in _rows(game) if not row.deleted]
+    first_seats = [seat.number for seat in game.seats if not seat.late]
+    state = replay(load_rules(game.first_rules), first_seats, game.first_dealer, events)
+    return Table(game, {seat.number: seat.player for seat in game.seats}, events, state)
+
+
+@contextmanager
+def editing(game: Game, version: int | None = None) -> Iterator[Table]:
+    """The game as it stands, in a transaction. With a `version`, only if it has not moved on from that."""
+    with writing(game.family):
+        if version is not None and version != game.version:
+            raise conflict("stale_version", version=game.version)
+        yield load_table(game)
+
+
+def changed(game: Game) -> Table:
+    """Ends every change of hands, seats or rules: replays the game and writes what is derived from it."""
+    db.session.flush()
+    table = load_table(game)
+    if table.state.ended or game.ended_at:
+        game.family.history_changed()
+    game.ended_at = (game.ended_at or now()) if table.state.ended else None
+    game.version += 1
+    game.revision += 1
+    summarise(game, table.state)
+    return table
+
+
+def _rows(game: Game) -> list[Hand | Change]:
+    rows: list[Hand | Change] = [*game.hands, *game.changes]
+    return sorted(rows, key=lambda row: row.position)

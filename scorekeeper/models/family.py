@@ -1,0 +1,69 @@
+"""A family and what it keeps between games."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from .base import Base, Json, new_id, new_key, now
+
+
+class Family(Base):
+    __tablename__ = "family"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    #: Empty until somebody names it.
+    name: Mapped[str]
+    key: Mapped[str] = mapped_column(unique=True, default=new_key)
+    #: The one that a home server made at its first start.
+    is_home: Mapped[bool] = mapped_column(default=False)
+    #: Changes with anything that the history shows, so figures can be cached under it.
+    #: Random, because a counter would repeat itself after a backup is restored.
+    revision: Mapped[str] = mapped_column(default=new_id)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    deleted_at: Mapped[datetime | None]
+
+    def history_changed(self) -> None:
+        self.revision = new_id()
+
+
+class Player(Base):
+    __tablename__ = "player"
+    __table_args__ = (UniqueConstraint("family_id", "name_key"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    family_id: Mapped[str] = mapped_column(ForeignKey("family.id", ondelete="CASCADE"))
+    name: Mapped[str]
+    #: The name without case or spacing, so that "ann" and "Ann " are one person.
+    name_key: Mapped[str]
+    #: A place in the stylesheet's palette.
+    colour: Mapped[int]
+    emoji: Mapped[str] = mapped_column(default="")
+    retired: Mapped[bool] = mapped_column(default=False)
+
+
+class RuleSet(Base):
+    """Rules saved under a name. A game copies them, so changing these changes no game."""
+
+    __tablename__ = "rule_set"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    family_id: Mapped[str] = mapped_column(ForeignKey("family.id", ondelete="CASCADE"), index=True)
+    name: Mapped[str]
+    rules: Mapped[Json]
+    is_default: Mapped[bool] = mapped_column(default=False)
+
+
+class Import(Base):
+    """One file brought in, kept so that it can be undone."""
+
+    __tablename__ = "import_batch"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    family_id: Mapped[str] = mapped_column(ForeignKey("family.id", ondelete="CASCADE"), index=True)
+    filename: Mapped[str]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    #: What it added besides games.
+    added: Mapped[Json] = mapped_column(default=dict)

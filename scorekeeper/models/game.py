@@ -1,0 +1,96 @@
+"""A game and its seats."""
+
+from datetime import datetime
+from uuid import uuid4
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from .base import Base, Json, new_id, new_key, now
+from .family import Family, Player
+from .play import Change, DraftEntry, Hand
+
+_OWNED = "all, delete-orphan"
+
+
+class Game(Base):
+    __tablename__ = "game"
+    __table_args__ = (
+        Index(None, "family_id", "deleted_at", "started_at", "id"),
+        Index(None, "family_id", "deleted_at", "status", "started_at"),
+        Index(None, "family_id", "uuid"),
+        Index(None, "family_id", "fingerprint"),
+        Index(None, "series", "round"),
+    )
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    family_id: Mapped[str] = mapped_column(ForeignKey("family.id", ondelete="CASCADE"))
+    #: Stays with the game through export and import.
+    uuid: Mapped[str] = mapped_column(default=lambda: str(uuid4()))
+    first_rules: Mapped[Json]
+    first_dealer: Mapped[int] = mapped_column(default=0)
+    started_at: Mapped[datetime] = mapped_column(default=now)
+    #: `started_at` is a date from a sheet or a calendar, and shows the same in every time zone.
+    zoneless: Mapped[bool] = mapped_column(default=False)
+    ended_at: Mapped[datetime | None]
+    deleted_at: Mapped[datetime | None]
+    place: Mapped[str] = mapped_column(default="")
+    note: Mapped[str] = mapped_column(default="")
+    import_id: Mapped[int | None] = mapped_column(
+        ForeignKey("import_batch.id", ondelete="SET NULL"), index=True
+    )
+    #: Recognises the same game in a file that has no uuid for it.
+    fingerprint: Mapped[str | None]
+
+    #: Moves with hands, seats and rules, and guards corrections.
+    version: Mapped[int] = mapped_column(default=0)
+    #: Moves with anything visible, and is what phones poll.
+    revision: Mapped[int] = mapped_column(default=0)
+    #: Seats that were skipped and have not had a normal turn since.
+    skipped: Mapped[list[int]] = mapped_column(default=list)
+
+    # A game and its rematches are a series. They share the secrets that their links are made from.
+    series: Mapped[str] = mapped_column(default=new_id)
+    round: Mapped[int] = mapped_column(default=1)
+    guest_secret: Mapped[str] = mapped_column(default=new_key)
+    view_secret: Mapped[str] = mapped_column(default=new_key)
+    #: Guests who came in before this round had already become viewers.
+    scorers_from: Mapped[int] = mapped_column(default=1)
+
+    # Derived by `games.summary`, for lists and statistics.
+    status: Mapped[str] = mapped_column(default="playing")
+    reason: Mapped[str | None]
+    hand_count: Mapped[int] = mapped_column(default=0)
+    rules: Mapped[Json] = mapped_column(default=dict)
+    #: Equal for games played under equal rules.
+    rules_key: Mapped[str] = mapped_column(default="")
+    stats: Mapped[Json | None]
+
+    family: Mapped[Family] = relationship()
+    seats: Mapped[list["Seat"]] = relationship(cascade=_OWNED, passive_deletes=True, order_by="Seat.number")
+    hands: Mapped[list[Hand]] = relationship(cascade=_OWNED, passive_deletes=True, order_by=Hand.position)
+    changes: Mapped[list[Change]] = relationship(
+        cascade=_OWNED, passive_deletes=True, order_by=Change.position
+    )
+    draft: Mapped[list[DraftEntry]] = relationship(cascade=_OWNED, passive_deletes=True)
+
+
+class Seat(Base):
+    """One player's part in one game. Hands name seats, so renaming or merging players rewrites none."""
+
+    __tablename__ = "seat"
+
+    game_id: Mapped[str] = mapped_column(ForeignKey("game.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    player_id: Mapped[int] = mapped_column(ForeignKey("player.id"), index=True)
+    #: Came in through a seat change rather than at the first deal.
+    late: Mapped[bool] = mapped_column(default=False)
+
+    # Derived by `games.summary`. No rank: the seat was taken over, or its joining was undone.
+    rank: Mapped[int | None]
+    total: Mapped[int] = mapped_column(default=0)
+    phases_done: Mapped[int] = mapped_column(default=0)
+    won: Mapped[bool] = mapped_column(default=False)
+    stats: Mapped[Json | None]
+
+    player: Mapped[Player] = relationship(lazy="joined", innerjoin=True)

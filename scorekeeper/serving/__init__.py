@@ -1,0 +1,1 @@
+"""What pages and API alike need of HTTP: cookies, language, headers and errors."""

@@ -1,0 +1,33 @@
+"""The one cookie that says what a browser may see."""
+
+from datetime import timedelta
+
+from flask import Flask, request
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
+
+#: The longest that browsers keep a cookie.
+LIFETIME = timedelta(days=400)
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        # Over the home network's plain HTTP, browsers would drop a Secure cookie.
+        return request.is_secure
+
+    def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
+        if request.method != "GET":
+            # Another site's form arrives without the cookie, and a fresh one would replace it.
+            return session.modified and self.get_cookie_name(app) in request.cookies
+        # Pages renew it. Polls and files do not: one in flight would undo a link just opened.
+        return session.modified or (session.permanent and _is_page_visit())
+
+
+def _is_page_visit() -> bool:
+    return "HX-Request" not in request.headers and request.blueprint not in (None, "assets")
+
+
+def install(app: Flask) -> None:
+    app.session_interface = _Sessions()
+    app.config.update(
+        SESSION_COOKIE_NAME="scorekeeper", SESSION_COOKIE_SAMESITE="Lax", PERMANENT_SESSION_LIFETIME=LIFETIME
+    )

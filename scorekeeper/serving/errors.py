@@ -1,0 +1,103 @@
+"""Turns whatever went wrong into a message that names the cause: JSON for programs, a page for people."""
+
+from collections.abc import Sequence
+
+from flask import Flask, Response, current_app, g, jsonify, make_response, render_template, request
+from flask_wtf.csrf import CSRFError, generate_csrf
+from sqlalchemy import exc
+from werkzeug.exceptions import HTTPException
+
+from ..access import Role, current_role
+from ..access.gate import is_api
+from ..access.throttle import TooFast
+from ..games.errors import Conflict, Missing, Unconfirmed
+from ..models import db
+from ..rules.problems import Problem, Refused
+from ..wording.problems import describe_alone
+from .problems import problems_json, seat_names
+
+_CODES = {401: "key_needed", 404: "not_found", 405: "wrong_method", 500: "server_error"}
+_STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, TimeoutError)
+
+
+class TurnedAway(Refused):
+    """A refusal with a status of its own."""
+
+    def __init__(self, status: int, code: str, **params: object) -> None:
+        super().__init__(Problem(code, params))
+        self.status = status
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(Refused, _refused)
+    app.register_error_handler(HTTPException, _http_error)
+    for kind in _STORAGE_ERRORS:
+        app.register_error_handler(kind, _storage_error)
+
+
+def status_of(refused: Refused) -> int:
+    if isinstance(refused, TurnedAway):
+        return refused.status
+    return (
+        404 if isinstance(refused, Missing) else 409 if isinstance(refused, Conflict | Unconfirmed) else 422
+    )
+
+
+def _refused(refused: Refused) -> Response:
+    resend = "confirm" if isinstance(refused, Unconfirmed) else None
+    return _answer(status_of(refused), refused.problems, seat_names(), resend)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    problem = Problem(_CODES.get(status, "bad_request"))
+    if isinstance(error, CSRFError):
+        problem = Problem("form_expired")
+    elif isinstance(error, TooFast):
+        problem = Problem(error.limit.namespace, {"limit": error.limit.amount, "seconds": error.retry_after})
+    elif status == 403:
+        problem = Problem("view_only" if current_role() is Role.VIEWER else "members_only")
+    elif status == 413:
+        size = (request.max_content_length or 0) // 1024
+        problem = Problem("too_large", {"limit": f"{size // 1024} MB" if size >= 1024 else f"{size} kB"})
+    response = _answer(status, [problem], {}, "retry" if isinstance(error, CSRFError) else None)
+    response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _storage_error(error: Exception) -> Response:
+    if isinstance(error, exc.IntegrityError | exc.DataError | exc.ProgrammingError):
+        raise error
+    cause = getattr(error, "orig", error)
+    current_app.logger.error("The database failed: %s", cause)
+    # The page must not try the database again, and the next request starts with a new connection.
+    db.session().invalidate()
+    g.pop("game", None)
+    full = (
+        getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
+    )
+    response = _answer(503, [Problem("storage_full" if full else "storage_away")], {}, "retry")
+    response.headers["Retry-After"] = "2"
+    return response
+
+
+def _answer(status: int, problems: Sequence[Problem], names: dict[int, str], resend: str | None) -> Response:
+    """With `resend`, the page keeps the form that was sent and offers to send it again."""
+    if is_api():
+        return make_response(jsonify(problems=problems_json(problems, names)), status)
+    if request.accept_mimetypes.best == "application/json":
+        fresh = {"csrf": generate_csrf()} if problems[0].code == "form_expired" else {}
+        return make_response(jsonify(problems=problems_json(problems, names), **fresh), status)
+    if "HX-Request" in request.headers and request.method == "GET" and status in (403, 404):
+        # A poll whose link was replaced: the whole page has to go.
+        return make_response("", status, {"HX-Refresh": "true"})
+    from_here = request.origin is None or request.origin.partition("://")[2] == request.host
+    page = render_template(
+        "error.html",
+        status=status,
+        messages=[describe_alone(problem, names) for problem in problems],
+        resend=resend if request.method == "POST" and from_here and not request.files else None,
+    )
+    return make_response(page, status)

@@ -1,0 +1,33 @@
+"""The reader's language and time zone."""
+
+from datetime import UTC, tzinfo
+
+import pytz
+from flask import Flask, has_request_context, request, session
+from flask_babel import Babel
+
+from ..wording.catalogues import LANGUAGES, Catalogues
+
+
+class _Babel(Babel):  # type: ignore[misc]
+    domain_instance = Catalogues()
+
+
+def install(app: Flask) -> None:
+    _Babel(app, locale_selector=_language, timezone_selector=viewer_zone)
+
+
+def _language() -> str:
+    if not has_request_context():
+        return "en"
+    wanted = [
+        session.get("language"),
+        *(tag[:2].lower() for tag, quality in request.accept_languages if quality),
+    ]
+    return next((code for code in wanted if code in LANGUAGES), None) or "en"
+
+
+def viewer_zone() -> tzinfo:
+    """From a cookie that the pages' script sets."""
+    name = request.cookies.get("zone", "") if has_request_context() else ""
+    return pytz.timezone(name) if name in pytz.all_timezones_set else UTC

@@ -1,0 +1,35 @@
+"""Problems as JSON, for the API and the pages' scripts."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from flask import g
+
+from ..rules.problems import Problem
+from ..wording.problems import describe
+
+
+def seat_names() -> dict[int, str]:
+    """Of the game that this request is about, if any."""
+    return {seat.number: seat.player.name for seat in g.game.seats} if "game" in g else {}
+
+
+def problems_json(
+    problems: Iterable[Problem], names: Mapping[int, str] | None = None
+) -> list[dict[str, Any]]:
+    return [_problem_json(problem, names or {}) for problem in problems]
+
+
+def _problem_json(problem: Problem, names: Mapping[int, str]) -> dict[str, Any]:
+    player = problem.params.get("player") if problem.seat is None else names.get(problem.seat)
+    found = {
+        "code": problem.code,
+        "message": describe(problem, player),
+        "player": player,
+        "forceable": problem.forceable,
+    }
+    if field := problem.params.get("within") or problem.params.get("field"):
+        found["field"] = field
+    if problem.cards:
+        found["cards"] = list(problem.cards)
+    return found

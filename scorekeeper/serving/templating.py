@@ -1,0 +1,65 @@
+"""What every template can use."""
+
+from datetime import datetime
+from typing import Any
+
+from flask import Flask
+from flask.json.provider import DefaultJSONProvider
+from flask_babel import format_date
+
+from ..access import Role, current_role
+from ..games.changes import MEMBERS_CHANGES
+from ..models import Game
+from ..settings import current_settings
+from ..wording.cards import card_name, phase_words
+from ..wording.catalogues import LANGUAGES
+from ..wording.games import change_words, result_words
+from ..wording.problems import describe, describe_alone
+from ..wording.rulesets import rules_name
+from ..wording.translate import all_of, language
+from .assets import asset_url
+from .locale import viewer_zone
+
+
+class _Json(DefaultJSONProvider):
+    # Results are in seat order.
+    sort_keys = False
+    compact = True
+
+
+def install(app: Flask) -> None:
+    app.json = _Json(app)
+    environment = app.jinja_env
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.policies["ext.i18n.trimmed"] = True
+    names: dict[str, Any] = {
+        "Role": Role,
+        "LANGUAGES": LANGUAGES,
+        "MEMBERS_CHANGES": MEMBERS_CHANGES,
+        "asset_url": asset_url,
+        "language": language,
+        "role": current_role,
+        "settings": current_settings,
+    }
+    environment.globals.update(names)
+    for function in (
+        all_of,
+        card_name,
+        change_words,
+        describe,
+        describe_alone,
+        game_date,
+        phase_words,
+        result_words,
+        rules_name,
+    ):
+        environment.filters[function.__name__] = function
+
+
+def local_start(game: Game) -> datetime:
+    """When the game began, by the viewer's clock."""
+    return game.started_at if game.zoneless else game.started_at.astimezone(viewer_zone())
+
+
+def game_date(game: Game, style: str = "medium") -> str:
+    return str(format_date(local_start(game).date(), style))

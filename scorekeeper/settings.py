@@ -1,0 +1,61 @@
+"""What whoever runs the server can set, and where the app's own files are."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from flask import current_app
+from platformdirs import user_data_path
+
+
+class CannotStart(Exception):
+    """Something for the person at the terminal to put right, in one plain sentence."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    #: None is the SQLite file in the data folder.
+    database_url: str | None = None
+    #: None is a secret generated into the data folder.
+    secret_key: str | None = None
+    #: The address that links and QR codes hold; None works it out from each request.
+    public_url: str | None = None
+    #: How many proxies in front of the app may set X-Forwarded-* headers.
+    proxies: int = 0
+    new_families: bool = True
+    #: The data is a made-up sample, and every page says so.
+    demo: bool = False
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str] = os.environ) -> Self:
+        def read(name: str, pattern: str = ".*", expected: str = "") -> str | None:
+            value = environ.get(f"SCOREKEEPER_{name}", "").strip()
+            if value and not re.fullmatch(pattern, value):
+                raise CannotStart(f"SCOREKEEPER_{name} must be {expected}.")
+            return value or None
+
+        folder = read("DATA_DIR") or user_data_path("scorekeeper", appauthor=False)
+        public_url = read("PUBLIC_URL", r"https?://[^\s/?#]+/?", "an address such as https://scores.example")
+        return cls(
+            data_dir=Path(folder).expanduser().absolute(),
+            database_url=read("DATABASE_URL"),
+            secret_key=read("SECRET_KEY", ".{32,}", "at least 32 characters long"),
+            public_url=public_url and public_url.rstrip("/"),
+            proxies=int(read("PROXIES", "[0-9]", "the number of proxies in front of the app") or 0),
+            new_families=read("NEW_FAMILIES", "open|closed", "open or closed") != "closed",
+        )
+
+
+def resource_folder(name: str) -> Path:
+    """`templates`, `static` or `migrations`: inside the package in a wheel, beside it in a clone."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def current_settings() -> Settings:
+    settings: Settings = current_app.config["SETTINGS"]
+    return settings

@@ -1,0 +1,1 @@
+"""The pages. Each module with a blueprint named `bp` is registered."""

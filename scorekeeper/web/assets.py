@@ -1,0 +1,52 @@
+"""Files that are the same for everybody."""
+
+from flask import Blueprint, Response, abort, jsonify, request, url_for
+
+from ..access import Role, needs
+from ..serving.assets import build_bundle
+
+bp = Blueprint("assets", __name__)
+
+
+@bp.get("/assets/<digest>/<name>")
+@needs(Role.STRANGER)
+def bundle(digest: str, name: str) -> Response:
+    try:
+        built = build_bundle(name)
+    except FileNotFoundError:
+        abort(404)
+    response = Response(built.body, mimetype="text/css" if name.endswith(".css") else "text/javascript")
+    if request.accept_encodings["gzip"]:
+        response.set_data(built.compressed)
+        response.content_encoding = "gzip"
+    response.vary.add("Accept-Encoding")
+    if digest == built.digest:
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    return response
+
+
+@bp.get("/manifest.webmanifest")
+@needs(Role.STRANGER)
+def manifest() -> Response:
+    icons = [
+        {
+            "src": url_for("static", filename=f"icons/icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": purpose,
+        }
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    response = jsonify(
+        name="Scorekeeper",
+        short_name="Scorekeeper",
+        start_url=url_for("home.page"),
+        display="standalone",
+        background_color="#1c2554",
+        theme_color="#1c2554",
+        icons=icons,
+    )
+    response.mimetype = "application/manifest+json"
+    response.headers["Cache-Control"] = "public, max-age=86400"
+    return response

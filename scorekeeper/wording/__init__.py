@@ -1,0 +1,1 @@
+"""Puts the engine's values into the reader's language."""

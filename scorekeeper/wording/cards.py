@@ -1,0 +1,73 @@
+"""Cards, groups and phases in words."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ..rules.cards import Card, Colour, Kind
+from ..rules.phases import Group, GroupKind, Phase
+from .messages import N_, Messages
+from .translate import _, all_of, ngettext, sentence_case
+
+_COLOURS = {
+    Colour.RED: N_("red"),
+    Colour.BLUE: N_("blue"),
+    Colour.GREEN: N_("green"),
+    Colour.YELLOW: N_("yellow"),
+}
+_COLOURED = {
+    Colour.RED: N_("red %(number)s"),
+    Colour.BLUE: N_("blue %(number)s"),
+    Colour.GREEN: N_("green %(number)s"),
+    Colour.YELLOW: N_("yellow %(number)s"),
+}
+_KINDS = {Kind.WILD: N_("Wild"), Kind.SKIP: N_("Skip"), Kind.LOW: N_("1–9"), Kind.HIGH: N_("10–12")}
+
+
+def colour_name(colour: Colour) -> str:
+    return _(_COLOURS[colour])
+
+
+def card_name(card: Card) -> str:
+    if card.number is None:
+        return _(_KINDS[card.kind])
+    return _(_COLOURED[card.colour], number=card.number) if card.colour else str(card.number)
+
+
+def card_names(cards: Iterable[Card]) -> str:
+    return all_of(map(card_name, cards))
+
+
+def group_words(group: Group, count: int = 1) -> str:
+    """Such as "set of 3", or with a `count`, "2 sets of 3"."""
+    size = group.size
+    match group.kind:
+        case GroupKind.SET:
+            return ngettext("set of %(size)s", "%(num)s sets of %(size)s", count, size=size)
+        case GroupKind.RUN:
+            return ngettext("run of %(size)s", "%(num)s runs of %(size)s", count, size=size)
+        case GroupKind.COLORRUN:
+            return ngettext("colour run of %(size)s", "%(num)s colour runs of %(size)s", count, size=size)
+        case GroupKind.COLOR:
+            words = _("%(size)s of one colour", size=size)
+        case GroupKind.EVENODD:
+            words = _("%(size)s even or odd", size=size)
+        case GroupKind.COLOREVENODD:
+            words = _("%(size)s even or odd of one colour", size=size)
+    return words if count == 1 else f"{count} × {words}"
+
+
+def phase_words(phase: Phase) -> str:
+    return sentence_case(" + ".join(group_words(*counted) for counted in Counter(phase.groups).items()))
+
+
+MESSAGES: Messages = {
+    "too_many_cards": N_("That is too many cards: at most %(limit)s at once."),
+    "unreadable_card": N_("“%(text)s” is not a card. Cards are 1 to 12, W for Wild and S for Skip."),
+    "number_needed": N_("The card's number matters here, so “%(text)s” is not enough."),
+    "too_many_copies": lambda p: _(
+        "The deck has only %(limit)s of the card “%(card)s”, and this takes %(count)s.",
+        card=card_name(p["card"]),
+        limit=p["limit"],
+        count=p["count"],
+    ),
+}

@@ -1,0 +1,117 @@
+"""What happened in a game, and why something cannot be done to one."""
+
+from collections.abc import Mapping
+
+from ..rules.events import ChangeEvent, ChangeKind
+from ..rules.hands import Result
+from ..rules.ruleset import Progress
+from ..rules.state import GameState, Reason
+from .messages import N_, Messages
+from .rulesets import rules_name
+from .translate import _, all_of, ngettext
+
+_CHANGES = {
+    ChangeKind.JOIN: N_("%(player)s joined with %(points)s points"),
+    ChangeKind.SIT_OUT: N_("%(player)s sat out a hand"),
+    ChangeKind.LEAVE: N_("%(player)s left"),
+    ChangeKind.TAKE_OVER: N_("%(player)s took over from %(other)s"),
+    ChangeKind.RESEAT: N_("New seats: %(players)s"),
+    ChangeKind.DEALER: N_("%(player)s was made dealer"),
+    ChangeKind.RULES: N_("Rules corrected to: %(rules)s"),
+    ChangeKind.SHARE: N_("%(players)s shared the win"),
+    ChangeKind.END: N_("Ended early"),
+    ChangeKind.ABANDON: N_("Abandoned"),
+    ChangeKind.TOTALS: N_("Only the totals are known"),
+}
+
+
+def change_words(change: ChangeEvent, names: Mapping[int, str]) -> str:
+    message = _CHANGES[change.kind]
+    if change.kind is ChangeKind.SIT_OUT and change.points:
+        message = N_("%(player)s sat out a hand for %(points)s points")
+    return _(
+        message,
+        player=names.get(change.seat or 0),
+        other=names.get(change.other or 0),
+        players=all_of(names[seat] for seat in change.seats),
+        points=change.points,
+        rules=change.rules and rules_name(change.rules),
+    )
+
+
+def result_words(result: Result) -> str:
+    if result.out:
+        return _("went out")
+    return _(N_("%(points)s, laid") if result.laid else N_("%(points)s, not laid"), points=result.points)
+
+
+def winners_words(names: list[str]) -> str:
+    return ngettext("%(names)s wins", "%(names)s win", len(names), names=all_of(names))
+
+
+def why_won(state: GameState, names: Mapping[int, str]) -> str:
+    winner = state.standing(state.winners[0]) if state.winners else None
+    if winner is None:
+        return ""
+    rivals = [s for s in state.ranking if s.seat not in state.winners and not s.choices and not s.left]
+    tied = [names[rival.seat] for rival in rivals if rival.total == winner.total]
+    values = {"total": winner.total, "phase": winner.completed[-1] if winner.completed else None}
+    match state.reason:
+        case Reason.ONLY_FINISHER if state.rules.progress is Progress.ANY_ORDER:
+            return _("The only one to complete every phase.")
+        case Reason.ONLY_FINISHER if any(s.total < winner.total and not s.left for s in state.standings):
+            return _("The only one to complete Phase %(phase)s, which beats a lower total.", **values)
+        case Reason.ONLY_FINISHER:
+            return _("The only one to complete Phase %(phase)s.", **values)
+        case Reason.LOWEST_FINISHER:
+            return _(
+                "Finished in the same hand as %(others)s, with the lower total: %(total)s to %(theirs)s.",
+                others=all_of(names[rival.seat] for rival in rivals),
+                theirs=all_of(rival.total for rival in rivals),
+                **values,
+            )
+        case Reason.TIEBREAK:
+            return _(
+                "Tied with %(others)s on %(total)s points, and went out first in the tie-break.",
+                others=all_of(tied),
+                **values,
+            )
+        case Reason.SHARED:
+            return _("Finished together on %(total)s points, and agreed to share the win.", **values)
+        case Reason.LOWEST_TOTAL:
+            return _("The lowest total after the last hand: %(total)s points.", **values)
+        case Reason.ENDED_EARLY:
+            return _("In the lead when the game was ended early.")
+    return _("As the family remembers it.")
+
+
+MESSAGES: Messages = {
+    "name_missing": N_("A name cannot be empty."),
+    "text_too_long": N_("“%(text)s” is too long: at most %(limit)s characters."),
+    "unstorable_text": N_("“%(text)s” contains a control character, which cannot be stored."),
+    "same_player": N_("%(player)s is listed twice. Two people need two different names."),
+    "player_count": N_("A game has %(least)s to %(most)s players, not %(count)s."),
+    "too_many_hands": N_("A game holds at most %(limit)s hands."),
+    "too_many_events": N_("A game holds at most %(limit)s hands and changes, counting those undone."),
+    "game_over": N_("This game has ended."),
+    "not_ended": N_("This game has not ended yet."),
+    "stale_version": N_("The game has changed since you loaded it; its version is now %(version)s."),
+    "hand_ahead": N_("Hand %(number)s cannot be saved yet: the next is hand %(next)s."),
+    "hand_differs": N_("Hand %(number)s is already saved with different results."),
+    "hand_deleted": N_("That hand has been deleted. The game's log can bring it back."),
+    "hand_moved_on": N_("That hand has already been saved."),
+    "no_such_hand": N_("This game has no such hand."),
+    "no_such_change": N_("This game has no such change to undo."),
+    "no_tie_now": N_("There is no tie to share."),
+    "nothing_to_rank": N_("No hand has been played, so there is nothing to rank. Abandon the game instead."),
+    "already_seated": N_("%(player)s already has a seat in this game."),
+    "not_seated": N_("That player is not at the table now."),
+    "seats_fixed": N_("Seats cannot change during a tie-break."),
+    "too_few_left": N_("A hand needs at least %(least)s players. End the game early instead."),
+    "order_incomplete": N_("Each player needs a place of their own in the new order."),
+    "nothing_left_to_play": N_(
+        "Someone who joins must have at least one of this game's phases left to play."
+    ),
+    "came_back": N_("%(player)s has come back to the table since. Undo that first."),
+    "skipped_again": N_("%(player)s must have a normal turn before being skipped again."),
+}

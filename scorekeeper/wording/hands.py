@@ -1,0 +1,103 @@
+"""Why a hand is refused, doubted or flagged, and what correcting it would do."""
+
+from .messages import N_, Messages, Params
+from .translate import _, all_of, ngettext
+
+
+def _impossible_total(p: Params) -> str:
+    values = {key: p[key] for key in ("phase", "points", "lowest", "highest")}
+    if p["phase"] is None:
+        if p["lowest"] <= p["points"] <= p["highest"]:
+            return _("No %(most)s cards add up to %(points)s points.", most=p["most"], **values)
+        return _(
+            "Without the phase laid, %(most)s cards are left. They make %(lowest)s to %(highest)s points,"
+            " so %(points)s is not possible.",
+            most=p["most"],
+            **values,
+        )
+    if p["most"] == 0:
+        return _("Phase %(phase)s takes the whole hand, so no points can be left.", **values)
+    return ngettext(
+        "On Phase %(phase)s only one card can be left, so %(points)s points is not possible.",
+        "On Phase %(phase)s at most %(num)s cards can be left, so %(points)s points is not possible.",
+        p["most"],
+        **values,
+    )
+
+
+def _card_count(p: Params) -> str:
+    if p["phase"] is None:
+        return _("Without the phase laid, exactly %(most)s cards are left, not %(held)s.", **p)
+    return ngettext(
+        "On Phase %(phase)s only one card can be left, not %(held)s.",
+        "On Phase %(phase)s at most %(num)s cards can be left, not %(held)s.",
+        p["most"],
+        phase=p["phase"],
+        held=p["held"],
+    )
+
+
+def _would_complete(p: Params) -> str:
+    if not p["phases"]:
+        return _("%(player)s would have completed no phase.", **p)
+    return ngettext(
+        "%(player)s would have completed Phase %(phases)s.",
+        "%(player)s would have completed Phases %(phases)s.",
+        len(p["phases"]),
+        player=p["player"],
+        phases=all_of(p["phases"]),
+    )
+
+
+MESSAGES: Messages = {
+    # Refused
+    "player_missing": N_("Nothing is entered for this player yet."),
+    "unknown_player": N_("“%(player)s” is not in this game."),
+    "not_in_hand": N_("This player is not dealt into this hand."),
+    "two_out": N_("Only one player can go out."),
+    "out_with_points": N_("Whoever went out holds no cards and scores 0."),
+    "out_not_laid": N_("Nobody can go out without laying their phase."),
+    "melds_not_laid": N_("Melds are entered, so the phase was laid."),
+    "cards_disagree": N_("These cards make %(counted)s points, not %(points)s."),
+    "phase_done": N_("Phase %(phase)s is already completed, and cannot be completed twice."),
+    "wrong_phase": N_("That is not the phase this player is on."),
+    "phase_needed": N_("Which phase was laid?"),
+    "laid_unknown": N_("%(points)s points is possible either way. Was the phase laid?"),
+    # Doubted
+    "nobody_out": N_("Nobody went out, and a hand normally ends when somebody does."),
+    "impossible_total": _impossible_total,
+    "card_count": _card_count,
+    "totals_beyond_deck": N_("The deck does not hold enough cards for all of these totals at once."),
+    # Flagged after a correction
+    "after_the_end": N_("The game had already ended, so this hand is kept but not counted."),
+    "no_tie": N_("There is no tie to break here, so this hand is kept but not counted."),
+    "other_tie": N_("Other players are tied now, so this hand is kept but not counted."),
+    "not_at_table": N_("This player was not at the table then, so their points are not counted."),
+    "no_result": N_("This player was at the table, but has no result in this hand."),
+    "phase_not_open": N_("The phase laid here was not open to this player, so it earns nothing."),
+    # Consequences
+    "would_win": N_("%(player)s would win the game."),
+    "would_not_win": N_("%(player)s would no longer have won, and the game would go on."),
+    "would_tie": N_("The game would go to a tie-break."),
+    "would_go_on": N_("The game would go on."),
+    "would_be_on": N_("%(player)s would be on Phase %(now)s, not Phase %(was)s."),
+    "would_complete": _would_complete,
+    "would_not_count": lambda p: ngettext(
+        "Hand %(hands)s would be kept but no longer count.",
+        "Hands %(hands)s would be kept but no longer count.",
+        len(p["hands"]),
+        hands=all_of(p["hands"]),
+    ),
+    "would_count": lambda p: ngettext(
+        "Hand %(hands)s would count again.",
+        "Hands %(hands)s would count again.",
+        len(p["hands"]),
+        hands=all_of(p["hands"]),
+    ),
+    "would_be_flagged": lambda p: ngettext(
+        "Hand %(hands)s would no longer fit, and be flagged.",
+        "Hands %(hands)s would no longer fit, and be flagged.",
+        len(p["hands"]),
+        hands=all_of(p["hands"]),
+    ),
+}

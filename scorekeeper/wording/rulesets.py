@@ -1,0 +1,89 @@
+"""Rule sets in a few words, and why one makes no sense."""
+
+from ..rules.editions import EDITIONS
+from ..rules.ruleset import Progress, Rules
+from .cards import phase_words
+from .messages import N_, Messages
+from .translate import _, ngettext
+
+_EDITIONS = {
+    "classic": N_("Classic"),
+    "masters": N_("Masters"),
+    "master_de": N_("German Master"),
+    "flip": N_("Flip"),
+}
+_PROGRESS = {
+    Progress.IN_ORDER: N_("In order"),
+    Progress.ANY_ORDER: N_("Any order"),
+    Progress.EVERYONE_ADVANCES: N_("Ten hands"),
+}
+
+
+def edition_name(edition: str) -> str:
+    return _(_EDITIONS[edition])
+
+
+def rules_name(rules: Rules) -> str:
+    """Such as "Classic" or "First 5 phases · Any order"."""
+    differences = variant_words(rules) + house_rule_words(rules)
+    edition = [] if rules.edition == "classic" and differences else [edition_name(rules.edition)]
+    return " · ".join(edition + differences)
+
+
+def variant_words(rules: Rules) -> list[str]:
+    printed, count = EDITIONS[rules.edition], len(rules.phases)
+    words = []
+    if rules.phases == printed.phases[1::2]:
+        words.append(_("Even phases"))
+    elif rules.phases == printed.phases[::2]:
+        words.append(_("Odd phases"))
+    elif rules.phases != printed.phases[:count]:
+        words.append(ngettext("One chosen phase", "%(num)s chosen phases", count))
+    elif rules.phases != printed.phases:
+        words.append(ngettext("First phase", "First %(num)s phases", count))
+    if rules.progress is Progress.EVERYONE_ADVANCES and count != len(printed.phases):
+        words.append(_("One hand per phase"))
+    elif rules.progress is not printed.progress:
+        words.append(_(_PROGRESS[rules.progress]))
+    return words
+
+
+def house_rule_words(rules: Rules) -> list[str]:
+    printed = EDITIONS[rules.edition]
+    options = [
+        (rules.natural_per_group, _("A natural card in every group")),
+        (rules.must_discard and not rules.floating, _("Must discard")),
+        (rules.floating, _("Floating")),
+        (rules.values != printed.values, _("Face value") if rules.values.face else _("Own card values")),
+        (rules.hand_size != printed.hand_size, _("%(count)s cards each", count=rules.hand_size)),
+        (rules.decks != printed.decks, _("%(count)s decks", count=rules.decks)),
+    ]
+    return [words for applies, words in options if applies]
+
+
+MESSAGES: Messages = {
+    "expected_object": N_("%(field)s must be an object of keys and values."),
+    "expected_list": N_("%(field)s must be a list."),
+    "expected_number": N_("%(field)s must be a whole number from %(least)s to %(most)s, not “%(text)s”."),
+    "expected_switch": N_("%(field)s must be true or false."),
+    "expected_text": N_("%(field)s must be text."),
+    "field_missing": N_("%(field)s is required."),
+    "unknown_key": N_("%(field)s has no key “%(key)s”. Its keys are: %(known)s."),
+    "unknown_choice": N_("%(field)s cannot be “%(text)s”. It is one of: %(known)s."),
+    "unknown_phase": N_("There is no phase “%(text)s” in these rules. The phases are: %(known)s."),
+    "phase_count": N_("%(field)s must be a list of 1 to %(limit)s phases."),
+    "numbers_mismatch": N_("%(field)s must give one number for each phase."),
+    "unreadable_phase": N_("“%(text)s” is not a phase. Write its number, or groups such as set3+run4."),
+    "group_too_small": N_("“%(text)s” has a group of fewer than 2 cards."),
+    "run_beyond_deck": N_("A run of %(size)s cannot be laid: the numbers stop at 12."),
+    "too_many_groups": N_("“%(text)s” has more than %(limit)s groups."),
+    "phase_beyond_hand": lambda p: _(
+        "“%(phase)s” takes %(size)s cards, and a hand holds only %(hand_size)s.",
+        phase=phase_words(p["phase"]),
+        size=p["size"],
+        hand_size=p["hand_size"],
+    ),
+    "deck_too_small": N_(
+        "%(cards)s cards are too few to deal %(hand_size)s each to %(players)s players. Add a deck."
+    ),
+}

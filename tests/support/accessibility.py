@@ -1,0 +1,38 @@
+"""What every screen must satisfy for everyone at the table."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+_WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+_SMALL_TARGETS = """() => [...document.querySelectorAll('a, button, input, select, textarea, summary')]
+  .filter(e => e.checkVisibility({visibilityProperty: true}) && !e.closest('.spoken'))
+  .map(e => e.matches('[type=radio], [type=checkbox]') ? e.closest('label') ?? e : e)
+  .filter(e => { const box = e.getBoundingClientRect(); return Math.min(box.width, box.height) < 43.5 })
+  .map(e => e.outerHTML.slice(0, 120))"""
+_OVERFLOWING = """width => [...document.querySelectorAll('body *')]
+  .filter(e => e.checkVisibility() && !e.parentElement.closest('.scrolls, svg, .spoken, [aria-hidden=true]'))
+  .filter(e => { const box = e.getBoundingClientRect(); return box.right > width + 1 || box.left < -1 })
+  .map(e => e.outerHTML.slice(0, 120))
+  .concat(document.documentElement.scrollWidth > width ? ['the page'] : [])"""
+_SPILLING = """() => [...document.querySelectorAll('a, button, label, summary')]
+  .filter(e => e.checkVisibility() && !e.closest('svg, .spoken') && getComputedStyle(e).display != 'inline')
+  .filter(e => e.scrollWidth > e.clientWidth + 2)
+  .map(e => 'text spills from ' + e.outerHTML.slice(0, 120))"""
+
+
+def faults(page):
+    """Breaches of WCAG 2.2 AA in either theme, small targets, and overflow at 320 px or with 200% text."""
+    found = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        for violation in Axe().run(page, options=_WCAG).response["violations"]:
+            found += [f"{scheme}: {violation['id']}: {node['html'][:120]}" for node in violation["nodes"][:3]]
+    found += [f"under 44 px: {target}" for target in page.evaluate(_SMALL_TARGETS)[:5]]
+    size = page.viewport_size
+    for width, text in ((320, "100%"), (390, "200%")):
+        page.set_viewport_size({"width": width, "height": size["height"]})
+        page.evaluate("size => { document.documentElement.style.fontSize = size }", text)
+        beyond = page.evaluate(_OVERFLOWING, width) + page.evaluate(_SPILLING)
+        found += [f"overflows at {width} px with {text} text: {element}" for element in beyond[:5]]
+    page.evaluate("document.documentElement.style.fontSize = ''")
+    page.set_viewport_size(size)
+    return found

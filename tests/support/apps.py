@@ -1,0 +1,95 @@
+"""Fixtures for an app with a database of its own."""
+
+import os
+import secrets
+
+import pytest
+from jinja2 import FileSystemBytecodeCache
+from sqlalchemy import create_engine, make_url
+
+from scorekeeper import create_app
+from scorekeeper.games.families import create_family
+from scorekeeper.models import db
+from scorekeeper.settings import Settings
+from tests.support.clients import Api, Visitor
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture
+def database_url(request):
+    """None for SQLite; in a test marked `both_databases`, also a new PostgreSQL database."""
+    return request.getfixturevalue("postgres_url") if getattr(request, "param", "") == "postgresql" else None
+
+
+@pytest.fixture
+def postgres_url():
+    server = os.environ.get("SCOREKEEPER_TEST_POSTGRES")
+    if not server:
+        pytest.skip("SCOREKEEPER_TEST_POSTGRES names no server")
+    url = make_url(server).set(drivername="postgresql+psycopg")
+    name = f"test_{secrets.token_hex(6)}"
+    admin = create_engine(url, isolation_level="AUTOCOMMIT", pool_pre_ping=True)
+    with admin.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+    yield url.set(database=name).render_as_string(hide_password=False)
+    with admin.connect() as connection:
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    admin.dispose()
+
+
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+
+
+@pytest.fixture
+def make_app(tmp_path, database_url, compiled_templates):
+    """Takes the fields of `Settings`. Apps made in one test share their data unless told otherwise."""
+    made = []
+
+    def make(**settings):
+        app = create_app(
+            Settings(**{"data_dir": tmp_path / "data", "database_url": database_url, **settings})
+        )
+        app.testing = True
+        app.jinja_env.bytecode_cache = compiled_templates
+        made.append(app)
+        return app
+
+    yield make
+    for app in made:
+        with app.app_context():
+            db.engine.dispose()
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()
+
+
+@pytest.fixture
+def family(app):
+    """For calling `scorekeeper.games` directly. It holds an app context, so do not mix it with requests."""
+    with app.app_context():
+        yield create_family("Testers")
+
+
+@pytest.fixture
+def api(app):
+    """A new family, through the JSON routes."""
+    return Api(app)
+
+
+@pytest.fixture
+def member(app, api):
+    """A browser without scripts that has opened that family's link."""
+    return Visitor(app, api.link)
+
+
+@pytest.fixture
+def stranger(app):
+    return Visitor(app)

@@ -1,0 +1,56 @@
+"""Fixtures for tests in Chromium, at the size of a phone."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.serving import PHONE, Server, launch_chromium
+
+PATIENCE_MS = 15_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright) or pytest.skip("Chromium is not installed")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def server(app):
+    running = Server(app)
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def new_phone(browser, server):
+    """Opens a browser of its own on a link. A script error or a breach of the CSP fails the test."""
+    contexts, faults = [], []
+
+    def watch(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_phone(link=None, **options):
+        context = browser.new_context(**{**PHONE, "base_url": server.url, "timezone_id": "UTC", **options})
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda failure: faults.append(failure.error.stack))
+        context.on("console", watch)
+        contexts.append(context)
+        page = context.new_page()
+        if link:
+            page.goto(link)
+        return page
+
+    yield open_phone
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def phone(new_phone, api):
+    """A member of the `api` fixture's family, on the home page."""
+    return new_phone(api.link)
