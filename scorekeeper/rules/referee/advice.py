@@ -1,0 +1,79 @@
+"""What can this hand do?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..cards import Card
+from ..phases import Phase
+from ..problems import Problem
+from ..ruleset import Rules
+from .draws import Discard, Draws, Outlook
+from .hits import check_copies_with
+from .missing import Distance, PartGroup, find_missing
+from .plan import DiscardStep, Plan, plan_turn
+from .table import TableGroup, on_table
+
+
+@dataclass(frozen=True)
+class Advice:
+    #: The hand holds its phase, and that is not down yet.
+    can_lay: bool
+    #: 0 once the phase is down.
+    missing: int
+    #: As far as they go, in the phase's order; none once the phase is down.
+    groups: tuple[PartGroup, ...]
+    draws: Draws
+    #: While cards are missing, the one that the phase needs least; otherwise the plan's, if it has one.
+    discard: Discard | None
+    plan: Plan
+    #: What is doubtful or unknown about the cards. The answer holds for what is known.
+    problems: tuple[Problem, ...]
+    #: False if a search reached its limit.
+    exact: bool
+
+    @property
+    def undecided(self) -> bool:
+        """What is missing hangs on colours that were not given."""
+        return any(problem.code == "colours_needed" for problem in self.problems)
+
+
+def advise(
+    phase: Phase, cards: Sequence[Card], rules: Rules, table: Sequence[TableGroup] = (), *, laid: bool = False
+) -> Advice:
+    """With `laid`, the phase is down already and its groups belong in `table`."""
+    plan = plan_turn(None if laid else phase, cards, table, rules)
+    distance = Distance(0, ()) if laid else find_missing(phase, cards, rules)
+    shown = [card for group in table for card in group.cards]
+    problems = [problem for i, group in enumerate(table) for problem in on_table(group.problems, i)]
+    problems += check_copies_with(cards, shown, rules)
+    problems += _colour_questions(None if laid else phase, cards, table, distance, plan)
+    last = plan.steps[-1]
+    advice = Advice(
+        can_lay=distance.can_lay and not laid,
+        missing=distance.missing,
+        groups=distance.groups,
+        draws=Draws(),
+        discard=Discard(last.card, last.position) if isinstance(last, DiscardStep) else None,
+        plan=plan,
+        problems=tuple(problems),
+        exact=plan.exact and distance.exact,
+    )
+    if distance.can_lay:
+        return advice
+    outlook = Outlook(phase, cards, shown, rules)
+    discard = outlook.best_discard()
+    return replace(advice, draws=outlook.draws(), discard=discard, exact=outlook.nearest.exact)
+
+
+def _colour_questions(
+    phase: Phase | None, cards: Sequence[Card], table: Sequence[TableGroup], distance: Distance, plan: Plan
+) -> list[Problem]:
+    unshown = tuple(i for i, card in enumerate(cards) if card.natural and not card.colour)
+    own_colours = bool(phase and phase.needs_colour)
+    if distance.missing:
+        return [Problem("colours_needed", cards=unshown)] if own_colours and unshown else []
+    unknown = tuple(i for i, group in enumerate(table) if group.colour_unknown)
+    any_colours = own_colours or any(group.group.kind.one_colour for group in table)
+    if plan.left and any_colours and (unshown or (unknown and any(card.natural for card in cards))):
+        return [Problem("colours_could_help", {"table_indexes": unknown}, cards=unshown)]
+    return []

@@ -1,0 +1,118 @@
+"""Which cards would help a hand, and which card it can best do without."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..cards import NUMBERS, WILD, Card, Colour, natural
+from ..deck import DECK_SIZE, copies, descriptions
+from ..phases import Phase
+from ..ruleset import Rules
+from .nearest import Nearest
+from .shapes import Pool
+
+
+@dataclass(frozen=True)
+class Draws:
+    """The cards that would lower `missing`."""
+
+    helpful: tuple[Card, ...] = ()
+    #: How many of them are neither in the hand nor on the table.
+    unseen: int = 0
+    #: That the next card drawn unseen is one of them.
+    chance: float = 0.0
+
+
+@dataclass(frozen=True)
+class Discard:
+    card: Card
+    position: int
+    #: What would help the cards that remain.
+    draws: Draws = Draws()
+
+
+class Outlook:
+    """Looks one card ahead for a hand that lacks its phase."""
+
+    def __init__(self, phase: Phase, cards: Sequence[Card], table: Sequence[Card], rules: Rules) -> None:
+        self.cards, self.rules = cards, rules
+        colours = list(Colour) if phase.needs_colour else [None]
+        drawable = [natural(number, colour) for number in NUMBERS for colour in colours]
+        #: The pool holds one of each card that could be drawn, after those of the hand.
+        self.drawn = {card: 1 << i for i, card in enumerate(drawable, len(cards))} | {WILD: 0}
+        pool = Pool([*cards, *drawable])
+        self.nearest = Nearest(phase, pool, natural_each=rules.natural_per_group)
+        self.naturals, self.wilds = pool.naturals & (1 << len(cards)) - 1, cards.count(WILD)
+        self.seen = Counter(name for card in (*cards, *table) for name in descriptions(card))
+        self.hidden = DECK_SIZE * rules.decks - len(cards) - len(table)
+        #: For each card drawn, the cards in hand that a layout found with it relied on.
+        self.relied: dict[Card, list[int]] = {}
+        self.layout = self.nearest.best(self.naturals, self.wilds)
+        self.helpful = [
+            card for card in self.drawn if self._helps(card, self.naturals, self.wilds, self.layout.missing)
+        ]
+
+    def draws(self) -> Draws:
+        return self._count(self.helpful)
+
+    def best_discard(self) -> Discard:
+        """Stays nearest to the phase, then leaves the most helpful cards unseen, then costs most."""
+        last = {card: i for i, card in enumerate(self.cards)}
+        order = sorted(last.values(), key=lambda i: (-self.rules.values.of(self.cards[i]), -i))
+        missing, candidates = self.layout.missing, self.helpful
+        if harmless := [i for i in order if self._harmless(i)]:
+            order = harmless
+        else:
+            missing, candidates = missing + 1, list(self.drawn)
+            self.relied.clear()
+        best: Discard | None = None
+        for i in order:
+            draws = self._after_discard(i, missing, candidates, best.draws.unseen if best else -1)
+            if draws:
+                best = Discard(self.cards[i], i, draws)
+        assert best, "the first card tried has nothing to beat"
+        return best
+
+    def _without(self, i: int) -> tuple[int, int]:
+        return self.naturals & ~(1 << i), self.wilds - (self.cards[i] == WILD)
+
+    def _harmless(self, i: int) -> bool:
+        if self.cards[i] != WILD and not self.layout.used >> i & 1:
+            return True
+        return bool(self.nearest.within(*self._without(i), self.layout.missing))
+
+    def _after_discard(self, i: int, missing: int, candidates: Sequence[Card], beat: int) -> Draws | None:
+        """What helps once this card is gone, if that is more unseen cards than `beat`."""
+        helpful, most = [], self._unseen(candidates)
+        for card in candidates:
+            if most <= beat:
+                return None
+            if self._helps(card, *self._without(i), missing):
+                helpful.append(card)
+            else:
+                most -= self._unseen([card])
+        draws = self._count(helpful)
+        return draws if draws.unseen > beat else None
+
+    def _helps(self, card: Card, naturals: int, wilds: int, missing: int) -> bool:
+        relied = self.relied.setdefault(card, []) if wilds == self.wilds else []
+        if any(not used & ~naturals for used in relied):
+            return True
+        layout = self.nearest.within(naturals | self.drawn[card], wilds + (card == WILD), missing - 1)
+        if layout:
+            relied.append(layout.used & self.naturals)
+        return bool(layout)
+
+    def _count(self, helpful: Sequence[Card]) -> Draws:
+        unseen = self._unseen(helpful)
+        return Draws(tuple(helpful), unseen, unseen / max(self.hidden, unseen, 1))
+
+    def _unseen(self, cards: Sequence[Card]) -> int:
+        # A 7 seen without its colour still leaves one 7 fewer among the four colours.
+        by_number = Counter[Card]()
+        for card in cards:
+            by_number[Card(card.kind, card.number)] += self._copies_left(card)
+        return sum(min(count, self._copies_left(card)) for card, count in by_number.items())
+
+    def _copies_left(self, card: Card) -> int:
+        return max(0, copies(card, self.rules.decks) - self.seen[card])

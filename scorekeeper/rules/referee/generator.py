@@ -1,0 +1,52 @@
+"""A random list of phases that rises in difficulty."""
+
+import random
+from dataclasses import dataclass
+
+from ..options import MAX_PHASES, whole_number
+from ..phases import MIN_GROUP_SIZE, Group, GroupKind, Phase
+from ..ruleset import Rules
+from .odds import Odds, deal_odds
+from .odds_estimate import effort
+
+#: Phases whose chance takes more effort than this to work out are passed over.
+_QUICK = 1000
+_SMALLEST = 4
+#: Phases that are dealt nearly always are no game, and the very rare ones would never end.
+_PLAYABLE = (0.001, 0.97)
+
+
+@dataclass(frozen=True)
+class RatedPhase:
+    phase: Phase
+    odds: Odds
+
+
+def generate_phases(count: int, rules: Rules, seed: int) -> tuple[RatedPhase, ...]:
+    """Distinct phases numbered from 1, each less likely to be dealt than the one before."""
+    count = whole_number("count", count, range(1, MAX_PHASES + 1))
+    rng = random.Random(seed)
+    kinds = rng.sample(list(GroupKind), len(GroupKind))
+    rated: dict[float, RatedPhase] = {}
+    while len(rated) < count:
+        # Sizes are spread from small to large, kinds take turns, and a hand keeps a card to go out with.
+        share = (len(rated) + rng.random()) / count
+        size = _SMALLEST + int(share * (rules.hand_size - _SMALLEST) + rng.uniform(-1, 1))
+        phase = _some_phase(rng, kinds[len(rated) % len(kinds)], min(max(size, _SMALLEST), rules.hand_size - 1))
+        if effort(phase.groups) > _QUICK:
+            continue
+        odds = deal_odds(phase, rules)
+        if _PLAYABLE[0] <= odds.probability <= _PLAYABLE[1]:
+            rated.setdefault(odds.probability, RatedPhase(phase, odds))
+    rising = [rated[chance] for chance in sorted(rated, reverse=True)]
+    return tuple(RatedPhase(Phase(number, r.phase.groups), r.odds) for number, r in enumerate(rising, 1))
+
+
+def _some_phase(rng: random.Random, kind: GroupKind, size: int) -> Phase:
+    sizes = [MIN_GROUP_SIZE] * min(rng.choice([1, 2, 2, 2, 3]), size // MIN_GROUP_SIZE)
+    for _ in range(size - sum(sizes)):
+        sizes[rng.randrange(len(sizes))] += 1
+    # Sets and runs are the heart of the game, so they make most of the other groups.
+    others = rng.choices([*GroupKind, *[GroupKind.SET, GroupKind.RUN] * 3], k=len(sizes) - 1)
+    groups = map(Group, [kind, *others], sizes)
+    return Phase(0, tuple(sorted(groups, key=lambda group: (-group.size, group.kind))))

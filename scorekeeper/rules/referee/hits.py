@@ -1,0 +1,139 @@
+"""Do all of these cards fit on this group?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..cards import NUMBERS, SKIP, WILD, Card, Colour
+from ..deck import check_copies
+from ..groups import Entered
+from ..phases import GroupKind
+from ..problems import Problem
+from ..ruleset import Rules
+from .missing import require_hand
+from .shapes import Shape
+from .table import TableGroup
+
+
+@dataclass(frozen=True)
+class Hit:
+    card: Card
+    #: Where the card was among those entered.
+    position: int
+    #: The number it counts as; None for a Wild where the group leaves that open.
+    number: int | None
+
+
+@dataclass(frozen=True)
+class HitVerdict:
+    #: The cards that fit, in an order in which they can be played.
+    hits: tuple[Hit, ...]
+    problems: tuple[Problem, ...]
+
+    @property
+    def legal(self) -> bool:
+        return not self.problems
+
+    @property
+    def undecided(self) -> bool:
+        """Nothing is wrong so far, but it hangs on colours that were not given."""
+        return [problem.code for problem in self.problems] == ["colours_needed"]
+
+
+def check_hit(group: TableGroup, cards: Sequence[Card], rules: Rules) -> HitVerdict:
+    """Judge one card or a chain, entered in any order."""
+    require_hand(cards)
+    if group.problems:
+        return HitVerdict((), group.problems)
+    shapes = group.shapes
+    if group.colour_unknown:
+        shapes = tuple(shapes[0]._replace(colour=colour) for colour in Colour)
+    verdict = max((_Chain(group, shape).judge(cards) for shape in shapes), key=lambda tried: len(tried.hits))
+    problems = [*verdict.problems, *check_copies_with(cards, group.cards, rules)]
+    naturals = [(i, card) for i, card in enumerate(cards) if card.natural]
+    unshown = tuple(i for i, card in naturals if group.group.kind.one_colour and not card.colour)
+    if not problems and (unshown or (naturals and group.colour_unknown)):
+        problems.append(Problem("colours_needed", cards=unshown))
+    return replace(verdict, problems=tuple(problems))
+
+
+def check_copies_with(hand: Sequence[Card], table: Sequence[Card], rules: Rules) -> list[Problem]:
+    """Counts the copies in both, and marks those in the hand."""
+    problems = check_copies([*hand, *table], rules)
+    return [replace(problem, cards=tuple(i for i in problem.cards if i < len(hand))) for problem in problems]
+
+
+class _Chain:
+    """One chain on a group, taken to be this shape."""
+
+    def __init__(self, group: TableGroup, shape: Shape) -> None:
+        self.group, self.shape = group, shape
+        self.problems: list[Problem] = []
+
+    def judge(self, cards: Sequence[Card]) -> HitVerdict:
+        shape, entered = self.shape, list(enumerate(cards))
+        self._reject("hit_skip", entered, [item for item in entered if item[1] == SKIP])
+        if shape.colour:
+            odd = [item for item in entered if item[1].colour not in (None, shape.colour)]
+            self._reject("hit_wrong_colour", entered, odd, colour=shape.colour)
+        hits = self._on_run(entered) if shape.is_run else self._on_other(entered)
+        return HitVerdict(tuple(hits), tuple(self.problems))
+
+    def _reject(self, code: str, entered: list[Entered], at: Sequence[Entered], **params: Any) -> None:
+        if at:
+            named = {"group": self.group.group, "cards": tuple(card for _, card in at), **params}
+            self.problems.append(Problem(code, named, cards=tuple(i for i, _ in at)))
+            entered[:] = [item for item in entered if item not in at]
+
+    def _on_other(self, entered: list[Entered]) -> list[Hit]:
+        numbers = self.shape.numbers
+        odd = [item for item in entered if item[1].number and item[1].number not in numbers]
+        if self.shape.group.kind is GroupKind.SET:
+            self._reject("hit_wrong_number", entered, odd, number=numbers[0])
+        else:
+            self._reject("hit_wrong_parity", entered, odd, even=numbers[0] % 2 == 0)
+        return [Hit(card, i, card.number or self.shape.place_numbers[0]) for i, card in entered]
+
+    def _on_run(self, entered: list[Entered]) -> list[Hit]:
+        laid = self.shape.numbers
+        if len(laid) == len(NUMBERS):
+            self._reject("hit_run_full", entered, entered[:])
+            return []
+        self._reject_taken(entered)
+        naturals = {card.number: (i, card) for i, card in entered if card.number}
+        wilds = [item for item in entered if item[1] == WILD]
+        span = _longest_span(laid, set(naturals), len(wilds))
+        hits = []
+        for number in [*range(laid.stop, span.stop), *range(laid.start - 1, span.start - 1, -1)]:
+            i, card = naturals.pop(number) if number in naturals else wilds.pop(0)
+            hits.append(Hit(card, i, number))
+        self._reject("hit_run_full", entered, wilds)
+        self._reject_beyond(entered, span, naturals)
+        return hits
+
+    def _reject_taken(self, entered: list[Entered]) -> None:
+        laid = self.shape.numbers
+        wild_numbers = {n for n, card in zip(laid, self.group.cards, strict=True) if card == WILD}
+        self._reject("hit_wild_stays", entered, [item for item in entered if item[1].number in wild_numbers])
+        first = {card.number: (i, card) for i, card in reversed(entered)}
+        naturals = [item for item in entered if item[1].number]
+        repeats = [item for item in naturals if item[1].number in laid or item != first[item[1].number]]
+        self._reject("hit_number_taken", entered, repeats)
+
+    def _reject_beyond(self, entered: list[Entered], span: range, left: dict[int, Entered]) -> None:
+        for ends, numbers in ((span[-1] == NUMBERS[-1], NUMBERS), (span[0] == NUMBERS[0], NUMBERS[::-1])):
+            wrapped = next(k for k, number in enumerate(numbers) if number not in left) if ends else 0
+            self._reject("hit_wraps", entered, [left.pop(number) for number in numbers[:wrapped]])
+        reach = range(min([span.start, *left]), max([span[-1], *left]) + 1)
+        gaps = tuple(number for number in reach if number not in span and number not in left)
+        self._reject("hit_gap", entered, sorted(left.values(), key=lambda item: item[0]), numbers=gaps)
+
+
+def _longest_span(laid: range, naturals: set[int], wilds: int) -> range:
+    """The run after as many cards as possible are hit. Spare Wilds go to the high end."""
+    spans = [
+        range(start, stop)
+        for start in range(laid.start, NUMBERS.start - 1, -1)
+        for stop in range(laid.stop, NUMBERS.stop + 1)
+    ]
+    return max((span for span in spans if len(set(span) - naturals) - len(laid) <= wilds), key=len)

@@ -1,0 +1,80 @@
+"""How far a hand is from its phase."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..cards import MAX_CARDS, WILD, Card, require_numbers
+from ..groups import LaidGroup
+from ..phases import Phase
+from ..problems import refuse
+from ..ruleset import Rules
+from .matching import seat_cards
+from .nearest import Layout, Nearest
+from .shapes import Pool, Shape
+
+
+@dataclass(frozen=True)
+class PartGroup(LaidGroup):
+    """A group as far as the hand fills it."""
+
+    #: For each empty place, its number; None where the group leaves that open or has no natural card.
+    lacking: tuple[int | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Distance:
+    #: The fewest cards still to be drawn. A card without a colour stays out of colour groups.
+    missing: int
+    #: In the phase's order.
+    groups: tuple[PartGroup, ...]
+    #: False if the search reached its limit, so that a nearer grouping may exist.
+    exact: bool = True
+
+    @property
+    def can_lay(self) -> bool:
+        return not self.missing
+
+
+def find_missing(phase: Phase, cards: Sequence[Card], rules: Rules) -> Distance:
+    require_hand(cards)
+    pool = Pool(cards)
+    nearest = Nearest(phase, pool, natural_each=rules.natural_per_group)
+    layout = nearest.best(pool.naturals, cards.count(WILD))
+    return Distance(layout.missing, _fill(layout, pool, rules), nearest.exact)
+
+
+def require_hand(cards: Sequence[Card]) -> None:
+    if not cards:
+        raise refuse("no_cards")
+    if len(cards) > MAX_CARDS:
+        raise refuse("too_many_cards", limit=MAX_CARDS)
+    require_numbers(cards)
+
+
+def _fill(layout: Layout, pool: Pool, rules: Rules) -> tuple[PartGroup, ...]:
+    seats = seat_cards(layout.fits, pool.naturals, len(layout.fits))
+    bare = [row for row in seats if row.count(None) == len(row)]
+    # These keep a place for the natural card that they still need.
+    waiting = bare if rules.natural_per_group else bare[-1:] if len(bare) == len(seats) else []
+    wilds = [i for i, card in enumerate(pool.cards) if card == WILD]
+    for row in sorted(seats, key=lambda row: row.count(None)):
+        holes = [i for i, seat in enumerate(row) if seat is None]
+        for i in holes[any(row is other for other in waiting) :][: len(wilds)]:
+            row[i] = wilds.pop(0)
+    return tuple(_part(fit.shape, row, pool.cards) for fit, row in zip(layout.fits, seats, strict=True))
+
+
+def _part(shape: Shape, seats: Sequence[int | None], cards: Sequence[Card]) -> PartGroup:
+    settled = any(seat is not None and cards[seat].natural for seat in seats)
+    places = list(zip(seats, shape.place_numbers if settled else [None] * len(seats), strict=True))
+    filled = [(seat, number) for seat, number in places if seat is not None]
+    if not shape.is_run:
+        filled.sort(key=lambda place: (cards[place[0]] == WILD, cards[place[0]].number, place[0]))
+    return PartGroup(
+        shape.group,
+        cards=tuple(cards[seat] for seat, _ in filled),
+        positions=tuple(seat for seat, _ in filled),
+        numbers=tuple(cards[seat].number or number for seat, number in filled),
+        colour=shape.colour if settled else None,
+        lacking=tuple(number for seat, number in places if seat is None),
+    )

@@ -1,0 +1,71 @@
+"""The chance that a deal already holds a phase."""
+
+import random
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from math import sqrt
+
+from ..cards import MAX_CARDS, WILD
+from ..deck import full_deck
+from ..options import whole_number
+from ..phases import Group, Phase
+from ..ruleset import Rules
+from .budget import OutOfBudget
+from .deals import deal
+from .nearest import Nearest
+from .odds_estimate import Trial, effort
+from .odds_exact import can_count, exact_chance
+from .shapes import Pool
+
+#: How many deals are tried at once, for a phase of up to so much effort.
+_BATCHES = ((1500, 16384), (10_000, 4096))
+_STEPS = 150_000
+
+
+@dataclass(frozen=True)
+class Odds:
+    probability: float
+    #: False for a seeded estimate, which is the same every time.
+    exact: bool = True
+    #: How far off an estimate may be, at about 95% confidence.
+    margin: float = 0.0
+
+
+def deal_odds(phase: Phase, rules: Rules, cards: int | None = None) -> Odds:
+    """For so many cards (by default a hand) from the rule set's decks."""
+    count = whole_number("cards", rules.hand_size if cards is None else cards, range(1, MAX_CARDS + 1))
+    groups = tuple(sorted(phase.groups, key=str))
+    # With one group, the phase's natural card is the group's.
+    return _odds(groups, count, rules.decks, rules.natural_per_group and len(groups) > 1)
+
+
+@lru_cache(maxsize=4096)
+def _odds(groups: tuple[Group, ...], cards: int, decks: int, natural_each: bool) -> Odds:
+    if cards < sum(group.size for group in groups):
+        return Odds(0.0)
+    if can_count(groups):
+        with suppress(OutOfBudget):
+            return Odds(exact_chance(groups, cards, decks, natural_each))
+    held, deals = _estimate(groups, cards, decks, natural_each)
+    # Agresti and Coull's interval, which stays honest when no deal or every deal held the phase.
+    centre = (held + 2) / (deals + 4)
+    margin = 2 * sqrt(centre * (1 - centre) / (deals + 4)) + abs(centre - held / deals)
+    return Odds(held / deals, exact=False, margin=margin)
+
+
+def _estimate(groups: tuple[Group, ...], cards: int, decks: int, natural_each: bool) -> tuple[int, int]:
+    """How many random deals held the phase, and of how many."""
+    for most, samples in _BATCHES:
+        if effort(groups) <= most:
+            return Trial(groups, deal(samples, cards, decks), natural_each).run().bit_count(), samples
+    # Too many choices of shapes to try them all, so each deal is searched on its own.
+    rng, pool = random.Random(cards), Pool(full_deck(decks))
+    nearest = Nearest(Phase(0, groups), pool, natural_each=natural_each)
+    stop, held, deals = nearest.budget.left - _STEPS, 0, 0
+    while nearest.budget.left > stop:
+        dealt = rng.sample(range(len(pool.cards)), cards)
+        wilds = sum(pool.cards[i] == WILD for i in dealt)
+        held += bool(nearest.within(sum(1 << i for i in dealt) & pool.naturals, wilds, 0))
+        deals += 1
+    return held, deals

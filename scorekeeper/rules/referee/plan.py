@@ -1,0 +1,130 @@
+"""The lay-down, hits and discard that go out or leave the fewest points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..cards import NUMBERS, WILD, Card
+from ..deck import check_copies
+from ..groups import LaidGroup
+from ..phases import Phase
+from ..ruleset import Rules
+from .budget import Budget
+from .hits import Hit
+from .missing import require_hand
+from .nearest import Nearest
+from .piles import Pile, deal_out
+from .search import TurnSearch
+from .shapes import shapes_of
+from .table import TableGroup, require_table_size
+from .turn import Hand, Spread, Target
+
+_STEPS = 300_000
+
+
+@dataclass(frozen=True)
+class LayStep:
+    #: In the phase's order. Cards that would be hit on one's own groups are laid with them.
+    groups: tuple[LaidGroup, ...]
+
+
+@dataclass(frozen=True)
+class HitStep:
+    #: The group's place in the table that was given.
+    table_index: int
+    #: In an order in which they can be played.
+    hits: tuple[Hit, ...]
+
+
+@dataclass(frozen=True)
+class DiscardStep:
+    card: Card
+    position: int
+
+
+Step = LayStep | HitStep | DiscardStep
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Step, ...]
+    #: The cards that stay in the hand.
+    left: tuple[Card, ...]
+    points_left: int
+    #: The lay-down takes every card, and the rules ask for a discard to go out.
+    floats: bool = False
+    #: False if the search reached its limit: the steps are legal, but better ones may exist.
+    exact: bool = True
+
+    @property
+    def can_go_out(self) -> bool:
+        return not self.left and not self.floats
+
+
+def plan_turn(phase: Phase | None, cards: Sequence[Card], table: Sequence[TableGroup], rules: Rules) -> Plan:
+    """The best turn once its card is drawn. `phase` is None for a player whose phase is down.
+
+    A card is hit on a colour group only if both colours are known.
+    """
+    require_hand(cards)
+    require_table_size(len(table))
+    hand, budget = Hand(cards, rules), Budget(_STEPS)
+    usable = [i for i, group in enumerate(table) if not group.problems]
+    others = [Target(table[i].shapes, own=False) for i in usable]
+    targets = [*_own_targets(phase), *others]
+    # Laying the whole hand would leave nothing for the discard.
+    stuck = phase and phase.size == len(cards) and rules.must_discard and not rules.floating
+    spread = None if stuck else _search(phase, TurnSearch(hand, budget), targets)
+    piles = deal_out(hand, targets, spread) if spread else []
+    if rules.must_discard and sum(len(pile.seats) for pile in piles) == len(cards):
+        any(pile.take_back() for pile in reversed(piles))
+    steps: list[Step] = [
+        HitStep(index, pile.hits())
+        for index, pile in zip(usable, (pile for pile in piles if not pile.own), strict=False)
+        if pile.seats
+    ]
+    if laid := tuple(pile.laid() for pile in piles if pile.own):
+        steps.insert(0, LayStep(laid))
+    return _finish(steps, piles, cards, rules, exact=budget.left >= 0)
+
+
+def phases_made(cards: Sequence[Card], rules: Rules, besides: Phase | None = None) -> tuple[Phase, ...]:
+    """The phases of these rules of which exactly these cards are a lay-down, however they are grouped."""
+    if not cards:
+        return ()
+    require_hand(cards)
+    hand = Hand(cards, rules, discards=False)
+    if hand.skip_weights or check_copies(cards, rules):
+        return ()
+    share = _STEPS // len(rules.phases)
+    return tuple(
+        phase
+        for phase in rules.phases
+        if phase.size <= len(cards) and not (besides and phase.groups == besides.groups)
+        if len(cards) <= len(NUMBERS) * len(phase.groups) or not all(g.kind.is_run for g in phase.groups)
+        if _search(phase, TurnSearch(hand, Budget(share), limit=1), _own_targets(phase))
+    )
+
+
+def _own_targets(phase: Phase | None) -> list[Target]:
+    return [Target(shapes_of(group), own=True) for group in phase.groups] if phase else []
+
+
+def _search(phase: Phase | None, search: TurnSearch, targets: Sequence[Target]) -> Spread | None:
+    if not phase:
+        return search.run(targets, ())
+    hand = search.hand
+    layout = Nearest(phase, hand, natural_each=hand.natural_each).within(hand.naturals, hand.wilds, 0)
+    return search.run(targets, [fit.shape for fit in layout.fits]) if layout else None
+
+
+def _finish(steps: list[Step], piles: Sequence[Pile], cards: Sequence[Card], rules: Rules, exact: bool) -> Plan:
+    played = {position for pile in piles for position, _ in pile.seats}
+    kept = [i for i in range(len(cards)) if i not in played]
+    floats = rules.must_discard and not kept
+    if kept:
+        # Among equal costs a Wild stays: it is the better card to hold, and the worse one to give away.
+        discard = max(kept, key=lambda i: (rules.values.of(cards[i]), cards[i] != WILD, i))
+        kept.remove(discard)
+        steps.append(DiscardStep(cards[discard], discard))
+    left = tuple(cards[i] for i in kept)
+    return Plan(tuple(steps), left, rules.values.total(left), floats, exact)

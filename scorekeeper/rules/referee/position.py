@@ -1,0 +1,158 @@
+"""A part-made turn, and the moves that take it further.
+
+A group that is no run takes every card of its kind, so those cards are safe. Each of the others is
+needy: it has to find a place in a run, or one's own group has to be chosen to suit it, or it is lost.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from operator import add
+from typing import NamedTuple
+
+from ..cards import NUMBERS
+from .ends import NO_ENDS, TRACKS, Ends, Stretch, ends_of, nearest_end, stretched
+from .matching import Matching
+from .shapes import Fit, Shape, bits, widest
+from .turn import Hand, Spread, Target
+
+
+class Choice(NamedTuple):
+    """One shape that a target could take."""
+
+    fit: Fit
+    ends: Ends
+
+
+class Position(NamedTuple):
+    places: Matching
+    #: One's own groups, each matched with a natural card.
+    anchors: Matching
+    ends: Ends
+    needy: int
+    lost: int
+    #: The lost cards and their rivals. A further place for one of these would undo the loss.
+    barred: int
+    safe: int
+    #: The targets that have no shape yet.
+    waiting: tuple[int, ...]
+    shaped: tuple[tuple[int, Shape], ...]
+    stretches: tuple[Stretch, ...]
+
+    @property
+    def homeless(self) -> int:
+        return self.needy & self.places.free
+
+
+class Moves:
+    def __init__(self, hand: Hand, targets: Sequence[Target]) -> None:
+        self.hand, self.targets = hand, targets
+        first: dict[Target, int] = {}
+        #: For each target, the first that is just like it.
+        self.twin = [first.setdefault(target, i) for i, target in enumerate(targets)]
+        self.choices = {i: [self.choice(i, shape) for shape in targets[i].shapes] for i in first.values()}
+        self.fits = cache(self._allowed_fits)
+        #: For each step of each track, the cards that fit there.
+        self.steps = [
+            [0, *(hand.by_number[track.turn(step)] & suited for step in NUMBERS)]
+            for track in TRACKS
+            for suited in [hand.by_colour[track.colour] if track.colour else hand.naturals]
+        ]
+
+    def choice(self, target: int, shape: Shape) -> Choice:
+        return Choice(self.hand.to_fill(self.targets[target], shape, shape.numbers), ends_of(shape))
+
+    def _allowed_fits(self, twin: int, barred: int) -> list[Fit]:
+        return widest((c.fit for c in self.choices[twin] if not c.fit.cards & barred), self.hand.naturals)
+
+    def is_laid(self, at: Position) -> bool:
+        return not at.waiting or not self.targets[at.waiting[0]].own
+
+    def start(self) -> Position:
+        cards = self.hand.naturals
+        waiting = tuple(range(len(self.targets)))
+        at = Position(Matching(cards), Matching(cards), NO_ENDS, cards, 0, 0, 0, waiting, (), ())
+        for target in waiting:
+            if len(choices := self.choices[self.twin[target]]) == 1:
+                at = self.shape(at, target, choices[0])
+        return at
+
+    def shape(self, at: Position, target: int, choice: Choice) -> Position:
+        fit = choice.fit
+        safe = at.safe if fit.is_run else at.safe | fit.cards
+        needy = at.needy & ~safe
+        places = at.places.adding(())
+        places.give_way(at.needy & safe, needy)
+        return Position(
+            places.adding(fit.places, needy),
+            at.anchors.adding([fit.cards]) if self.targets[target].own else at.anchors,
+            tuple(map(add, at.ends, choice.ends)),
+            needy,
+            at.lost,
+            at.barred,
+            safe,
+            tuple(other for other in at.waiting if other != target),
+            (*at.shaped, (target, fit.shape)),
+            at.stretches,
+        )
+
+    def for_card(self, at: Position, card: int) -> Iterator[Position]:
+        """Every way to make room for a homeless card, and then giving it up."""
+        number, rivals = self.hand.number(card), self._rivals(at, card)
+        for track in range(len(TRACKS)):
+            yield from self._stretch_to(at, track, number, rivals)
+        for twin, target in {self.twin[target]: target for target in at.waiting}.items():
+            for choice in self.choices[twin]:
+                if choice.fit.is_run and not self.targets[target].own:
+                    yield from self._place_run(at, target, choice, number, rivals)
+                elif choice.fit.cards & rivals and not choice.fit.cards & at.barred:
+                    yield self.shape(at, target, choice)
+        given_up = rivals & at.places.free
+        yield at._replace(needy=at.needy & ~given_up, lost=at.lost | given_up, barred=at.barred | rivals)
+
+    def to_finish(self, at: Position) -> Iterator[Position]:
+        """With no card homeless, the next group only has to be laid somehow."""
+        target = at.waiting[0]
+        for fit in self.fits(self.twin[target], at.barred):
+            yield self.shape(at, target, Choice(fit, NO_ENDS))
+
+    def spread(self, at: Position, loss: int) -> Spread:
+        shaped = dict(at.shaped)
+        shapes = tuple(shaped.get(i, target.shapes[0]) for i, target in enumerate(self.targets))
+        spans = [shape.numbers for shape in shapes]
+        for index, start, stop in at.stretches:
+            track = TRACKS[index]
+            run = next(i for i, s in enumerate(shapes) if track.carries(s) and track.end_of(spans[i]) == start)
+            spans[run] = track.stretch(spans[run], stop)
+        return Spread(loss, shapes, tuple(spans), self.hand.naturals)
+
+    def _stretch_to(self, at: Position, track: int, number: int, rivals: int) -> Iterator[Position]:
+        step = TRACKS[track].turn(number)
+        # A run of the same track that stops further back would fill the same places and more.
+        if self.steps[track][step] & rivals and (start := nearest_end(at.ends[track], step)):
+            places, stretch = self.steps[track][start + 1 : step + 1], Stretch(track, start, step)
+            if not sum(places) & at.barred:
+                yield at._replace(
+                    places=at.places.adding(places, at.needy),
+                    ends=stretched(at.ends, stretch),
+                    stretches=(*at.stretches, stretch),
+                )
+
+    def _place_run(self, at: Position, target: int, choice: Choice, number: int, rivals: int) -> Iterator[Position]:
+        """Settle what an all-Wild run on the table stands for, if it is then the nearest to the card."""
+        for track, end in enumerate(choice.ends):
+            step = TRACKS[track].turn(number)
+            if self.steps[track][step] & rivals and nearest_end(end, step) > nearest_end(at.ends[track], step):
+                yield from self._stretch_to(self.shape(at, target, choice), track, number, rivals)
+
+    def _rivals(self, at: Position, card: int) -> int:
+        """The card, its copies, and the needy cards whose place it could take if they had another."""
+        places, cards = at.places, self.hand.cards
+        peers = at.needy & self.hand.by_number[self.hand.number(card)]
+        own = cards[card.bit_length() - 1]
+        rivals, before = sum(peer for peer in bits(peers) if cards[peer.bit_length() - 1] == own), 0
+        while rivals != before:
+            before = rivals
+            for peer in bits(peers & ~places.free & ~rivals):
+                if places.places[places.holder[peer]] & rivals:
+                    rivals |= peer
+        return rivals

@@ -1,0 +1,103 @@
+"""Finds the turn that loses least, by branch and bound."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from itertools import product
+
+from .bound import Bound
+from .budget import Budget, OutOfBudget
+from .crowded import fill_runs, may_be_crowded, settle
+from .position import Moves, Position
+from .shapes import Shape, bits
+from .turn import Hand, Spread, Target
+
+#: A group with no more shapes left than this is settled before any card is.
+import os
+_FEW = int(os.environ.get('FEW',4))
+
+
+class TurnSearch:
+    """One's own targets come first. Only a turn that loses less than `limit` is of interest."""
+
+    def __init__(self, hand: Hand, budget: Budget, limit: float = float("inf")) -> None:
+        self.hand, self.budget, self.limit = hand, budget, limit
+        self.best: Spread | None = None
+
+    def run(self, targets: Sequence[Target], lay_down: Sequence[Shape]) -> Spread | None:
+        """`lay_down` is any legal one. It is the answer to fall back on if the budget runs out."""
+        with suppress(OutOfBudget):
+            shapes = [*lay_down, *(target.shapes[0] for target in targets[len(lay_down) :])]
+            fixed = [Target((shape,), target.own) for shape, target in zip(shapes, targets, strict=True)]
+            plain = Moves(self.hand, fixed)
+            crowded = may_be_crowded(self.hand, targets)
+            self.offer(plain, plain.start(), self.hand.wilds if crowded else 0)
+            if crowded:
+                for settled in product(*map(settle, targets)):
+                    self._search_crowded(settled)
+            else:
+                _Tree(self, targets).explore()
+        return self.best
+
+    def offer(self, moves: Moves, at: Position, wilds_at_risk: int = 0) -> None:
+        kept = self.hand.weigh(at.places.free & ~at.safe)
+        loss = self.hand.loss([*kept, *[self.hand.wild_weight] * (wilds_at_risk - at.places.holes)])
+        has_natural = at.anchors.holder or not at.anchors.places
+        if loss < self.limit and has_natural:
+            self.best, self.limit = moves.spread(at, loss), loss
+
+    def _search_crowded(self, targets: Sequence[Target]) -> None:
+        spreads = fill_runs(self.hand, targets, self.budget)
+        if spreads is None:
+            _Tree(self, targets).explore()
+        for spread in spreads or ():
+            if spread.loss < self.limit:
+                self.best, self.limit = spread, spread.loss
+
+
+class _Tree:
+    def __init__(self, search: TurnSearch, targets: Sequence[Target]) -> None:
+        self.search, self.hand = search, search.hand
+        self.moves = Moves(search.hand, targets)
+        self.bound = Bound(self.moves, search.budget)
+        self.seen: set[Hashable] = set()
+        search.budget.spend(5 * sum(map(len, self.moves.choices.values())))
+
+    def explore(self) -> None:
+        start = self.moves.start()
+        if bound := self.bound.of(start):
+            self._visit(start, bound[0])
+
+    def _visit(self, at: Position, least: int) -> None:
+        if laid := self.moves.is_laid(at):
+            self.search.offer(self.moves, at)
+        if least >= self.search.limit or (laid and not at.homeless) or not self.bound.can_lay(at):
+            return
+        children = []
+        for child in self._next(at):
+            self.search.budget.spend(10 + len(child.waiting) // 4)
+            if (key := self._key(child)) not in self.seen:
+                self.seen.add(key)
+                if bound := self.bound.of(child):
+                    promise = bound[0], -bound[1], child.homeless.bit_count()
+                    children.append((promise, child))
+        for promise, child in sorted(children, key=lambda pair: pair[0]):
+            if max(least, promise[0]) < self.search.limit:
+                self._visit(child, max(least, promise[0]))
+
+    def _next(self, at: Position) -> Iterable[Position]:
+        if not at.homeless:
+            return self.moves.to_finish(at)
+        if not self.moves.is_laid(at):
+            target, choices = self.bound.tightest(at)
+            if len(choices) <= _FEW:
+                return [self.moves.shape(at, target, choice) for choice in choices]
+        return self.moves.for_card(at, self._pick(at))
+
+    def _pick(self, at: Position) -> int:
+        return max(bits(self.bound.hardest(at)), key=lambda card: (self.hand.weigh(card), self.hand.number(card)))
+
+    def _key(self, at: Position) -> Hashable:
+        """What the rest of the turn depends on. The same places can come about in many orders."""
+        anchors = tuple(sorted(at.anchors.places)) if self.hand.natural_each else bool(at.anchors.holder)
+        waiting = tuple(sorted(self.moves.twin[target] for target in at.waiting))
+        return at.ends, at.lost, at.barred, at.safe, waiting, anchors, tuple(sorted(at.places.places))
