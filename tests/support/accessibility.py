@@ -21,13 +21,14 @@ _SPILLING = """() => [...document.querySelectorAll('a, button, label, summary')]
 
 def faults(page):
     """Breaches of WCAG 2.2 AA in either theme, small targets, and overflow at 320 px or with 200% text."""
-    found = []
+    found, size = [], page.viewport_size
+    # At the page's full height, so that nothing is half scrolled behind the tabs.
+    page.set_viewport_size({**size, "height": page.evaluate("document.documentElement.scrollHeight")})
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         for violation in Axe().run(page, options=_WCAG).response["violations"]:
             found += [f"{scheme}: {violation['id']}: {node['html'][:120]}" for node in violation["nodes"][:3]]
     found += [f"under 44 px: {target}" for target in page.evaluate(_SMALL_TARGETS)[:5]]
-    size = page.viewport_size
     for width, text in ((320, "100%"), (390, "200%")):
         page.set_viewport_size({"width": width, "height": size["height"]})
         page.evaluate("size => { document.documentElement.style.fontSize = size }", text)
