@@ -83,9 +83,7 @@ def readings(kind, cards):
         state
         for low, colour in product(range(1, 13 - reach), colours)
         for state in [(kind, low, low + reach, colour)]
-        if all(
-            card == WILD or _stands_as(state, card, low + i * bool(reach)) for i, card in enumerate(cards)
-        )
+        if all(card == WILD or _stands_as(state, card, low + i * bool(reach)) for i, card in enumerate(cards))
         if low <= {"color": 1, "evenodd": 2, "colorevenodd": 2}.get(kind, 12)
     ]
 

@@ -11,7 +11,14 @@ from scorekeeper.rules.ruleset import Values
 
 KINDS = list(GroupKind)
 RUNS = [GroupKind.RUN, GroupKind.COLORRUN]
-VALUES = [Values(), Values(), Values("face", "face"), Values(5, 10, 0, 0), Values(20, 3, 7, 4), Values(0, 0, 5, 9)]
+VALUES = [
+    Values(),
+    Values(),
+    Values("face", "face"),
+    Values(5, 10, 0, 0),
+    Values(20, 3, 7, 4),
+    Values(0, 0, 5, 9),
+]
 
 
 def group(text, rules=CLASSIC):

@@ -8,7 +8,8 @@ from tests.referee.cases import KINDS, RUNS, some_group, some_hand, some_phase, 
 from tests.referee.replay import replay
 
 
-def compare(seed):
+@pytest.mark.parametrize("seed", range(50))
+def test_plan(seed):
     rng = random.Random(seed)
     rules, kinds = some_rules(rng), rng.choice([KINDS, KINDS, RUNS])
     cards = some_hand(rng, rng.randint(4, 11))
@@ -17,5 +18,7 @@ def compare(seed):
     plan = plan_turn(phase, cards, [table_group(kind, laid, rules) for kind, laid in table], rules)
     replay(plan, phase, cards, table, rules)
     assert plan.exact
-    assert (plan.points_left, len(plan.left), plan.can_go_out) == brute.best_turn(phase, cards, table, rules), seed
+    assert (plan.points_left, len(plan.left), plan.can_go_out) == brute.best_turn(
+        phase, cards, table, rules
+    ), seed
     brute.forget()

@@ -20,7 +20,7 @@ class Stranded(NamedTuple):
     """Homeless cards of one number that no run in play can reach."""
 
     number: int
-    count: int
+    copies: int
     #: The cards that they may be.
     cards: int
 
@@ -66,7 +66,8 @@ class Bound:
         if stranded := at.homeless and self._stranded(at, spare, unused - holes):
             waiting = Counter(self._reach[moves.twin[target]] for target in at.waiting)
             rescued = sum(
-                self._rescue(reach, count, stranded, spare, at.barred, unused) for reach, count in waiting.items()
+                self._rescue(reach, count, stranded, spare, at.barred, unused)
+                for reach, count in waiting.items()
             )
             weights = [hand.weights[number] for number, count, _ in stranded for _ in range(count)]
             least = max(least, hand.loss([*lost, *weights]) - rescued)
@@ -85,7 +86,9 @@ class Bound:
         return min(options, key=lambda option: len(option[1]))
 
     def _possible(self, twin: int, spare: int, barred: int, wilds: int) -> list[Choice]:
-        return [c for c in self.moves.choices[twin] if not c.fit.cards & barred and c.fit.holes(spare) <= wilds]
+        return [
+            c for c in self.moves.choices[twin] if not c.fit.cards & barred and c.fit.holes(spare) <= wilds
+        ]
 
     def hardest(self, at: Position) -> int:
         """The cards that are hardest to place, where a search does best to start."""
@@ -122,7 +125,9 @@ class Bound:
         for track, ends in enumerate(at.ends):
             lane = self._lanes[track]
             if ends and lane & (homeless | movable):
-                for number, cards, runs in self._reachable(track, ends, spare & lane, at.barred & lane, wilds):
+                for number, cards, runs in self._reachable(
+                    track, ends, spare & lane, at.barred & lane, wilds
+                ):
                     if not TRACKS[track].colour or cards & movable:
                         room[number] += runs
                     elif cards & homeless:
@@ -161,7 +166,9 @@ class Bound:
                 stretches.append(0)
         return [cards for cards in stretches if cards]
 
-    def _rescue(self, reach: Reach, groups: int, stranded: Sequence[Stranded], spare: int, barred: int, wilds: int) -> int:
+    def _rescue(
+        self, reach: Reach, groups: int, stranded: Sequence[Stranded], spare: int, barred: int, wilds: int
+    ) -> int:
         """The most weight that so many groups of one kind could take from the stranded cards."""
         weights = self.hand.weights
         gains: list[int] = []
@@ -175,5 +182,7 @@ class Bound:
                                 layers[layer] += weights[number]
                     gains += layers
             elif not choice & barred:
-                gains.append(sum(weights[n] * min(k, (c & choice).bit_count()) for n, k, c in stranded if c & choice))
+                gains.append(
+                    sum(weights[n] * min(k, (c & choice).bit_count()) for n, k, c in stranded if c & choice)
+                )
         return sum(sorted(gains)[-groups:])

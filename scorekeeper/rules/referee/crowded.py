@@ -31,7 +31,9 @@ def settle(target: Target) -> list[Target]:
 def fill_runs(hand: Hand, targets: Sequence[Target], budget: Budget) -> list[Spread] | None:
     """The best ways to fill settled targets, or None if there turns out to be room for every Wild."""
     shapes = tuple(target.shapes[0] for target in targets)
-    rows = [hand.to_fill(target, shape, NUMBERS).places for target, shape in zip(targets, shapes, strict=True)]
+    rows = [
+        hand.to_fill(target, shape, NUMBERS).places for target, shape in zip(targets, shapes, strict=True)
+    ]
     places = [place for row in rows for place in row]
     budget.spend(len(targets) + len(places))
     if Matching(hand.naturals).adding(places).holes >= hand.wilds:

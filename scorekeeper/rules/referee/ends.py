@@ -22,7 +22,9 @@ class Track(NamedTuple):
         return number if self.rising else NUMBERS.stop - number
 
     def carries(self, shape: Shape) -> bool:
-        return shape.is_run and shape.colour is self.colour and shape.group.kind.one_colour == bool(self.colour)
+        return (
+            shape.is_run and shape.colour is self.colour and shape.group.kind.one_colour == bool(self.colour)
+        )
 
     def end_of(self, span: range) -> int:
         return self.turn(span[-1] if self.rising else span[0])

@@ -32,7 +32,9 @@ def generate_phases(count: int, rules: Rules, seed: int) -> tuple[RatedPhase, ..
         # Sizes are spread from small to large, kinds take turns, and a hand keeps a card to go out with.
         share = (len(rated) + rng.random()) / count
         size = _SMALLEST + int(share * (rules.hand_size - _SMALLEST) + rng.uniform(-1, 1))
-        phase = _some_phase(rng, kinds[len(rated) % len(kinds)], min(max(size, _SMALLEST), rules.hand_size - 1))
+        phase = _some_phase(
+            rng, kinds[len(rated) % len(kinds)], min(max(size, _SMALLEST), rules.hand_size - 1)
+        )
         if effort(phase.groups) > _QUICK:
             continue
         odds = deal_odds(phase, rules)

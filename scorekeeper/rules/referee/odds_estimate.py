@@ -66,7 +66,10 @@ class Trial:
             if not (still := alive & self.undecided):
                 return
             if broad:
-                after = [*ledgers, *(self.ledger(o.covered | fit.cards, o.owed + len(fit.places)) for o in ledgers)]
+                after = [
+                    *ledgers,
+                    *(self.ledger(o.covered | fit.cards, o.owed + len(fit.places)) for o in ledgers),
+                ]
             else:
                 after = [self._draw(ledger, fit, chosen) for ledger in ledgers]
             for ledger in after:

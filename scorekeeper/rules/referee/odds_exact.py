@@ -66,7 +66,9 @@ def exact_chance(groups: Sequence[Group], cards: int, decks: int, natural_each: 
 
 
 class _Sweep:
-    def __init__(self, groups: Sequence[Group], each: int, cards: int, width: int, natural_each: bool) -> None:
+    def __init__(
+        self, groups: Sequence[Group], each: int, cards: int, width: int, natural_each: bool
+    ) -> None:
         self.size, self.width = sum(group.size for group in groups), width
         self.modulus = 1 << width * (cards + 1)
         self.budget = Budget(_STEPS)
@@ -93,7 +95,9 @@ class _Sweep:
             standings = after
         by_holes: dict[int, int] = defaultdict(int)
         for standing, tally in standings.items():
-            needs = [holes + rest for way, holes in standing if (rest := _to_close(self.ways[way])) is not None]
+            needs = [
+                holes + rest for way, holes in standing if (rest := _to_close(self.ways[way])) is not None
+            ]
             by_holes[min(needs, default=DECK_SIZE)] += tally
         return by_holes
 

@@ -58,7 +58,9 @@ class Pile:
 
     def _ordered(self) -> list[tuple[int, int | None]]:
         if not self.shape.is_run:
-            return sorted(self.seats, key=lambda seat: (self.hand.cards[seat[0]].number or NUMBERS.stop, seat[0]))
+            return sorted(
+                self.seats, key=lambda seat: (self.hand.cards[seat[0]].number or NUMBERS.stop, seat[0])
+            )
         rising = sorted(self.seats, key=lambda seat: seat[1] or 0)
         below = [] if self.own else [seat for seat in rising if (seat[1] or 0) < self.shape.numbers.start]
         return [*rising[len(below) :], *reversed(below)]

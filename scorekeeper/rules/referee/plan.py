@@ -117,7 +117,9 @@ def _search(phase: Phase | None, search: TurnSearch, targets: Sequence[Target]) 
     return search.run(targets, [fit.shape for fit in layout.fits]) if layout else None
 
 
-def _finish(steps: list[Step], piles: Sequence[Pile], cards: Sequence[Card], rules: Rules, exact: bool) -> Plan:
+def _finish(
+    steps: list[Step], piles: Sequence[Pile], cards: Sequence[Card], rules: Rules, exact: bool
+) -> Plan:
     played = {position for pile in piles for position, _ in pile.seats}
     kept = [i for i in range(len(cards)) if i not in played]
     floats = rules.must_discard and not kept

@@ -121,7 +121,9 @@ class Moves:
         spans = [shape.numbers for shape in shapes]
         for index, start, stop in at.stretches:
             track = TRACKS[index]
-            run = next(i for i, s in enumerate(shapes) if track.carries(s) and track.end_of(spans[i]) == start)
+            run = next(
+                i for i, s in enumerate(shapes) if track.carries(s) and track.end_of(spans[i]) == start
+            )
             spans[run] = track.stretch(spans[run], stop)
         return Spread(loss, shapes, tuple(spans), self.hand.naturals)
 
@@ -137,11 +139,15 @@ class Moves:
                     stretches=(*at.stretches, stretch),
                 )
 
-    def _place_run(self, at: Position, target: int, choice: Choice, number: int, rivals: int) -> Iterator[Position]:
+    def _place_run(
+        self, at: Position, target: int, choice: Choice, number: int, rivals: int
+    ) -> Iterator[Position]:
         """Settle what an all-Wild run on the table stands for, if it is then the nearest to the card."""
         for track, end in enumerate(choice.ends):
             step = TRACKS[track].turn(number)
-            if self.steps[track][step] & rivals and nearest_end(end, step) > nearest_end(at.ends[track], step):
+            if self.steps[track][step] & rivals and nearest_end(end, step) > nearest_end(
+                at.ends[track], step
+            ):
                 yield from self._stretch_to(self.shape(at, target, choice), track, number, rivals)
 
     def _rivals(self, at: Position, card: int) -> int:

@@ -12,8 +12,7 @@ from .shapes import Shape, bits
 from .turn import Hand, Spread, Target
 
 #: A group with no more shapes left than this is settled before any card is.
-import os
-_FEW = int(os.environ.get('FEW',4))
+_FEW = 4
 
 
 class TurnSearch:
@@ -94,7 +93,9 @@ class _Tree:
         return self.moves.for_card(at, self._pick(at))
 
     def _pick(self, at: Position) -> int:
-        return max(bits(self.bound.hardest(at)), key=lambda card: (self.hand.weigh(card), self.hand.number(card)))
+        return max(
+            bits(self.bound.hardest(at)), key=lambda card: (self.hand.weigh(card), self.hand.number(card))
+        )
 
     def _key(self, at: Position) -> Hashable:
         """What the rest of the turn depends on. The same places can come about in many orders."""

@@ -65,7 +65,9 @@ def read_table_group(data: object, rules: Rules, field: str = "group") -> TableG
     kind, cards = data.get("kind"), data.get("cards")
     name = kind.strip().lower().replace("colour", "color") if isinstance(kind, str) else ""
     if name not in list(GroupKind):
-        raise refuse("unknown_choice", field=f"{field}.kind", text=quote(kind or ""), known=", ".join(GroupKind))
+        raise refuse(
+            "unknown_choice", field=f"{field}.kind", text=quote(kind or ""), known=", ".join(GroupKind)
+        )
     if not isinstance(cards, str):
         raise refuse("expected_text", field=f"{field}.cards")
     return table_group(GroupKind(name), parse_cards(cards), rules)

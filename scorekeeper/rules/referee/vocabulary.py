@@ -36,14 +36,20 @@ class Vocabulary:
 VOCABULARIES = {
     "en": Vocabulary(
         numbers="one won, two too, three, four for, five, six, seven, eight ate, nine, ten, eleven, twelve",
-        number_plurals="ones, twos, threes, fours, fives, sixes, sevens, eights, nines, tens, elevens, twelves",
+        number_plurals="ones, twos, threes, fours, fives, sixes, sevens, eights, nines, tens, elevens,"
+        " twelves",
         digit_endings="s es",
         colours={Colour.RED: "red", Colour.BLUE: "blue", Colour.GREEN: "green", Colour.YELLOW: "yellow"},
         wild="wild wildcard wild_card joker",
         wilds="wilds wildcards wild_cards jokers",
         skip="skip skip_card",
         skips="skips skip_cards",
-        counts={1: "a an single another", 2: "pair a_pair couple a_couple double", 3: "triple", 4: "quadruple"},
+        counts={
+            1: "a an single another",
+            2: "pair a_pair couple a_couple double",
+            3: "triple",
+            4: "quadruple",
+        },
         times="times",
         through="through thru to up_to down_to",
         plus="plus",
@@ -84,8 +90,8 @@ VOCABULARIES = {
     ),
     "es": Vocabulary(
         numbers="uno, dos, tres, cuatro, cinco, seis, siete, ocho, nueve, diez, once, doce",
-        number_plurals="unos, doses, treses, cuatros, cincos, seises seis, sietes, ochos, nueves, dieces, onces,"
-        " doces",
+        number_plurals="unos, doses, treses, cuatros, cincos, seises seis, sietes, ochos, nueves, dieces,"
+        " onces, doces",
         digit_endings="s es",
         colours={
             Colour.RED: "rojo roja rojos rojas",
