@@ -30,8 +30,12 @@ def read_body(readers: Mapping[str, Reader], required: Sequence[str] = ()) -> di
 
 def json_body() -> dict[str, Any]:
     """Whatever the Content-Type says: curl's default is not JSON's."""
+    return json_object(request.get_data() or "{}", "body")
+
+
+def json_object(source: str | bytes, field: str) -> dict[str, Any]:
     try:
-        body = json.loads(request.get_data() or "{}", object_pairs_hook=_object, parse_constant=_not_a_number)
+        body = json.loads(source, object_pairs_hook=_object, parse_constant=_not_a_number)
     except RecursionError:
         raise refuse("too_deep", limit=MAX_DEPTH) from None
     except Refused:
@@ -43,9 +47,7 @@ def json_body() -> dict[str, Any]:
         level = [child for item in level for child in _children(item)]
     if any(isinstance(item, dict | list) for item in level):
         raise refuse("too_deep", limit=MAX_DEPTH)
-    if not isinstance(body, dict):
-        raise refuse("expected_object", field="body")
-    return body
+    return as_object(field, body)
 
 
 def as_object(field: str, value: object) -> dict[str, Any]:

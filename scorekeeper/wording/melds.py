@@ -87,7 +87,7 @@ MESSAGES: Messages = {
     "run_repeats": _misfit(N_("%(group)s takes each number once, and already has %(cards)s.")),
     "run_wraps": N_("Runs stop at 12 and don't wrap to 1."),
     "run_gap": _gap,
-    "run_too_long": N_("A run from 1 to 12 is full, and takes no more cards."),
+    "run_too_long": N_("A run from 1 to 12 is full, and takes no more cards (convention)."),
     "group_short": _short,
     "group_count": lambda p: ngettext(
         "This phase is one group, not %(given)s.",

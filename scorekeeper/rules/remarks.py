@@ -1,0 +1,47 @@
+"""What is worth saying beside a verdict: a house rule that would turn it round, or another phase."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .cards import Card
+from .melds import MeldVerdict, check_meld, hangs_on_naturals
+from .options import DECKS
+from .phases import Phase
+from .problems import Problem
+from .referee import Advice, TableGroup, find_missing, phases_made, plan_turn
+from .ruleset import Rules
+
+
+def meld_remarks(
+    phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules, verdict: MeldVerdict
+) -> list[Problem]:
+    remarks = []
+    if hangs_on_naturals(phase, typed, rules):
+        remarks.append(Problem("stricter_naturals" if verdict.legal else "looser_naturals"))
+    if {problem.code for problem in verdict.problems} == {"too_many_copies"}:
+        enough = [decks for decks in DECKS if check_meld(phase, typed, replace(rules, decks=decks)).legal]
+        remarks += [Problem("more_decks", {"decks": decks}) for decks in enough[:1]]
+    return remarks
+
+
+def other_phases(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> tuple[Phase, ...]:
+    """The phases besides this one of which the cards, as they were grouped, are a lay-down."""
+    made = phases_made([card for part in typed for card in part], rules, besides=phase)
+    return tuple(other for other in made if len(typed) == 1 or check_meld(other, typed, rules).legal)
+
+
+def hand_remarks(
+    phase: Phase | None, cards: Sequence[Card], table: Sequence[TableGroup], rules: Rules, advice: Advice
+) -> list[Problem]:
+    """`phase` is None once it is down."""
+    remarks = []
+    if phase and len(phase.groups) > 1:
+        other = replace(rules, natural_per_group=not rules.natural_per_group)
+        if find_missing(phase, cards, other).can_lay != advice.can_lay:
+            remarks.append(Problem("stricter_naturals" if advice.can_lay else "looser_naturals"))
+    # With more cards than the phase takes, one can always be held back for the discard.
+    if phase and advice.can_lay and len(cards) == phase.size:
+        other = replace(rules, must_discard=not rules.must_discard, floating=False)
+        if plan_turn(phase, cards, table, other).can_go_out != advice.plan.can_go_out:
+            remarks.append(Problem("looser_discard" if rules.must_discard else "stricter_discard"))
+    return remarks

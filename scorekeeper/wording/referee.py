@@ -1,0 +1,112 @@
+"""Why a card does not fit on a group, what a house rule would change, and the steps of a turn."""
+
+from collections.abc import Callable, Sequence
+
+from babel.numbers import format_percent
+
+from ..rules.cards import format_cards, format_groups
+from ..rules.phases import GroupKind
+from ..rules.referee import HitStep, LayStep, Odds, Step, TableGroup
+from .cards import card_name, card_names, colour_name
+from .messages import N_, Messages, Params
+from .problems import describe
+from .translate import _, all_of, language, ngettext
+
+_KINDS = {
+    GroupKind.SET: N_("Set"),
+    GroupKind.RUN: N_("Run"),
+    GroupKind.COLOR: N_("One colour"),
+    GroupKind.COLORRUN: N_("Colour run"),
+    GroupKind.EVENODD: N_("Even or odd"),
+    GroupKind.COLOREVENODD: N_("Even or odd, one colour"),
+}
+
+
+def kind_name(kind: GroupKind) -> str:
+    return _(_KINDS[kind])
+
+
+def percent(chance: float) -> str:
+    """To three figures, so that a small chance is not shown as none."""
+    return format_percent(chance, "@@@%" if chance else "0%", locale=language())
+
+
+def odds_words(odds: Odds) -> str:
+    if odds.exact:
+        return percent(odds.probability)
+    if odds.probability < odds.margin:
+        return _("under %(chance)s", chance=format_percent(odds.probability + odds.margin, "@%", language()))
+    return _("about %(chance)s", chance=format_percent(odds.probability, "@@%", language()))
+
+
+def step_words(step: Step, table: Sequence[TableGroup]) -> str:
+    if isinstance(step, LayStep):
+        return _("Lay %(groups)s.", groups=format_groups(group.cards for group in step.groups))
+    if isinstance(step, HitStep):
+        cards = all_of(
+            _("Wild as %(card)s", card=hit.number)
+            if hit.number and not hit.card.natural
+            else card_name(hit.card)
+            for hit in step.hits
+        )
+        return _(
+            "Hit %(cards)s on %(group)s.", cards=cards, group=format_cards(table[step.table_index].cards)
+        )
+    return _("Discard %(card)s.", card=card_name(step.card))
+
+
+def _about_cards(message: str) -> Callable[[Params], str]:
+    return lambda p: _(message, cards=card_names(p["cards"]))
+
+
+def _wrong_parity(p: Params) -> str:
+    if p["even"]:
+        return _("This group takes only even numbers, not %(cards)s.", cards=card_names(p["cards"]))
+    return _("This group takes only odd numbers, not %(cards)s.", cards=card_names(p["cards"]))
+
+
+def _illegal_group(p: Params) -> str:
+    reasons = " ".join(map(describe, p["reasons"]))
+    return _(
+        "“%(cards)s” cannot lie on the table. %(reasons)s", cards=format_cards(p["cards"]), reasons=reasons
+    )
+
+
+MESSAGES: Messages = {
+    "no_cards": N_("Enter at least one card."),
+    "count_needed": N_("How many “%(text)s”? Put the count first, as in “three 7s”."),
+    "too_many_table_groups": N_("That is too many groups on the table: at most %(limit)s."),
+    "illegal_table_group": _illegal_group,
+    "colours_could_help": N_("With the colours filled in, more cards might be played."),
+    "hit_skip": N_("A Skip can only be discarded, never hit."),
+    "hit_wrong_colour": lambda p: _(
+        "This group takes only cards in %(colour)s, not %(cards)s.",
+        colour=colour_name(p["colour"]),
+        cards=card_names(p["cards"]),
+    ),
+    "hit_wrong_number": lambda p: _(
+        "This set takes only %(number)ss and Wilds, not %(cards)s.",
+        number=p["number"],
+        cards=card_names(p["cards"]),
+    ),
+    "hit_wrong_parity": _wrong_parity,
+    "hit_run_full": N_("A run from 1 to 12 is full, and takes no more cards (convention)."),
+    "hit_wild_stays": _about_cards(
+        N_("A Wild already stands for %(cards)s, and a laid Wild cannot be swapped.")
+    ),
+    "hit_number_taken": _about_cards(N_("A run takes each number once, and this one has %(cards)s already.")),
+    "hit_wraps": N_("Runs stop at 12 and don't wrap to 1."),
+    "hit_gap": lambda p: _(
+        "The run needs %(numbers)s before it takes %(cards)s.",
+        numbers=all_of(p["numbers"]),
+        cards=card_names(p["cards"]),
+    ),
+    "meld_not_legal": N_("Only a legal meld of the player's own phase can be added to the hand."),
+    "stricter_naturals": N_("Not at tables whose house rule asks for a natural card in every group."),
+    "looser_naturals": N_("Without the house rule of a natural card in every group, this could be laid."),
+    "stricter_discard": N_("At tables whose house rule asks for a last discard, this would not go out."),
+    "looser_discard": N_("Without the house rule that you must discard, this would go out."),
+    "more_decks": lambda p: ngettext(
+        "With one deck this would be legal.", "With %(num)s decks this would be legal.", p["decks"]
+    ),
+}
