@@ -1,17 +1,39 @@
 """What is kept beside a game so that lists and statistics need not replay it."""
 
 from ..models import Game
-from ..rules.state import GameState
+from ..models.base import Json
+from ..rules.state import GameState, Status
 from .codec import rules_key
+from .figures import dump_figures, figures_of
 
 
 def summarise(game: Game, state: GameState) -> None:
-    game.status, game.reason = state.status.value, state.reason and state.reason.value
-    game.hand_count = sum(hand.counted and not hand.tiebreak for hand in state.hands)
-    game.rules, game.rules_key = state.rules.to_dict(), rules_key(state.rules)
+    for column, value in game_summary(state).items():
+        setattr(game, column, value)
     for seat in game.seats:
-        standing = state.standing(seat.number)
-        seat.rank = standing.rank if standing else None
-        seat.total = standing.total if standing else 0
-        seat.phases_done = len(standing.completed) if standing else 0
-        seat.won = seat.number in state.winners
+        for column, value in seat_summary(state, seat.number).items():
+            setattr(seat, column, value)
+
+
+def game_summary(state: GameState) -> Json:
+    """The derived columns of a game's row."""
+    return {
+        "status": state.status.value,
+        "reason": state.reason and state.reason.value,
+        "hand_count": sum(hand.counted and not hand.tiebreak for hand in state.hands),
+        "rules": state.rules.to_dict(),
+        "rules_key": rules_key(state.rules),
+        # Only finished games are history, so every hand but the last is saved without this work.
+        "stats": dump_figures(figures_of(state)) if state.status is Status.FINISHED else None,
+    }
+
+
+def seat_summary(state: GameState, seat: int) -> Json:
+    """The derived columns of a seat's row."""
+    standing = state.standing(seat)
+    return {
+        "rank": standing.rank if standing else None,
+        "total": standing.total if standing else 0,
+        "phases_done": len(standing.completed) if standing else 0,
+        "won": seat in state.winners,
+    }

@@ -1,0 +1,100 @@
+"""What each player did in one game, boiled down to what the family's history adds up."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..models.base import Json
+from ..rules.ruleset import Progress
+from ..rules.state import GameState
+from .course import Step, course, gaps
+
+#: Raise this with any change to `Figures`. Games stored in another format are replayed when read.
+FORMAT = 1
+
+
+class Figures(NamedTuple):
+    #: None for someone whose seat was taken over: their hands count, the game's result does not.
+    rank: int | None
+    won: bool
+    total: int
+    #: Played every hand, with no head start, so their total compares with other games'.
+    whole: bool
+    hands: int
+    points: int
+    outs: int
+    worst: int
+    worst_hand: int
+    #: The most hands in a row without laying, and the phase, unless it was theirs to choose.
+    stuck: int
+    stuck_phase: int | None
+    #: The most hands in a row with the phase laid.
+    laid_run: int
+    #: The widest gap to the leader, as `course.gaps` measures it, and after which hand.
+    behind: int
+    behind_hand: int
+    #: For each phase of the list, the hands played on it and the times it was laid.
+    tries: Sequence[int]
+    lays: Sequence[int]
+
+
+def figures_of(state: GameState) -> dict[int, Figures]:
+    steps = list(course(state))
+    behind = [gaps(step) for step in steps]
+    seats = [*(s.seat for s in state.standings), *(seat for step in steps for seat in step.results)]
+    return {seat: _figures(state, seat, steps, behind) for seat in dict.fromkeys(seats)}
+
+
+def dump_figures(figures: dict[int, Figures]) -> Json:
+    return {"format": FORMAT, "seats": {str(seat): list(values) for seat, values in figures.items()}}
+
+
+def load_figures(data: Json | None) -> dict[int, Figures] | None:
+    if not data or data.get("format") != FORMAT:
+        return None
+    return {int(seat): Figures._make(values) for seat, values in data["seats"].items()}
+
+
+def _figures(state: GameState, seat: int, steps: list[Step], behind: list[dict[int, int]]) -> Figures:
+    rules, standing = state.rules, state.standing(seat)
+    played = [(step.hand.number, step.results[seat]) for step in steps if seat in step.results]
+    places = {phase.number: place for place, phase in enumerate(rules.phases)}
+    tries, lays = [0] * len(places), [0] * len(places)
+    stuck = laid_run = missed = laid = 0
+    stuck_phase = previous = None
+    for _, result in played:
+        # In any order a miss is on no phase in particular, so the lays alone would flatter.
+        if rules.progress is not Progress.ANY_ORDER and result.phase:
+            tries[places[result.phase]] += 1
+            lays[places[result.phase]] += result.laid
+        phase = None if rules.progress is Progress.ANY_ORDER else result.phase
+        missed = 0 if result.laid else missed + 1 if phase == previous else 1
+        laid, previous = laid + 1 if result.laid else 0, phase
+        laid_run = max(laid_run, laid)
+        if missed > stuck and rules.progress is not Progress.EVERYONE_ADVANCES:
+            stuck, stuck_phase = missed, phase
+    points = sum(result.points for _, result in played)
+    worst, worst_hand = max(((r.points, -number) for number, r in played), default=(0, 0))
+    gap, gap_hand = max(
+        ((gap[seat], step.hand.number) for step, gap in zip(steps, behind, strict=True) if seat in gap),
+        default=(0, 0),
+    )
+    earned = len(played) if rules.progress is Progress.EVERYONE_ADVANCES else sum(r.laid for _, r in played)
+    whole = standing is not None and 0 < len(played) == len(steps)
+    return Figures(
+        rank=standing.rank if standing else None,
+        won=seat in state.winners,
+        total=standing.total if standing else 0,
+        whole=bool(whole and standing and standing.total == points and len(standing.completed) <= earned),
+        hands=len(played),
+        points=points,
+        outs=sum(result.out for _, result in played),
+        worst=worst,
+        worst_hand=-worst_hand,
+        stuck=stuck,
+        stuck_phase=stuck_phase,
+        laid_run=laid_run,
+        behind=gap,
+        behind_hand=gap_hand,
+        tries=tries,
+        lays=lays,
+    )

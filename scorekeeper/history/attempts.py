@@ -1,0 +1,51 @@
+"""How many hands each phase takes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ..games.figures import Figures
+from ..rules.phases import Group, Phase
+from ..rules.ruleset import Rules
+from .ledger import PastGame
+
+#: The same groups from a hand of the same size are the same task, whatever number a list gives them.
+Task = tuple[tuple[Group, ...], int]
+
+
+class Attempts(NamedTuple):
+    hands: int = 0
+    laid: int = 0
+    games: int = 0
+
+    @property
+    def needed(self) -> float | None:
+        """Hands for each time it was laid. Those of a game that ended before it was laid count too."""
+        return self.hands / self.laid if self.laid else None
+
+
+def task(phase: Phase, rules: Rules) -> Task:
+    return phase.groups, rules.hand_size
+
+
+def count_attempts(
+    games: Iterable[PastGame], rules: Mapping[str, Rules], player: int | None = None
+) -> dict[Task, Attempts]:
+    """One player's, or everybody's, when `games` counts each player's game."""
+    by_rules = defaultdict[str, list[Figures]](list)
+    for game in games:
+        if player is None:
+            by_rules[game.rules_key] += game.players.values()
+        elif player in game.players:
+            by_rules[game.rules_key].append(game.players[player])
+    found: dict[Task, Attempts] = {}
+    for key, figures in by_rules.items():
+        tries = zip(*(each.tries for each in figures), strict=True)
+        lays = zip(*(each.lays for each in figures), strict=True)
+        for phase, tried, laid in zip(rules[key].phases, tries, lays, strict=True):
+            hands, times, met = found.get(task(phase, rules[key]), Attempts())
+            if any(tried):
+                found[task(phase, rules[key])] = Attempts(
+                    hands + sum(tried), times + sum(laid), met + len(tried) - tried.count(0)
+                )
+    return found

@@ -1,0 +1,166 @@
+"""Each player's chance of winning, from a seeded simulation of the hands still to play."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+from operator import add, eq
+from random import Random
+from typing import NamedTuple
+
+from ..games.course import course
+from ..games.table import Table
+from ..models import Family
+from ..rules.deck import full_deck
+from ..rules.phases import Phase
+from ..rules.ruleset import Progress, Rules
+from ..rules.state import GameState, Status
+from ..rules.totals import cards_left
+from .attempts import Attempts, Task, count_attempts, task
+from .ledger import ledger_of
+
+RUNS = 2000
+#: The prior counts as this many hands played on each phase.
+PRIOR_HANDS = 20
+# A run is one number, hands before points, so that the least of them is the winner's.
+_HAND = 1 << 28
+#: Of those who lay, the share taken to go out.
+_GO_OUT = 0.4
+
+Chances = dict[int, float]
+#: The chance of laying each phase of a list in one hand.
+Rates = tuple[float, ...]
+
+
+class _Position(NamedTuple):
+    #: Places in the list of phases.
+    ahead: tuple[int, ...]
+    total: int
+    sitting_out: bool = False
+
+
+def win_chances(table: Table) -> Chances:
+    """By seat, for everyone with a standing. They add up to 1, unless the game ended with no winner."""
+    return chances_now(table.state, family_rates(table.game.family, table.state.rules))
+
+
+def prior_rate(phase: Phase, rules: Rules) -> float:
+    """75% for a phase that leaves four cards over, and ten points less for each card fewer."""
+    return min(0.9, 0.35 + 0.1 * (rules.hand_size - phase.size))
+
+
+def laying_rates(attempts: Mapping[Task, Attempts], rules: Rules) -> Rates:
+    def rate(phase: Phase) -> float:
+        seen = attempts.get(task(phase, rules), Attempts())
+        drawn = (seen.laid + PRIOR_HANDS * prior_rate(phase, rules)) / (seen.hands + PRIOR_HANDS)
+        # Rounded, so that one more game seldom calls for new runs.
+        return max(0.05, round(drawn, 2))
+
+    return tuple(map(rate, rules.phases))
+
+
+def family_rates(family: Family, rules: Rules) -> Rates:
+    ledger = ledger_of(family)
+    return laying_rates(ledger.answer("attempts", lambda: count_attempts(ledger.games, ledger.rules)), rules)
+
+
+def chances_now(state: GameState, rates: Rates) -> Chances:
+    nobody = {standing.seat: 0.0 for standing in state.standings}
+    if state.status is not Status.PLAYING:
+        best = list(state.deal.choices if state.deal else state.winners)
+        return nobody | {seat: 1 / len(best) for seat in best}
+    positions = {
+        s.seat: _Position(_ahead(state.rules, s.completed), s.total, s.sitting_out)
+        for s in state.standings
+        if not s.left
+    }
+    return nobody | _chances(state.rules, rates, positions)
+
+
+def chances_by_hand(state: GameState, rates: Rates) -> list[Chances]:
+    """After each hand of `course(state)`, for those who were in the game then."""
+    rules, found = state.rules, list[Chances]()
+    laid = _laid_in_order(state)
+    for step in course(state):
+        hand = step.hand
+        positions = {
+            seat: _Position(_ahead(rules, laid[seat][: hand.completed[seat]]), hand.totals[seat])
+            for seat in step.present
+        }
+        found.append(_chances(rules, rates, positions))
+    if found and state.status is not Status.ABANDONED:
+        # A tie-break, an early end or a change of seats may have come since the last hand.
+        now = chances_now(state, rates)
+        if state.status is not Status.PLAYING or all(seat in found[-1] for seat in now if now[seat]):
+            found[-1] = {seat: now.get(seat, 0.0) for seat in found[-1]}
+    return found
+
+
+def _laid_in_order(state: GameState) -> dict[int, list[int]]:
+    """Each seat's phases in the order they were passed, and then the rest."""
+    numbers = [phase.number for phase in state.rules.phases]
+    laid = {seat: numbers for hand in state.hands for seat in hand.totals}
+    return laid | {s.seat: list(dict.fromkeys([*s.completed, *numbers])) for s in state.standings}
+
+
+def _ahead(rules: Rules, completed: tuple[int, ...] | list[int]) -> tuple[int, ...]:
+    return tuple(place for place, phase in enumerate(rules.phases) if phase.number not in completed)
+
+
+def _chances(rules: Rules, rates: Rates, positions: Mapping[int, _Position]) -> Chances:
+    return dict(zip(positions, _race(rules, rates, tuple(positions.values())), strict=True))
+
+
+@lru_cache(maxsize=4096)
+def _race(rules: Rules, rates: Rates, positions: tuple[_Position, ...]) -> tuple[float, ...]:
+    """Kept under the position itself, so each version of a game is simulated once."""
+    lanes = []
+    for lane, position in enumerate(positions):
+        start = position.total + (_HAND if position.sitting_out and _racing(rules) else 0)
+        runs, shift = _runs(rules, rates, position.ahead), lane * RUNS // len(positions)
+        # Each player meets the same runs in another order, so nobody is dealt better luck.
+        lanes.append([start + run for run in runs[shift:] + runs[:shift]])
+    best = list(map(min, zip(*lanes, strict=True)))
+    wins = Counter[_Position]()
+    for position, runs in zip(positions, lanes, strict=True):
+        wins[position] += sum(map(eq, runs, best))
+    # Players who stand level get the very same figure.
+    return tuple(wins[position] / positions.count(position) / wins.total() for position in positions)
+
+
+@lru_cache(maxsize=96)
+def _runs(rules: Rules, rates: Rates, ahead: tuple[int, ...]) -> list[int]:
+    """What it took to get through these phases, in each run."""
+    if not ahead:
+        return [0] * RUNS
+    first = _phase_runs(rules, ahead[0], rates[ahead[0]])
+    return list(map(add, first, _runs(rules, rates, ahead[1:])))
+
+
+@lru_cache(maxsize=64)
+def _phase_runs(rules: Rules, place: int, rate: float) -> list[int]:
+    rng, racing = Random(place), _racing(rules)
+    draw, hand = rng.random, _HAND if racing else 0
+    missed, laid = _leftovers(rules, None), _leftovers(rules, rules.phases[place])
+    runs = []
+    for _ in range(RUNS):
+        run = 0
+        while draw() >= rate:
+            run += hand + missed[int(draw() * len(missed))]
+            if not racing:
+                break
+        else:
+            run += hand + (0 if draw() < _GO_OUT else laid[int(draw() * len(laid))])
+        runs.append(run)
+    return runs
+
+
+@lru_cache(maxsize=256)
+def _leftovers(rules: Rules, laid: Phase | None) -> list[int]:
+    """Some totals that a player may be left with. Whoever has laid has hit their Wilds."""
+    rng, counts = Random(0), cards_left(rules, laid) or range(1)
+    values = [rules.values.of(card) for card in full_deck() if card.natural or not laid]
+    return [sum(rng.choices(values, k=rng.choice(counts))) for _ in range(200)]
+
+
+def _racing(rules: Rules) -> bool:
+    return rules.progress is not Progress.EVERYONE_ADVANCES

@@ -1,0 +1,154 @@
+"""A family's finished games in memory, oldest first: what every statistic is worked out from.
+
+Each process keeps the ledgers it used last, under the family's revision. When that moves, one query
+shows which games differ, and only those are read again.
+"""
+
+import json
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from typing import Any, NamedTuple, TypeVar
+
+from sqlalchemy import Text, cast, func, select
+
+from ..games.codec import load_rules
+from ..games.figures import Figures, figures_of, load_figures
+from ..games.table import load_table
+from ..models import Family, Game, Seat, db
+from ..rules.ruleset import Rules
+from ..rules.state import Reason, Status
+
+#: Over all the ledgers that a process keeps; the one in use stays whatever its size.
+MOST_GAMES = 12_000
+MOST_FAMILIES = 200
+MOST_ANSWERS = 32
+
+Answer = TypeVar("Answer")
+
+
+class PastGame(NamedTuple):
+    id: str
+    started_at: datetime
+    zoneless: bool
+    rules_key: str
+    reason: str
+    hand_count: int
+    #: By player id.
+    players: dict[int, Figures]
+
+    @property
+    def totals_only(self) -> bool:
+        return self.reason == Reason.REMEMBERED
+
+    def year(self, zone: tzinfo) -> int:
+        at = self.started_at
+        near_new_year = (at.month, at.day) in ((1, 1), (12, 31))
+        return at.astimezone(zone).year if near_new_year and not self.zoneless else at.year
+
+    def places(self) -> dict[int, int]:
+        """By player id. Totals alone say who won, but not in which order the others came."""
+        if self.totals_only:
+            return {player: 1 if figures.won else 2 for player, figures in self.players.items()}
+        return {player: figures.rank for player, figures in self.players.items() if figures.rank}
+
+
+@dataclass
+class Ledger:
+    revision: str
+    #: Under a hash of the row that each was read from.
+    rows: dict[int, PastGame]
+    #: By `rules_key`.
+    rules: dict[str, Rules]
+    #: What was worked out from the ledger before this one, for answers that can carry on from there.
+    earlier: dict[Hashable, Any] = field(default_factory=dict)
+    answers: dict[Hashable, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A game known by its totals has no winner until somebody names one, and counts from then on.
+        self.games = [
+            game
+            for game in self.rows.values()
+            if not game.totals_only or any(figures.won for figures in game.players.values())
+        ]
+
+    def answer(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
+        found: Answer | None = self.answers.get(question)
+        if found is None:
+            found = work_out()
+            with _lock:
+                self.answers[question] = found
+                if len(self.answers) > MOST_ANSWERS:
+                    del self.answers[next(iter(self.answers))]
+        return found
+
+
+_ledgers: dict[str, Ledger] = {}
+_lock = threading.Lock()
+# Phones that ask together after a game wait for one reading instead of making one each.
+_reading = [threading.Lock() for _ in range(16)]
+
+
+def ledger_of(family: Family) -> Ledger:
+    with _reading[hash(family.id) % len(_reading)]:
+        ledger = _ledgers.get(family.id)
+        if ledger is None or ledger.revision != family.revision:
+            ledger = _read(family, ledger or Ledger("", {}, {}))
+        with _lock:
+            _ledgers.pop(family.id, None)
+            _ledgers[family.id] = ledger
+            while len(_ledgers) > 1 and (
+                len(_ledgers) > MOST_FAMILIES
+                or sum(len(kept.rows) for kept in _ledgers.values()) > MOST_GAMES
+            ):
+                del _ledgers[next(iter(_ledgers))]
+    return ledger
+
+
+def forget_ledgers() -> None:
+    """As after a restart."""
+    with _lock:
+        _ledgers.clear()
+
+
+def _read(family: Family, before: Ledger) -> Ledger:
+    seating = func.aggregate_strings(cast(Seat.number, Text) + " " + cast(Seat.player_id, Text), " ")
+    query = (
+        select(
+            Game.id,
+            Game.started_at,
+            Game.zoneless,
+            Game.rules_key,
+            Game.reason,
+            Game.hand_count,
+            Game.version,
+            cast(Game.stats, Text),
+            select(seating).where(Seat.game_id == Game.id).scalar_subquery(),
+        )
+        .where(Game.family_id == family.id, Game.deleted_at.is_(None), Game.status == Status.FINISHED.value)
+        .order_by(Game.started_at, Game.id)
+    )
+    rows, rules = {}, {}
+    for row in db.session.connection().execute(query):
+        mark = hash(row)
+        game = rows[mark] = before.rows.get(mark) or _past_game(row)
+        if game.rules_key not in rules:
+            rules[game.rules_key] = before.rules.get(game.rules_key) or _rules_of(game)
+    with _lock:
+        return Ledger(family.revision, rows, rules, earlier=dict(before.answers))
+
+
+def _past_game(row: Any) -> PastGame:
+    game_id, started_at, zoneless, rules_key, reason, hand_count, _, stats, seating = row
+    figures = load_figures(stats and json.loads(stats))
+    if figures is None:
+        figures = figures_of(load_table(db.session.get_one(Game, game_id)).state)
+    numbers = list(map(int, seating.split()))
+    sitters = dict(zip(numbers[::2], numbers[1::2], strict=True))
+    players = {sitters[seat]: values for seat, values in figures.items()}
+    return PastGame(game_id, started_at, zoneless, rules_key, reason, hand_count, players)
+
+
+def _rules_of(game: PastGame) -> Rules:
+    return load_rules(db.session.execute(select(Game.rules).where(Game.id == game.id)).scalar_one())

@@ -1,0 +1,98 @@
+"""The family's records. Each set of rules has its own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ..models import Game, Player, db
+from ..rules.ruleset import Progress, Rules
+from ..rules.state import Reason, Status
+from .ledger import Ledger, PastGame, ledger_of
+
+
+class Feat(StrEnum):
+    LOWEST_TOTAL = "lowest_total"
+    FEWEST_HANDS = "fewest_hands"
+    COMEBACK = "comeback"
+    WORST_HAND = "worst_hand"
+    STUCK = "stuck"
+
+
+_LESS_IS_MORE = (Feat.LOWEST_TOTAL, Feat.FEWEST_HANDS)
+
+
+@dataclass(frozen=True)
+class Record:
+    feat: Feat
+    value: int
+    game: PastGame
+    rules: Rules
+    #: More than one if they did it in the same game.
+    player_ids: tuple[int, ...]
+    #: What the record stood at before this game.
+    previous: int | None
+
+    @property
+    def players(self) -> list[Player]:
+        return [db.session.get_one(Player, player_id) for player_id in self.player_ids]
+
+    @property
+    def hand(self) -> int | None:
+        figures = self.game.players[self.player_ids[0]]
+        return {Feat.WORST_HAND: figures.worst_hand, Feat.COMEBACK: figures.behind_hand}.get(self.feat)
+
+    @property
+    def phase(self) -> int | None:
+        """The one they were stuck on, if it was one and the same."""
+        phases = {self.game.players[player].stuck_phase for player in self.player_ids}
+        return phases.pop() if self.feat is Feat.STUCK and len(phases) == 1 else None
+
+
+def broken_by(game: Game) -> list[Record]:
+    """The records that this game took from an earlier one and still holds, the proudest first."""
+    if game.status != Status.FINISHED:
+        return []
+    records = records_under(ledger_of(game.family), game.rules_key)
+    return [record for record in records if record.game.id == game.id and record.previous is not None]
+
+
+def records_under(ledger: Ledger, rules_key: str) -> list[Record]:
+    def work_out() -> list[Record]:
+        games = [game for game in ledger.games if game.rules_key == rules_key and not game.totals_only]
+        return _records(games, ledger.rules[rules_key]) if games else []
+
+    return ledger.answer(("records", rules_key), work_out)
+
+
+def _records(games: Sequence[PastGame], rules: Rules) -> list[Record]:
+    """Equalling a record does not take it."""
+    records = []
+    for feat in Feat:
+        sign, held = -1 if feat in _LESS_IS_MORE else 1, None
+        for game, player, value in _claims(feat, games, rules):
+            if held is None or sign * value > sign * held.value:
+                previous = held and (held.previous if held.game is game else held.value)
+                held = Record(feat, value, game, rules, (player,), previous)
+            elif value == held.value and held.game is game:
+                held = Record(feat, value, game, rules, (*held.player_ids, player), held.previous)
+        if held:
+            records.append(held)
+    return records
+
+
+def _claims(feat: Feat, games: Sequence[PastGame], rules: Rules) -> Iterator[tuple[PastGame, int, int]]:
+    everyone = ((game, player, figures) for game in games for player, figures in game.players.items())
+    # A win that took less than the whole game would be an easy way to a record.
+    winners = ((g, p, f) for g, p, f in everyone if f.won and f.whole and g.reason != Reason.ENDED_EARLY)
+    match feat:
+        case Feat.LOWEST_TOTAL:
+            return ((game, player, figures.total) for game, player, figures in winners)
+        case Feat.FEWEST_HANDS if rules.progress is not Progress.EVERYONE_ADVANCES:
+            return ((game, player, game.hand_count) for game, player, _ in winners)
+        case Feat.COMEBACK:
+            return ((game, player, figures.behind) for game, player, figures in winners if figures.behind)
+        case Feat.WORST_HAND:
+            return ((game, player, figures.worst) for game, player, figures in everyone if figures.worst)
+        case Feat.STUCK:
+            return ((game, player, figures.stuck) for game, player, figures in everyone if figures.stuck)
+    return iter(())

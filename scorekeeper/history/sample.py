@@ -1,0 +1,111 @@
+"""Fills a family with simulated games."""
+
+from datetime import datetime, timedelta
+from random import Random
+
+from sqlalchemy import insert
+
+from ..games.codec import dump_details, dump_results
+from ..games.roster import find_or_add_player
+from ..games.summary import game_summary, seat_summary
+from ..models import Change, Family, Game, Hand, Seat, db, now
+from ..models.base import Base, Json, new_id
+from ..rules.editions import CLASSIC
+from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ..rules.options import read_rules
+from ..rules.replay import replay
+from ..rules.ruleset import Rules
+from ..rules.state import GameState
+from ..storage.transactions import writing
+from .simulation import simulate_game
+
+#: Each one's skill, and how keen they are to play.
+PLAYERS = {
+    "Ann": (1.12, 1.0),
+    "Ben": (0.97, 0.9),
+    "Cy": (1.0, 0.8),
+    "Dee": (0.9, 0.8),
+    "Grandma": (1.2, 0.4),
+    "Omar": (1.03, 0.3),
+    "Zoë": (0.85, 0.15),
+}
+_RULES = {
+    CLASSIC: 80,
+    read_rules({"phases": [1, 2, 3, 4, 5]}): 10,
+    read_rules({"progress": "everyone_advances"}): 6,
+    read_rules({"progress": "any_order"}): 4,
+}
+_PLACES = ("", "", "Kitchen table", "Kitchen table", "Grandma's", "The campsite")
+_ABANDONED = _TOTALS_ONLY = 0.03
+_LONGEST_SPAN = timedelta(days=5 * 365)
+_BATCH = 500
+
+_Rows = dict[type[Base], list[Json]]
+
+
+def fill_family(family: Family, count: int, seed: int = 0, *, rules: Rules | None = None) -> None:
+    """Add so many ended games of 2 to 6 players, the last of them yesterday. A seed fixes their hands.
+
+    They are a family's usual mix, with some variants, abandoned games and games known only by their
+    totals. With `rules`, all are played to the end under those.
+    """
+    rng = Random(seed)
+    gap = min(timedelta(days=6), _LONGEST_SPAN / max(count, 1))
+    last = now().replace(hour=18, minute=0, second=0, microsecond=0) - timedelta(days=1)
+    with writing(family):
+        players = [find_or_add_player(family, name) for name in PLAYERS]
+        db.session.flush()
+        ids = {name: player.id for name, player in zip(PLAYERS, players, strict=True)}
+        for first in range(0, count, _BATCH):
+            rows: _Rows = {Game: [], Seat: [], Hand: [], Change: []}
+            for number in range(first, min(first + _BATCH, count)):
+                _add_game(rows, rng, family, ids, last - gap * (count - 1 - number), rules)
+            for model, batch in rows.items():
+                if batch:
+                    db.session.execute(insert(Base.metadata.tables[model.__tablename__]), batch)
+        family.history_changed()
+
+
+def _add_game(
+    rows: _Rows, rng: Random, family: Family, ids: dict[str, int], started: datetime, rules: Rules | None
+) -> None:
+    keenest = sorted(PLAYERS, key=lambda name: rng.expovariate(PLAYERS[name][1]))
+    names = keenest[: rng.choice((2, 3, 3, 4, 4, 4, 4, 5, 5, 6))]
+    events, state = _play(rng, [PLAYERS[name][0] for name in names], rules)
+    owner = {"game_id": new_id()}
+    rows[Game].append(
+        {
+            "id": owner["game_id"],
+            "family_id": family.id,
+            "first_rules": state.rules.to_dict(),
+            "started_at": started,
+            "ended_at": started + timedelta(minutes=5 * len(events)),
+            "place": rng.choice(_PLACES),
+            "version": len(events) + 1,
+            "revision": len(events) + 1,
+            **game_summary(state),
+        }
+    )
+    for seat, name in enumerate(names):
+        rows[Seat].append({**owner, "number": seat, "player_id": ids[name], **seat_summary(state, seat)})
+    for event in events:
+        row = {**owner, "position": event.id}
+        if isinstance(event, HandEvent):
+            rows[Hand].append({**row, "results": dump_results(event.results), "tiebreak": event.tiebreak})
+        else:
+            rows[Change].append({**row, "kind": event.kind.value, "details": dump_details(event)})
+
+
+def _play(rng: Random, skills: list[float], fixed: Rules | None) -> tuple[list[Event], GameState]:
+    rules = fixed or rng.choices(list(_RULES), list(_RULES.values()))[0]
+    hands, state = simulate_game(rng, rules, skills)
+    fate = rng.random()
+    events: list[Event]
+    if fixed or fate >= _ABANDONED + _TOTALS_ONLY:
+        return [*hands], state
+    if fate < _ABANDONED:
+        events = [*hands[:3], ChangeEvent(ChangeKind.ABANDON, 4)]
+    else:
+        totals = tuple(standing.total for standing in state.standings)
+        events = [ChangeEvent(ChangeKind.TOTALS, 1, seats=state.winners, totals=totals)]
+    return events, replay(rules, range(len(skills)), 0, events)
