@@ -113,6 +113,12 @@ def upgrade() -> None:
         ["family_id", "deleted_at", "status", "started_at"],
         unique=False,
     )
+    op.create_index(
+        op.f("ix_game_family_id_deleted_at_rules_key_started_at_id"),
+        "game",
+        ["family_id", "deleted_at", "rules_key", "started_at", "id"],
+        unique=False,
+    )
     op.create_index(op.f("ix_game_family_id_fingerprint"), "game", ["family_id", "fingerprint"], unique=False)
     op.create_index(op.f("ix_game_family_id_uuid"), "game", ["family_id", "uuid"], unique=False)
     op.create_index(op.f("ix_game_import_id"), "game", ["import_id"], unique=False)

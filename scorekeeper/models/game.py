@@ -18,6 +18,7 @@ class Game(Base):
     __table_args__ = (
         Index(None, "family_id", "deleted_at", "started_at", "id"),
         Index(None, "family_id", "deleted_at", "status", "started_at"),
+        Index(None, "family_id", "deleted_at", "rules_key", "started_at", "id"),
         Index(None, "family_id", "uuid"),
         Index(None, "family_id", "fingerprint"),
         Index(None, "series", "round"),
