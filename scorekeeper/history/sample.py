@@ -6,7 +6,9 @@ from random import Random
 from sqlalchemy import insert
 
 from ..games.codec import dump_details, dump_results
+from ..games.hands import record_hand
 from ..games.roster import find_or_add_player
+from ..games.start import start_game
 from ..games.summary import game_summary, seat_summary
 from ..models import Change, Family, Game, Hand, Seat, db, now
 from ..models.base import Base, Json, new_id
@@ -64,6 +66,16 @@ def fill_family(family: Family, count: int, seed: int = 0, *, rules: Rules | Non
                 if batch:
                     db.session.execute(insert(Base.metadata.tables[model.__tablename__]), batch)
         family.history_changed()
+
+
+def start_sample_game(family: Family, seed: int = 0, hands: int = 6) -> Game:
+    """A classic game of four, still under way."""
+    names = list(PLAYERS)[:4]
+    game = start_game(family, names, CLASSIC).game
+    played, _ = simulate_game(Random(seed), CLASSIC, [PLAYERS[name][0] for name in names], most_hands=hands)
+    for hand in played:
+        record_hand(game, {int(seat): entry for seat, entry in dump_results(hand.results).items()})
+    return game
 
 
 def _add_game(

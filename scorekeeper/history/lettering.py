@@ -1,0 +1,26 @@
+"""SVG text neither wraps nor ends in an ellipsis by itself, so its width is estimated here."""
+
+import unicodedata
+
+
+def width(text: str) -> float:
+    """In ems, erring on the wide side."""
+    return sum(map(_width, text))
+
+
+def shorten(text: str, ems: float) -> str:
+    if width(text) <= ems:
+        return text
+    while text and width(text) + 1 > ems:
+        text = text[:-1]
+    return text.rstrip(" \u200d") + "…"
+
+
+def _width(letter: str) -> float:
+    if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(letter) in "WF" or unicodedata.category(letter) == "So":
+        return 1.25
+    if letter in "mwMWжшщюыфЖШЩЮЫМ@%":
+        return 1.1
+    return 0.4 if letter in " iljtfrI.,:·'-" else 0.8 if letter.isupper() else 0.7

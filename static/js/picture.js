@@ -1,0 +1,21 @@
+/* Chat apps take no SVG, so the drawing becomes a PNG here. None of it needs HTTPS but the Share button. */
+(async () => {
+  const [picture, save, share] = ["picture", "save", "share"].map((id) => document.getElementById(id));
+  // Not the page's own image: Safari reports that one at the size it is shown.
+  const drawing = Object.assign(new Image(), { src: picture.src });
+  try {
+    await drawing.decode();
+  } catch {
+    return;
+  }
+  const canvas = Object.assign(document.createElement("canvas"), { width: drawing.width, height: drawing.height });
+  canvas.getContext("2d").drawImage(drawing, 0, 0, canvas.width, canvas.height);
+  const png = await new Promise((done) => canvas.toBlob(done));
+  const files = [new File([png], save.download.replace(/svg$/, "png"), { type: png.type })];
+
+  // A phone's long-press menu cannot always pass on a blob's address.
+  picture.src = canvas.toDataURL();
+  Object.assign(save, { href: URL.createObjectURL(png), download: files[0].name });
+  share.hidden = !navigator.canShare?.({ files });
+  share.addEventListener("click", () => navigator.share({ files }).catch(() => {}));
+})();
