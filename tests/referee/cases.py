@@ -71,10 +71,10 @@ def some_hand(rng, count):
     return [card() for _ in range(count)]
 
 
-def some_group(rng, rules, kinds=KINDS, longest=11):
+def some_group(rng, rules, kinds=KINDS, shortest=2, longest=11):
     """The kind and cards of a legal group, with a run in rising order."""
     kind = rng.choice(kinds)
-    size = rng.choice([2, 3, 4, rng.randint(2, longest)])
+    size = shortest + rng.choice([0, 1, 2, rng.randint(0, longest - shortest)])
     low = rng.randint(1, 13 - size if kind.is_run else 12)
     if kind.is_run:
         numbers = range(low, low + size)

@@ -30,6 +30,8 @@ class Reach(NamedTuple):
 
     is_run: bool
     choices: frozenset[int]
+    #: An all-Wild run on the table, whose own cards may bridge any gap.
+    bridges: bool
 
 
 class Bound:
@@ -40,6 +42,7 @@ class Bound:
             twin: Reach(
                 choices[0].fit.is_run,
                 frozenset(self.hand.suited(c.fit.shape) if c.fit.is_run else c.fit.cards for c in choices),
+                not moves.targets[twin].own,
             )
             for twin, choices in moves.choices.items()
         }
@@ -174,7 +177,8 @@ class Bound:
         gains: list[int] = []
         for choice in reach.choices:
             if reach.is_run:
-                for stretch in self._stretches(choice, spare & choice, barred & choice, wilds):
+                stretches = self._stretches(choice, spare & choice, barred & choice, wilds)
+                for stretch in [choice] if reach.bridges else stretches:
                     layers = [0] * groups
                     for number, count, cards in stranded:
                         if cards & stretch:

@@ -98,7 +98,10 @@ class Outlook:
         relied = self.relied.setdefault(card, []) if wilds == self.wilds else []
         if any(not used & ~naturals for used in relied):
             return True
-        layout = self.nearest.within(naturals | self.drawn[card], wilds + (card == WILD), missing - 1)
+        if card.natural:
+            layout = self.nearest.within_using(self.drawn[card], naturals, wilds, missing - 1)
+        else:
+            layout = self.nearest.within(naturals, wilds + 1, missing - 1)
         if layout:
             relied.append(layout.used & self.naturals)
         return bool(layout)

@@ -5,6 +5,7 @@ falling track step 1 is the number 12. A track's ends are one integer, with a by
 says how many runs stop there.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..cards import NUMBERS, Colour
@@ -45,6 +46,7 @@ TRACKS = tuple(Track(colour, rising) for colour in (*Colour, None) for rising in
 NO_ENDS: Ends = (0,) * len(TRACKS)
 
 
+@lru_cache(maxsize=2048)
 def ends_of(shape: Shape) -> Ends:
     return tuple(track.carries(shape) << 8 * track.end_of(shape.numbers) for track in TRACKS)
 

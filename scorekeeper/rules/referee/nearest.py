@@ -20,44 +20,88 @@ class Layout(NamedTuple):
     used: int
 
 
+class _Menu:
+    """The shapes worth trying for one group with these cards."""
+
+    def __init__(self, fits: Sequence[Fit], cards: int, budget: Budget) -> None:
+        self.fits, self.budget = [fit.limited_to(cards) for fit in widest(fits, cards)], budget
+        self.cards = 0
+        for fit in self.fits:
+            self.cards |= fit.cards
+        self._ranked: dict[int, list[tuple[int, int]]] = {}
+        budget.left -= len(fits)
+
+    def ranked(self, spare: int) -> list[tuple[int, int]]:
+        """The fewest holes that each shape would add, and its index, best first."""
+        spare &= self.cards
+        if spare not in self._ranked:
+            self.budget.left -= len(self.fits) // 2
+            self._ranked[spare] = sorted([(fit.holes(spare), i) for i, fit in enumerate(self.fits)])
+        return self._ranked[spare]
+
+
 class Nearest:
     """Answers for any part of one pool of cards, all from one budget."""
 
     def __init__(self, phase: Phase, pool: Pool, *, natural_each: bool) -> None:
-        self.natural_each = natural_each
+        self.natural_each, self.size = natural_each, phase.size
         self.budget = Budget(_STEPS)
-        self.fits = {group: pool.fits(group) for group in dict.fromkeys(phase.groups)}
+        groups = phase.groups
+        #: For each group, the first that is just like it.
+        self._twin = [groups.index(group) for group in groups]
+        self._fits = {twin: pool.fits(groups[twin]) for twin in self._twin}
         # Large and choosy groups first, since they fail soonest. Equal groups end up side by side.
-        self.order = sorted(range(len(phase.groups)), key=lambda i: _choosiness(phase.groups[i]))
-        self.groups = [phase.groups[i] for i in self.order]
+        self._order = sorted(range(len(groups)), key=lambda i: _choosiness(groups[i]))
+        self._menus: dict[int, dict[int, _Menu]] = {}
 
     @property
     def exact(self) -> bool:
         return self.budget.left >= 0
 
     def best(self, cards: int, wilds: int) -> Layout:
-        search = _Search(self, cards, wilds, sum(group.size for group in self.groups), 0)
-        layout = search.run()
+        layout = _Search(self, self._slots(cards), wilds, self.size, 0).run()
         assert layout, "no hand misses more than the whole phase"
         return layout
 
     def within(self, cards: int, wilds: int, missing: int) -> Layout | None:
         """Any layout that misses no more than so many cards."""
-        return _Search(self, cards, wilds, missing, missing).run() if self.exact else None
+        return _Search(self, self._slots(cards), wilds, missing, missing).run() if self.exact else None
+
+    def within_using(self, card: int, cards: int, wilds: int, missing: int) -> Layout | None:
+        """As `within` with one card more, where there is no such layout without it.
+
+        The group that takes the card goes first, so that the others' menus serve for every card tried.
+        """
+        slots = self._slots(cards)
+        for twin, fits in self._fits.items():
+            if not self.exact:
+                break
+            first = _Menu([fit for fit in fits if fit.cards & card], cards | card, self.budget)
+            rest = {index: menu for index, menu in slots.items() if index != twin}
+            if layout := _Search(self, {twin: first, **rest}, wilds, missing, missing).run():
+                return layout
+        return None
+
+    def _slots(self, cards: int) -> dict[int, _Menu]:
+        """Each group's place in the phase and its menu, in the order of the search."""
+        if cards not in self._menus:
+            menus = {twin: _Menu(fits, cards, self.budget) for twin, fits in self._fits.items()}
+            self._menus[cards] = {index: menus[self._twin[index]] for index in self._order}
+        return self._menus[cards]
 
 
 class _Search:
-    def __init__(self, nearest: Nearest, cards: int, wilds: int, limit: int, enough: int) -> None:
-        self.nearest, self.cards, self.wilds = nearest, cards, wilds
-        self.limit, self.enough = limit, enough
+    """Accepts a layout that misses at most `limit` cards, and stops at one that misses only `enough`."""
+
+    def __init__(
+        self, nearest: Nearest, slots: dict[int, _Menu], wilds: int, limit: int, enough: int
+    ) -> None:
+        self.nearest, self.wilds, self.limit, self.enough = nearest, wilds, limit, enough
+        self.indexes, self.menus = list(slots), list(slots.values())
         self.found: Layout | None = None
-        self.groups = groups = nearest.groups
-        self.twin = [groups.index(group) for group in groups]
-        self.fits = {twin: widest(nearest.fits[groups[twin]], cards) for twin in set(self.twin)}
-        self.holes: dict[tuple[int, int], list[tuple[int, int]]] = {}
-        # The phase as a whole needs a natural card.
-        self.floor = int(not any(fits[0].cards & cards for fits in self.fits.values()))
-        nearest.budget.left -= sum(map(len, nearest.fits.values()))
+        self.cards = 0
+        for menu in self.menus:
+            self.cards |= menu.cards
 
     def run(self) -> Layout | None:
         with suppress(OutOfBudget):
@@ -65,44 +109,36 @@ class _Search:
         return self.found
 
     def _extend(self, chosen: tuple[Fit, ...], previous: int, places: Matching, anchors: Matching) -> None:
-        depth = len(chosen)
-        floor = max(self.floor, anchors.holes)
-        if depth == len(self.groups):
-            self._keep(max(floor, places.holes - self.wilds), chosen, places.free & anchors.free)
+        depth, short = len(chosen), places.holes - self.wilds
+        # The phase as a whole needs a natural card.
+        floor = anchors.holes or int(not self.cards)
+        if depth == len(self.menus):
+            self._keep(max(floor, short), chosen, places.free & anchors.free)
             return
-        spare = places.spare()
-        options, *later = [self._options(twin, spare) for twin in self.twin[depth:]]
-        least = places.holes - self.wilds + sum(other[0][0] for other in later)
-        unfilled = sum(group.size for group in self.groups[depth:]) - places.free.bit_count()
-        floor = max(floor, places.holes - self.wilds + unfilled)
+        floor = max(floor, short + self.nearest.size - len(places.places) - places.free.bit_count())
         if self.nearest.natural_each:
-            floor = max(floor, anchors.holes + len(self.groups) - depth - anchors.free.bit_count())
+            floor = max(floor, anchors.holes + len(self.menus) - depth - anchors.free.bit_count())
+        if floor > self.limit:
+            return
+        menu, spare = self.menus[depth], places.spare()
+        for later in self.menus[depth + 1 :]:
+            short += later.ranked(spare)[0][0]
         # Equal groups take their shapes in one order only.
-        first = previous if self.twin[depth] < depth else 0
-        for holes, index in options:
-            if max(floor, least + holes) > self.limit:
+        first = previous if depth and menu is self.menus[depth - 1] else 0
+        for holes, index in menu.ranked(spare):
+            if floor > self.limit or short + holes > self.limit:
                 return
             if index >= first:
-                self._charge(3)
-                fit = self.fits[self.twin[depth]][index]
+                # A search for the best layout may not give up before it has one.
+                if self.found or self.enough == self.limit:
+                    self.nearest.budget.spend(3)
+                fit = menu.fits[index]
                 anchored = anchors.adding([fit.cards]) if self.nearest.natural_each else anchors
                 self._extend((*chosen, fit), index, places.adding(fit.places), anchored)
 
-    def _options(self, twin: int, spare: int) -> list[tuple[int, int]]:
-        """A group's shapes, by the fewest holes that each would add."""
-        if (twin, spare) not in self.holes:
-            self._charge(len(self.fits[twin]) // 2)
-            self.holes[twin, spare] = sorted((fit.holes(spare), i) for i, fit in enumerate(self.fits[twin]))
-        return self.holes[twin, spare]
-
-    def _charge(self, steps: int) -> None:
-        # A search for the best layout may not give up before it has one.
-        if self.found or self.enough == self.limit:
-            self.nearest.budget.spend(steps)
-
     def _keep(self, missing: int, chosen: Sequence[Fit], unused: int) -> None:
         if missing <= self.limit:
-            by_place = dict(zip(self.nearest.order, chosen, strict=True))
+            by_place = dict(zip(self.indexes, chosen, strict=True))
             self.found = Layout(missing, tuple(by_place[i] for i in sorted(by_place)), self.cards & ~unused)
             self.limit = -1 if missing <= self.enough else missing - 1
 

@@ -97,7 +97,7 @@ class Moves:
 
     def for_card(self, at: Position, card: int) -> Iterator[Position]:
         """Every way to make room for a homeless card, and then giving it up."""
-        number, rivals = self.hand.number(card), self._rivals(at, card)
+        number, rivals = self.hand.numbers[card], self._rivals(at, card)
         for track in range(len(TRACKS)):
             yield from self._stretch_to(at, track, number, rivals)
         for twin, target in {self.twin[target]: target for target in at.waiting}.items():
@@ -153,7 +153,7 @@ class Moves:
     def _rivals(self, at: Position, card: int) -> int:
         """The card, its copies, and the needy cards whose place it could take if they had another."""
         places, cards = at.places, self.hand.cards
-        peers = at.needy & self.hand.by_number[self.hand.number(card)]
+        peers = at.needy & self.hand.by_number[self.hand.numbers[card]]
         own = cards[card.bit_length() - 1]
         rivals, before = sum(peer for peer in bits(peers) if cards[peer.bit_length() - 1] == own), 0
         while rivals != before:

@@ -94,7 +94,7 @@ class _Tree:
 
     def _pick(self, at: Position) -> int:
         return max(
-            bits(self.bound.hardest(at)), key=lambda card: (self.hand.weigh(card), self.hand.number(card))
+            bits(self.bound.hardest(at)), key=lambda card: (self.hand.weigh(card), self.hand.numbers[card])
         )
 
     def _key(self, at: Position) -> Hashable:

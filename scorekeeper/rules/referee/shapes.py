@@ -53,6 +53,13 @@ class Fit(NamedTuple):
     cards: int
     is_run: bool
 
+    def limited_to(self, cards: int) -> "Fit":
+        if not self.cards & ~cards:
+            return self
+        return Fit(
+            self.shape, tuple([place & cards for place in self.places]), self.cards & cards, self.is_run
+        )
+
     def holes(self, cards: int) -> int:
         """How many places these cards leave empty."""
         if self.is_run:

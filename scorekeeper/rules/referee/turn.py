@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..cards import MAX_CARDS, NUMBERS, SKIP, WILD, Card, natural
 from ..ruleset import Rules
-from .shapes import Fit, Pool, Shape, bits, position
+from .shapes import Fit, Pool, Shape, bits
 
 
 class Target(NamedTuple):
@@ -42,14 +42,12 @@ class Hand(Pool):
             return rules.values.of(card) * (MAX_CARDS + 1) + 1
 
         self.weights = [0, *(weight(natural(number)) for number in NUMBERS)]
+        self.numbers = {1 << i: card.number or 0 for i, card in enumerate(cards)}
         self.wild_weight = weight(WILD)
         self.skip_weights = [weight(SKIP)] * cards.count(SKIP)
 
-    def number(self, card: int) -> int:
-        return self.cards[position(card)].number or 0
-
     def weigh(self, cards: int) -> list[int]:
-        return [self.weights[self.number(card)] for card in bits(cards)]
+        return [self.weights[self.numbers[card]] for card in bits(cards)]
 
     def loss(self, weights: Iterable[int]) -> int:
         """The cost of keeping cards of these weights and every Skip, but for the discard."""
