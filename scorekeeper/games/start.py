@@ -1,26 +1,31 @@
 """Starting a game, or the rematch of one."""
 
 from collections.abc import Sequence
+from itertools import count
+from uuid import NAMESPACE_OID, uuid5
 
 from sqlalchemy import func, select
 
-from ..models import Family, Game, Seat, db
+from ..models import Family, Game, Player, Seat, db
 from ..rules.deck import check_deal
 from ..rules.problems import Problem, Refused
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
 from ..storage.transactions import writing
 from .errors import conflict
 from .links import guests_may_score
-from .listing import latest_rematch
+from .listing import games_of, latest_rematch
 from .names import clean_names
-from .roster import find_or_add_player
+from .roster import find_or_add_player, roster
 from .table import Table, changed, editing
 
+#: How far back to look for who played last.
+_RECENT_GAMES = 30
 
-def check_players(count: int, rules: Rules) -> list[Problem]:
-    if not MIN_PLAYERS <= count <= MAX_PLAYERS:
-        return [Problem("player_count", {"least": MIN_PLAYERS, "most": MAX_PLAYERS, "count": count})]
-    return check_deal(count, rules)
+
+def check_players(players: int, rules: Rules) -> list[Problem]:
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        return [Problem("player_count", {"least": MIN_PLAYERS, "most": MAX_PLAYERS, "count": players})]
+    return check_deal(players, rules)
 
 
 def start_game(family: Family, names: Sequence[str], rules: Rules, dealer: int = 0) -> Table:
@@ -44,6 +49,30 @@ def start_game(family: Family, names: Sequence[str], rules: Rules, dealer: int =
         )
         db.session.add(game)
         return changed(game)
+
+
+def start_once(family: Family, names: Sequence[str], rules: Rules, dealer: int, ticket: str) -> Game:
+    """A form sent twice starts one game. Once that game is under way, the same form starts another."""
+    if not ticket:
+        return start_game(family, names, rules, dealer).game
+    request = ascii((ticket, names, rules.to_dict(), dealer))
+    with writing(family):
+        for attempt in count():
+            uuid = str(uuid5(NAMESPACE_OID, f"{attempt}{request}"))
+            game = db.session.scalar(select(Game).where(Game.family_id == family.id, Game.uuid == uuid))
+            if game is None or not (game.hands or game.changes or game.deleted_at):
+                break
+        if game is None:
+            game = start_game(family, names, rules, dealer).game
+            game.uuid = uuid
+        return game
+
+
+def likely_players(family: Family) -> list[Player]:
+    """The roster: those who played last come first, as they sat, and then the rest by name."""
+    games = db.session.scalars(games_of(family).limit(_RECENT_GAMES))
+    recent = [seat.player for game in games for seat in game.seats if not seat.player.retired]
+    return list(dict.fromkeys([*recent, *roster(family)]))
 
 
 def rematch(game: Game) -> Game:

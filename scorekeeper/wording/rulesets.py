@@ -1,6 +1,7 @@
 """Rule sets in a few words, and why one makes no sense."""
 
 from ..rules.editions import EDITIONS
+from ..rules.phases import GroupKind
 from ..rules.ruleset import Progress, Rules
 from .cards import phase_words
 from .messages import N_, Messages
@@ -12,6 +13,28 @@ _EDITIONS = {
     "master_de": N_("German Master"),
     "flip": N_("Flip"),
 }
+_EDITION_NOTES = {
+    "masters": (
+        N_("The classic phases in any order, declared after the deal. Each player has a save pile."),
+        N_("Not known: the deck, the card values, and whether saved cards score."),
+    ),
+    "master_de": (
+        N_("Ten phases of its own, and every special card costs 20."),
+        N_("Not known: the full deck, and whether Phase 4 must be in one colour."),
+    ),
+    "flip": (
+        N_("Ten phases of its own, most with a run in one colour."),
+        N_("Not known: the deck and the card values."),
+    ),
+}
+_GROUP_KINDS = {
+    GroupKind.SET: N_("Set"),
+    GroupKind.RUN: N_("Run"),
+    GroupKind.COLOR: N_("One colour"),
+    GroupKind.COLORRUN: N_("Colour run"),
+    GroupKind.EVENODD: N_("Even or odd"),
+    GroupKind.COLOREVENODD: N_("Even or odd, one colour"),
+}
 _PROGRESS = {
     Progress.IN_ORDER: N_("In order"),
     Progress.ANY_ORDER: N_("Any order"),
@@ -21,6 +44,15 @@ _PROGRESS = {
 
 def edition_name(edition: str) -> str:
     return _(_EDITIONS[edition])
+
+
+def edition_notes(edition: str) -> list[str]:
+    """What sets the edition apart, and then what is not known about it."""
+    return [_(note) for note in _EDITION_NOTES.get(edition, ())]
+
+
+def group_kinds() -> dict[str, str]:
+    return {kind.value: _(name) for kind, name in _GROUP_KINDS.items()}
 
 
 def rules_name(rules: Rules) -> str:
@@ -83,6 +115,17 @@ MESSAGES: Messages = {
         size=p["size"],
         hand_size=p["hand_size"],
     ),
+    "decks_unasked": N_("With more than %(most)s players, say how many decks you are using."),
+    "dealer_missing": N_("The first dealer's seat is empty. Choose who deals."),
+    "no_phases": N_("The list needs at least one phase."),
+    "too_many_phases": N_("A list holds at most %(limit)s phases."),
+    "no_groups": N_("A phase needs at least one group."),
+    "no_such_rule_set": N_("That rule set has been deleted."),
+    "rule_set_name_taken": N_("There is already a rule set called “%(name)s”."),
+    "too_many_rule_sets": N_("A family can save at most %(limit)s rule sets."),
+    "would_delete_rule_set": N_("“%(name)s” will be deleted. Games played with it keep their rules."),
+    "would_total": N_("%(player)s would have %(now)s points, not %(was)s."),
+    "undo_leaves_no_game": N_("The next hand could not be dealt if that were undone."),
     "deck_too_small": N_(
         "%(cards)s cards are too few to deal %(hand_size)s each to %(players)s players. Add a deck."
     ),
