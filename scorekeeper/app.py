@@ -12,9 +12,10 @@ from sqlalchemy.exc import DBAPIError
 from . import api, web
 from .access.gate import install_gate
 from .models import db
-from .serving import cookies, errors, headers, locale, middleware, templating
+from .serving import chores, cookies, errors, headers, locale, middleware, templating
 from .settings import CannotStart, Settings, resource_folder
-from .storage.engine import connect
+from .storage.backups import backups_folder
+from .storage.engine import connect, is_damaged, watch_file
 from .storage.folder import preparing, stored_secret
 from .storage.schema import migrate
 
@@ -34,7 +35,7 @@ def build_app(settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     _open_storage(app, settings)
-    for part in (middleware, cookies, locale, templating, errors, headers):
+    for part in (middleware, cookies, locale, templating, errors, headers, chores):
         part.install(app)
     # Before the CSRF check, which reads the body: the gate sets how large that may be.
     install_gate(app)
@@ -53,13 +54,15 @@ def _open_storage(app: Flask, settings: Settings) -> None:
     with preparing(settings.data_dir), app.app_context():
         app.secret_key = settings.secret_key or stored_secret(settings.data_dir)
         try:
-            migrate(db.engine)
+            migrate(db.engine, backups_folder(settings))
         except DBAPIError as error:
             cause = str(error.orig).splitlines()[0]
-            raise CannotStart(f"Cannot open the database {db.engine.url} ({cause}).") from None
+            advice = "; `scorekeeper restore` lists its backups" if is_damaged(error.orig) else ""
+            raise CannotStart(f"Cannot open the database {db.engine.url} ({cause}){advice}.") from None
         finally:
             # A server that forks its workers after this must not share connections with them.
             db.engine.dispose()
+        watch_file(db.engine)
 
 
 def _blueprints(package: ModuleType) -> list[Blueprint]:

@@ -29,6 +29,8 @@ class Settings:
     new_families: bool = True
     #: The data is a made-up sample, and every page says so.
     demo: bool = False
+    #: Back up daily and erase deleted families, in the background.
+    chores: bool = True
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> Self:

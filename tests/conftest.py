@@ -6,7 +6,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.apps", "tests.support.browsers"]
+pytest_plugins = ["tests.support.apps", "tests.support.browsers", "tests.support.commands"]
 pytest.register_assert_rewrite("tests.support")
 
 

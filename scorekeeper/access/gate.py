@@ -106,7 +106,7 @@ def _open_game(arguments: dict[str, Any], policy: Policy, bearer: Family | None)
     if role < policy.role:
         abort(403)
     if policy.light:
-        arguments["door"] = door
+        g.door = arguments["door"] = door
         return
     g.game = arguments["game"] = db.session.get(Game, game_id) or abort(404)
     if role is Role.MEMBER:

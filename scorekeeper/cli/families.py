@@ -4,7 +4,7 @@ import click
 from sqlalchemy import func, select
 
 from .. import create_app
-from ..games.families import replace_family_key
+from ..games.families import create_family, is_gone, replace_family_key
 from ..games.names import name_key
 from ..models import Family, Game, db
 from ..serving.addresses import link_url
@@ -17,7 +17,7 @@ family_option = click.option(
 
 
 def find_family(wanted: str | None) -> Family:
-    families = list(db.session.scalars(select(Family)))
+    families = [family for family in db.session.scalars(select(Family)) if not is_gone(family)]
     if wanted is None:
         found = [family for family in families if family.is_home] or families
     else:
@@ -50,7 +50,20 @@ def link(wanted: str | None, port: int, replace: bool) -> None:
         family = find_family(wanted)
         if replace:
             replace_family_key(family)
-        show_link(link_url(family.key, current_settings().public_url or address_for("0.0.0.0", port)))
+        _show_link(family, port)
 
 
-COMMANDS = [list_families, link]
+@click.command("add-family")
+@click.argument("name")
+@port_option
+def add_family(name: str, port: int) -> None:
+    """Make a family and print its link, also where new families are closed."""
+    with create_app().app_context():
+        _show_link(create_family(name), port)
+
+
+def _show_link(family: Family, port: int) -> None:
+    show_link(link_url(family.key, current_settings().public_url or address_for("0.0.0.0", port)))
+
+
+COMMANDS = [list_families, link, add_family]

@@ -17,7 +17,9 @@ from waitress.server import create_server
 
 from .. import create_app
 from ..games.families import home_family
+from ..models import db
 from ..serving.addresses import link_url, network_address
+from ..serving.chores import finish_chores
 from ..settings import CannotStart, Settings
 
 DEFAULT_PORT = 8010
@@ -70,6 +72,10 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     server.run()
+    finish_chores()
+    with app.app_context():
+        # Closing the last connection folds SQLite's log into the one file.
+        db.engine.dispose()
 
 
 def address_for(host: str, port: int) -> str:

@@ -12,6 +12,7 @@ from .names import clean_text
 
 MAX_FAMILY_NAME = 60
 GRACE = timedelta(days=30)
+_ERASED_AT_ONCE = 50
 
 
 def create_family(name: str) -> Family:
@@ -22,7 +23,8 @@ def create_family(name: str) -> Family:
 
 
 def home_family() -> Family:
-    """The family of a home server, made at its first start."""
+    """The family of a home server, made at its first start, or anew once it has been erased."""
+    erase_deleted_families()
     with writing():
         family = db.session.scalar(select(Family).where(Family.is_home))
         if family is None:
@@ -70,9 +72,13 @@ def is_gone(family: Family) -> bool:
 
 
 def erase_deleted_families() -> None:
+    """A few games at a time, so that other families' saves get their turn."""
     due = select(Family.id).where(Family.deleted_at <= now() - GRACE)
-    if db.session.scalar(due.limit(1)):
+    some_games = select(Game.id).where(Game.family_id.in_(due)).limit(_ERASED_AT_ONCE)
+    while db.session.scalar(due.limit(1)):
         with writing():
             # Games first: their seats hold on to the players.
-            db.session.execute(delete(Game).where(Game.family_id.in_(due)))
-            db.session.execute(delete(Family).where(Family.id.in_(due)))
+            if games := db.session.scalars(some_games).all():
+                db.session.execute(delete(Game).where(Game.id.in_(games)))
+            else:
+                db.session.execute(delete(Family).where(Family.id.in_(due)))

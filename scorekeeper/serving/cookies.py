@@ -2,8 +2,10 @@
 
 from datetime import timedelta
 
-from flask import Flask, request
+from flask import Flask, g, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
+
+from ..settings import current_settings
 
 #: The longest that browsers keep a cookie.
 LIFETIME = timedelta(days=400)
@@ -12,7 +14,7 @@ LIFETIME = timedelta(days=400)
 class _Sessions(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
         # Over the home network's plain HTTP, browsers would drop a Secure cookie.
-        return request.is_secure
+        return over_https()
 
     def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
         if request.method != "GET":
@@ -22,12 +24,19 @@ class _Sessions(SecureCookieSessionInterface):
         return session.modified or (session.permanent and _is_page_visit())
 
 
+def over_https() -> bool:
+    return request.is_secure or current_settings().public_url == f"https://{request.host}"
+
+
 def _is_page_visit() -> bool:
-    return "HX-Request" not in request.headers and request.blueprint not in (None, "assets")
+    return not ("door" in g or "HX-Request" in request.headers or request.blueprint in (None, "assets"))
 
 
 def install(app: Flask) -> None:
     app.session_interface = _Sessions()
     app.config.update(
-        SESSION_COOKIE_NAME="scorekeeper", SESSION_COOKIE_SAMESITE="Lax", PERMANENT_SESSION_LIFETIME=LIFETIME
+        # All ports of a computer share their cookies, and the demo's must not replace the real one.
+        SESSION_COOKIE_NAME="scorekeeper-demo" if app.config["SETTINGS"].demo else "scorekeeper",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=LIFETIME,
     )

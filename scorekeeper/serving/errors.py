@@ -1,11 +1,13 @@
 """Turns whatever went wrong into a message that names the cause: JSON for programs, a page for people."""
 
+import errno
 from collections.abc import Sequence
 
 from flask import Flask, Response, current_app, g, jsonify, make_response, render_template, request
 from flask_wtf.csrf import CSRFError, generate_csrf
 from sqlalchemy import exc
-from werkzeug.exceptions import HTTPException
+from sqlalchemy.orm.exc import ObjectDeletedError
+from werkzeug.exceptions import HTTPException, NotFound
 
 from ..access import Role, current_role
 from ..access.gate import is_api
@@ -17,7 +19,7 @@ from ..wording.problems import describe_alone
 from .problems import problems_json, seat_names
 
 _CODES = {401: "key_needed", 404: "not_found", 405: "wrong_method", 500: "server_error"}
-_STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, TimeoutError)
+_STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, OSError)
 
 
 class TurnedAway(Refused):
@@ -31,6 +33,8 @@ class TurnedAway(Refused):
 def install(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
     app.register_error_handler(HTTPException, _http_error)
+    # The game was erased between the gate and the write.
+    app.register_error_handler(ObjectDeletedError, lambda _: _http_error(NotFound()))
     for kind in _STORAGE_ERRORS:
         app.register_error_handler(kind, _storage_error)
 
@@ -68,16 +72,19 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def _storage_error(error: Exception) -> Response:
-    if isinstance(error, exc.IntegrityError | exc.DataError | exc.ProgrammingError):
-        raise error
     cause = getattr(error, "orig", error)
+    full = (
+        getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL"
+        or getattr(cause, "sqlstate", "") == "53100"
+        or getattr(cause, "errno", 0) == errno.ENOSPC
+    )
+    our_fault = isinstance(error, exc.IntegrityError | exc.DataError | exc.ProgrammingError | OSError)
+    if our_fault and not full and not isinstance(error, TimeoutError):
+        raise error
     current_app.logger.error("The database failed: %s", cause)
     # The page must not try the database again, and the next request starts with a new connection.
     db.session().invalidate()
     g.pop("game", None)
-    full = (
-        getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
-    )
     response = _answer(503, [Problem("storage_full" if full else "storage_away")], {}, "retry")
     response.headers["Retry-After"] = "2"
     return response
@@ -85,7 +92,7 @@ def _storage_error(error: Exception) -> Response:
 
 def _answer(status: int, problems: Sequence[Problem], names: dict[int, str], resend: str | None) -> Response:
     """With `resend`, the page keeps the form that was sent and offers to send it again."""
-    if is_api():
+    if is_api() or request.blueprint == "health":
         return make_response(jsonify(problems=problems_json(problems, names)), status)
     if request.accept_mimetypes.best == "application/json":
         fresh = {"csrf": generate_csrf()} if problems[0].code == "form_expired" else {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
@@ -10,13 +11,17 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, func, select
 
 from ..settings import CannotStart, resource_folder
+from .backups import Occasion, back_up
 from .engine import is_sqlite
 
 _MIGRATION_LOCK = 0x5C0BE
 
 
-def migrate(engine: Engine) -> None:
-    """Apply the migrations that are due, all or none. Of several processes, one does and the rest wait."""
+def migrate(engine: Engine, backups: Path | None = None) -> None:
+    """Apply the migrations that are due, all or none. Of several processes, one does and the rest wait.
+
+    An SQLite database is first copied into the folder of `backups`.
+    """
     config = Config()
     config.set_main_option("script_location", str(resource_folder("migrations")).replace("%", "%%"))
     scripts = ScriptDirectory.from_config(config)
@@ -25,6 +30,8 @@ def migrate(engine: Engine) -> None:
         if current not in (None, *(script.revision for script in scripts.walk_revisions())):
             raise CannotStart("This database was made by a newer Scorekeeper; upgrade to open it.")
         if current != scripts.get_current_head():
+            if current and backups and is_sqlite(engine):
+                back_up(Path(engine.url.database or ""), backups, Occasion.MIGRATION)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
     if is_sqlite(engine):

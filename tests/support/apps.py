@@ -52,9 +52,8 @@ def make_app(tmp_path, database_url, compiled_templates):
     made = []
 
     def make(**settings):
-        app = create_app(
-            Settings(**{"data_dir": tmp_path / "data", "database_url": database_url, **settings})
-        )
+        defaults = {"data_dir": tmp_path / "data", "database_url": database_url, "chores": False}
+        app = create_app(Settings(**defaults | settings))
         app.testing = True
         app.jinja_env.bytecode_cache = compiled_templates
         made.append(app)

@@ -1,0 +1,200 @@
+import os
+import sqlite3
+import threading
+from contextlib import closing
+from datetime import datetime, timedelta
+
+import pytest
+
+from scorekeeper.serving import chores
+from scorekeeper.serving.chores import finish_chores
+from scorekeeper.storage import backups, restoring
+from tests.support.clients import Api
+from tests.support.processes import Process, endless_hand, environment, marks_in
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "data" / "backups"
+
+
+@pytest.fixture
+def saved(run_command, api, tmp_path):
+    """A game, and a backup made after the first of its two hands."""
+    game = api.play(api.start("Ann", "Ben"), (0, 15))
+    assert run_command("backup", tmp_path / "saved.db").error is None
+    api.play(game, (20, 0))
+    return game, tmp_path / "saved.db"
+
+
+def sql(file, statement):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_a_backup_is_one_private_file_with_the_latest_hand(run_command, api, folder):
+    api.play(api.start("Ann", "Ben"), (0, 15))
+    output = run_command("backup").output
+    [file] = folder.iterdir()
+    assert output == f"Backed up to {file}\n"
+    assert sql(file, "SELECT count(*) FROM hand") == [(1,)]
+    assert sql(file, "PRAGMA journal_mode") == [("delete",)]
+    assert os.name != "posix" or file.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_backup_overwrites_nothing(run_command, saved, tmp_path):
+    before = saved[1].read_bytes()
+    assert "already exists" in run_command("backup", saved[1]).error
+    assert run_command("backup", saved[1] / "below.db").error.startswith("Cannot copy")
+    assert saved[1].read_bytes() == before
+    assert run_command("backup", tmp_path).error is None
+    assert len(list(tmp_path.glob("scorekeeper-*.db"))) == 1
+
+
+def test_with_no_database_there_is_no_backup(run_command, tmp_path):
+    assert run_command("backup").error.startswith("There is no database")
+    assert not (tmp_path / "data").exists()
+
+
+def test_postgresql_is_pointed_to_its_own_tools(run_command):
+    assert "pg_dump" in run_command("backup", DATABASE_URL="postgresql:///scores").error
+    assert "pg_restore" in run_command("restore", "some.db", DATABASE_URL="postgresql:///scores").error
+
+
+def test_a_restore_shows_at_once_and_can_itself_be_undone(run_command, api, saved, folder):
+    game, file = saved
+    before, latest = file.read_bytes(), api.game(game)
+    output = run_command("restore", file).output
+    assert api.game(game) == game
+    assert file.read_bytes() == before
+    [kept] = folder.iterdir()
+    assert str(kept) in output
+    assert kept.name in run_command("restore").error
+    assert run_command("restore", kept.name).error is None
+    assert api.game(game) == latest
+
+
+def cut_short(file):
+    file.write_bytes(file.read_bytes()[:40_000])
+
+
+def scramble_an_index(file):
+    [(page,)] = sql(file, "SELECT rootpage FROM sqlite_master WHERE name = 'ix_seat_player_id'")
+    with file.open("r+b") as stream:
+        stream.seek(page * 4096 - 4000)
+        stream.write(b"\x07" * 4000)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "said"),
+    [
+        (lambda file: file.unlink(), "There is no file"),
+        (lambda file: file.write_bytes(b""), "is not a Scorekeeper backup"),
+        (lambda file: file.write_text("Ann,Ben\n0,15\n" * 20), "is not a Scorekeeper backup"),
+        (lambda file: sql(file, "DROP TABLE alembic_version"), "is not a Scorekeeper backup"),
+        (lambda file: sql(file, "UPDATE alembic_version SET version_num = '9999'"), "newer Scorekeeper"),
+        (lambda file: sql(file, "DROP TABLE receipt"), "is damaged"),
+        (lambda file: sql(file, "DELETE FROM player"), "is damaged"),
+        (cut_short, "nothing was changed"),
+        (scramble_an_index, "nothing was changed"),
+    ],
+)
+def test_a_bad_backup_changes_nothing(run_command, api, saved, folder, spoil, said):
+    game, file = saved
+    spoil(file)
+    assert said in run_command("restore", file).error
+    assert len(api.game(game)["hands"]) == 2
+    assert not list(folder.glob("*"))
+
+
+@pytest.mark.parametrize("rubbish", [None, b"not a database" * 100])
+def test_a_lost_or_ruined_database_is_restored(run_command, make_app, api, saved, tmp_path, rubbish):
+    game, file = saved
+    data = tmp_path / "another computer"
+    if rubbish:
+        data.mkdir()
+        (data / "scorekeeper.db").write_bytes(rubbish)
+    assert run_command("restore", file, DATA_DIR=data).error is None
+    api.client = make_app(data_dir=data).test_client()
+    assert api.game(game) == game
+    assert [kept.read_bytes() for kept in (data / "backups").iterdir()] == [rubbish] * bool(rubbish)
+
+
+def test_no_save_can_slip_in_between_keeping_and_replacing(run_command, saved, tmp_path, monkeypatch):
+    def keep_and_try_to_write(database, *rest):
+        writer = sqlite3.connect(database, timeout=0)
+        with closing(writer), pytest.raises(sqlite3.OperationalError, match="locked"):
+            writer.execute("BEGIN IMMEDIATE")
+        return backups.back_up(database, *rest)
+
+    monkeypatch.setattr(restoring, "back_up", keep_and_try_to_write)
+    assert "is kept in" in run_command("restore", saved[1]).output
+
+
+def test_if_the_old_cannot_be_kept_it_is_not_replaced(run_command, api, saved, monkeypatch):
+    def no_room(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(restoring, "back_up", no_room)
+    assert "No space left" in run_command("restore", saved[1]).error
+    assert len(api.game(saved[0])["hands"]) == 2
+
+
+def test_backup_and_restore_while_a_server_is_saving(run_command, tmp_path, folder):
+    with Process(environment(tmp_path / "data")) as server:
+        client = server.client(server.key)
+        game, answers, stop = client.start(), [], threading.Event()
+
+        def keep_saving():
+            while not stop.wait(0.01) and len(answers) < 400:
+                answers.append(client.call("POST", f"{game}/hands", endless_hand(len(answers) + 1)).status)
+
+        saver = threading.Thread(target=keep_saving)
+        saver.start()
+        try:
+            assert run_command("backup", tmp_path / "busy.db").error is None
+            assert run_command("restore", tmp_path / "busy.db").error is None
+        finally:
+            stop.set()
+            saver.join()
+        assert set(answers) == {201}
+        [kept] = folder.glob("before-restore-*")
+        in_kept = {int(name[5:]) for (name,) in sql(kept, "SELECT client_id FROM receipt")}
+        assert in_kept | set(marks_in(client.call("GET", game).json)) == set(range(1, len(answers) + 1))
+    assert sql(tmp_path / "data" / "scorekeeper.db", "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_each_day_of_use_is_backed_up_once_and_only_so_many_are_kept(make_app, folder, monkeypatch):
+    monkeypatch.setattr(chores, "INTERVAL_SECONDS", 0)
+    app = make_app(chores=True)
+    app.test_client().get("/healthz")
+    finish_chores()
+    assert not folder.exists()
+    manual = backups.back_up(folder.parent / "scorekeeper.db", folder, backups.Occasion.MANUAL)
+    first = datetime(2030, 3, 1, 20).astimezone()
+    for hours in range(0, 16 * 24, 24):
+        for moment in (first + timedelta(hours=hours), first + timedelta(hours=hours + 1)):
+            monkeypatch.setattr(backups, "_local_time", lambda moment=moment: moment)
+            Api(app)
+            finish_chores()
+    assert [path.name[:16] for path in sorted(folder.glob("daily-*"))] == [
+        f"daily-2030-03-{day:02}" for day in range(3, 17)
+    ]
+    assert manual.exists()
+
+
+def test_a_slow_or_failing_backup_holds_up_no_save(make_app, monkeypatch, caplog):
+    release = threading.Event()
+
+    def stuck(*_):
+        release.wait()
+        raise OSError("the drive was unplugged")
+
+    monkeypatch.setattr(chores, "back_up", stuck)
+    try:
+        api = Api(make_app(chores=True))
+        assert api.play(api.start("Ann", "Ben"), (0, 15))["next_hand"] == 2
+    finally:
+        release.set()
+        finish_chores()
+    assert "the drive was unplugged" in caplog.text
