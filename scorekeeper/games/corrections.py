@@ -29,7 +29,7 @@ def correct_hand(
     problems: tuple[Problem, ...] = (),
 ) -> Table:
     with editing(game) as table:
-        row, hand = table.hand_row(hand_id), _live_hand(table, hand_id)
+        row, hand = table.hand_row(hand_id), live_hand(table, hand_id)
         results = judge(hand.deal, given, force=force, problems=problems)
         if seen is not None and row.version > seen and not same_scores(results, hand.results):
             raise Disagreement(hand, results)
@@ -43,7 +43,7 @@ def correct_hand(
 
 def delete_hand(game: Game, hand_id: int, *, seen: int | None = None, confirmed: bool = True) -> Table:
     with editing(game) as table:
-        row, hand = table.hand_row(hand_id), _live_hand(table, hand_id)
+        row, hand = table.hand_row(hand_id), live_hand(table, hand_id)
         if seen is not None and row.version > seen:
             raise Disagreement(hand, None)
         note(game, Action.DELETED, hand_id, hand.number, before=dump_results(hand.results))
@@ -68,8 +68,8 @@ def bring_back(game: Game, log_id: int, *, confirmed: bool = True) -> Table:
         return _apply(table, confirmed, phases=not was_last)
 
 
-def _live_hand(table: Table, hand_id: int) -> PlayedHand:
-    if hand := table.hand(hand_id):
+def live_hand(table: Table, hand_id: int) -> PlayedHand:
+    if hand := table.hand(table.hand_row(hand_id).position):
         return hand
     raise conflict("hand_deleted")
 

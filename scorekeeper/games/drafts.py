@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..models import DraftEntry, Game
 from ..models.base import Json
-from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups
+from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
 from ..rules.problems import Problem, Refused
 from .entries import dump_entry, read_entries
 from .errors import Unconfirmed, conflict
@@ -72,7 +72,9 @@ def _tidy(entry: Json) -> Json:
     if "cards" in entry:
         entry["cards"] = format_cards(parse_cards(entry["cards"]))
     if "melds" in entry:
-        entry["melds"] = format_groups(parse_groups(entry["melds"]))
+        melds = parse_groups(entry["melds"])
+        require_numbers(card for group in melds for card in group)
+        entry["melds"] = format_groups(melds)
     return entry
 
 

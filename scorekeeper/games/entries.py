@@ -9,7 +9,7 @@ from ..rules.doubts import doubt_hand
 from ..rules.hands import POINTS, Deal, Entry, Result, settle_each
 from ..rules.options import read_fields, read_phase, switch, text, whole_number
 from ..rules.problems import Problem, Refused, refuse
-from ..rules.ruleset import Rules
+from ..rules.ruleset import Progress, Rules
 
 
 def read_entry(data: object, rules: Rules) -> Entry:
@@ -40,6 +40,15 @@ def read_entries(data: Mapping[int, object], rules: Rules) -> tuple[dict[int, En
 
 def dump_entry(entry: Entry | Result) -> Json:
     return {name: value for name, value in vars(entry).items() if value is not None}
+
+
+def entry_of(result: Result, rules: Rules) -> Json:
+    """What someone would enter to get this result."""
+    entry = dump_entry(result)
+    implied = ["laid", "points"] if result.out else ["out", *["points"] * bool(result.cards)]
+    if rules.progress is not Progress.ANY_ORDER:
+        implied.append("phase")
+    return {name: value for name, value in entry.items() if name not in implied}
 
 
 def judge(

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..models import Game, Hand, Receipt, db
-from ..rules.hands import Result
+from ..rules.hands import Result, settle_each
 from ..rules.options import text
 from ..rules.problems import Problem, refuse
 from ..rules.state import PlayedHand
 from .codec import dump_results
-from .entries import judge
+from .entries import judge, read_entries
 from .errors import Conflict, conflict
 from .log import Action, note
 from .names import clean_text
@@ -62,6 +62,15 @@ def record_hand(
         if client_id:
             db.session.add(Receipt(game_id=game.id, client_id=client_id, position=saved.hand_id))
         return saved
+
+
+def check_against_saved(saved: PlayedHand, given: Mapping[int, object]) -> None:
+    """Raise `Disagreement` if what was entered for some of the players differs from the saved hand."""
+    entries, _ = read_entries(given, saved.deal.rules)
+    results, _ = settle_each(saved.deal, entries, ask=False)
+    mine = {seat: result for seat, result in results.items() if given.get(seat)}
+    if not same_scores(mine, {seat: result for seat, result in saved.results.items() if seat in mine}):
+        raise Disagreement(saved, mine)
 
 
 def read_client_id(field: str, value: object) -> str:

@@ -30,6 +30,8 @@ def _problem_json(problem: Problem, names: Mapping[int, str]) -> dict[str, Any]:
     }
     if field := problem.params.get("within") or problem.params.get("field"):
         found["field"] = field
+    if problem.seat is not None:
+        found["seat"] = problem.seat
     if problem.cards:
         found["cards"] = list(problem.cards)
     return found

@@ -7,11 +7,20 @@ from ..access import Role, current_role, needs
 from ..games import corrections
 from ..games.changes import MEMBERS_CHANGES, undo_change
 from ..games.codec import load_change, load_results
+from ..games.errors import Unconfirmed
+from ..games.hands import Disagreement
 from ..games.log import log_of
 from ..games.table import load_table
 from ..models import Game
+from ..rules.problems import Refused
+from ..serving.problems import seat_names
+from ..wording.problems import describe_alone
 from ..wording.translate import _
 from .forms import confirmed, see
+from .hand_form import HandForm, hand_form, refused_form
+from .live import seats_data
+from .pad import pad_context
+from .sent_hands import both_versions, form_count, read_hand
 
 bp = Blueprint("corrections", __name__, url_prefix="/games/<game_id>")
 
@@ -20,16 +29,65 @@ MOST_LOG_ENTRIES = 500
 
 @bp.get("/hands/<int:hand_id>")
 @needs(Role.GUEST)
-def page(game: Game, hand_id: int) -> ResponseReturnValue:
+def page(game: Game, hand_id: int) -> str:
+    table = load_table(game)
+    hand = corrections.live_hand(table, hand_id)
+    live = {
+        "version": game.version,
+        "number": hand.number,
+        "tiebreak": hand.tiebreak,
+        "seats": seats_data(table, hand.deal, resting=False),
+    }
+    form = hand_form(table, hand.deal, hand)
+    return render_template(
+        "table/correct.html",
+        game=game,
+        table=table,
+        hand=hand,
+        live=live,
+        form=form,
+        **pad_context(table, hand),
+    )
+
+
+@bp.post("/hands/<int:hand_id>")
+@needs(Role.GUEST)
+def correct(game: Game, hand_id: int) -> ResponseReturnValue:
+    body = read_hand(game, "seen")
+    options = {name: body[name] for name in ("seen", "force", "confirmed")}
+    try:
+        corrections.correct_hand(game, hand_id, body["results"], **options)
+    except Disagreement as clash:
+        return both_versions(game, clash)
+    except Unconfirmed as asked:
+        return {"ask": [describe_alone(problem, seat_names()) for problem in asked.problems]}, 409
+    return {"hand": hand_id}
+
+
+@bp.post("/hands/<int:hand_id>/form")
+@needs(Role.GUEST)
+def correct_form(game: Game, hand_id: int) -> ResponseReturnValue:
+    form = HandForm(corrections.live_hand(load_table(game), hand_id).deal, request.form)
+    # "Use mine", said after seeing both versions.
+    form.seen.data = request.form.get("overrule") or form.seen.data
+    try:
+        seen, force = form_count("seen", form.seen.data), "force" in request.form
+        corrections.correct_hand(game, hand_id, form.entries(), seen=seen, force=force, confirmed=confirmed())
+    except Unconfirmed:
+        raise
+    except Refused as refused:
+        return refused_form(load_table(game), form, refused)
     return see("sheet.page", game_id=game.id)
 
 
 @bp.post("/hands/<int:hand_id>/delete")
 @needs(Role.GUEST)
 def delete(game: Game, hand_id: int) -> ResponseReturnValue:
-    table = corrections.delete_hand(
-        game, hand_id, seen=request.form.get("seen", type=int), confirmed=confirmed()
-    )
+    seen = request.form.get("seen", type=int)
+    try:
+        table = corrections.delete_hand(game, hand_id, seen=seen, confirmed=confirmed())
+    except Disagreement as clash:
+        return render_template("table/delete.html", game=game, table=load_table(game), clash=clash), 409
     flash(_("The hand is deleted. The log can bring it back."))
     return see("sheet.page" if table.hand_after(hand_id) else "table.page", game_id=game.id)
 

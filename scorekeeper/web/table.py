@@ -1,16 +1,31 @@
-"""The table screen."""
+"""The table screen, and the part of it that every phone keeps up to date."""
 
-from flask import Blueprint
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from ..access import Role, needs
+from ..access import Role, current_role, needs
+from ..access.doors import Door
+from ..games.table import load_table
 from ..models import Game
-from .forms import see
+from .hand_form import hand_form
+from .live import answer_poll, live_context, live_html
+from .pad import pad_context
 
-bp = Blueprint("table", __name__)
+bp = Blueprint("table", __name__, url_prefix="/games/<game_id>")
 
 
-@bp.get("/games/<game_id>")
+@bp.get("")
 @needs(Role.VIEWER)
-def page(game: Game) -> ResponseReturnValue:
-    return see("sheet.page", game_id=game.id)
+def page(game: Game) -> str:
+    table = load_table(game)
+    context = live_context(table)
+    if current_role() >= Role.GUEST:
+        context |= pad_context(table)
+        context["form"] = table.state.deal and hand_form(table, table.state.deal)
+    return render_template("table/page.html", **context)
+
+
+@bp.get("/live")
+@needs(Role.VIEWER, light=True)
+def live(door: Door) -> ResponseReturnValue:
+    return answer_poll(door, live_html)

@@ -113,5 +113,8 @@ MESSAGES: Messages = {
         "Someone who joins must have at least one of this game's phases left to play."
     ),
     "came_back": N_("%(player)s has come back to the table since. Undo that first."),
+    "would_end_early": N_("The game ends now, and is ranked as it stands. This can be undone."),
+    "would_abandon": N_("The game ends with no winner, and counts in no statistics. This can be undone."),
+    "would_shut_out": N_("The old link stops working, and everyone who came in by it is shut out."),
     "skipped_again": N_("%(player)s must have a normal turn before being skipped again."),
 }

@@ -1,0 +1,30 @@
+"""The big screen: a game as it stands, to be read from across a room."""
+
+from typing import Any
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from ..access import Role, needs
+from ..access.doors import Door
+from ..games.table import Table, load_table
+from ..models import Game
+from .live import answer_poll, live_context
+
+bp = Blueprint("board", __name__, url_prefix="/games/<game_id>/board")
+
+
+@bp.get("")
+@needs(Role.VIEWER)
+def page(game: Game) -> str:
+    return render_template("board/page.html", **_context(load_table(game)))
+
+
+@bp.get("/live")
+@needs(Role.VIEWER, light=True)
+def live(door: Door) -> ResponseReturnValue:
+    return answer_poll(door, lambda table: render_template("board/live.html", **_context(table)))
+
+
+def _context(table: Table) -> dict[str, Any]:
+    return live_context(table, "board.page") | {"chances": {}}

@@ -1,0 +1,68 @@
+"""Saving a hand from the table screen, and sharing the unfinished one."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from ..access import Role, needs
+from ..games.drafts import enter
+from ..games.errors import conflict
+from ..games.hands import Disagreement, check_against_saved, read_client_id, record_hand
+from ..games.table import load_table
+from ..models import Game
+from ..rules.problems import Refused
+from .forms import see
+from .hand_form import HandForm, refused_form
+from .live import live_html
+from .sent_hands import both_versions, form_count, read_hand
+
+bp = Blueprint("hands", __name__, url_prefix="/games/<game_id>")
+
+
+@bp.post("/hands")
+@needs(Role.GUEST)
+def save(game: Game) -> ResponseReturnValue:
+    body = read_hand(game, "after")
+    try:
+        saved = record_hand(
+            game, body["results"], client_id=body.get("id"), after=body["after"], force=body["force"]
+        )
+    except Disagreement as clash:
+        return both_versions(game, clash)
+    return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
+
+
+@bp.post("/draft")
+@needs(Role.GUEST)
+def share(game: Game) -> ResponseReturnValue:
+    """If the hand was saved meanwhile, entries that agree with it are simply done with."""
+    body = read_hand(game, "after")
+    table = load_table(game)
+    if rival := table.hand_after(body["after"]):
+        try:
+            check_against_saved(rival, body["results"])
+        except Disagreement as clash:
+            return both_versions(game, clash)
+        return {"hand": rival.id, "html": live_html(table)}
+    return {"html": live_html(enter(game, body["results"], after=body["after"]))}
+
+
+@bp.post("/hands/form")
+@needs(Role.GUEST)
+def save_form(game: Game) -> ResponseReturnValue:
+    table = load_table(game)
+    after = form_count("after", request.form.get("after"))
+    # "It is another hand", said after seeing both versions.
+    if request.form.get("another"):
+        after = form_count("another", request.form["another"])
+    rival = table.hand_after(after)
+    deal = rival.deal if rival else table.state.deal
+    if deal is None:
+        raise conflict("game_over")
+    form = HandForm(deal, request.form)
+    form.after.data = str(after)
+    try:
+        client_id = read_client_id("hand", form.hand.data or "")
+        record_hand(game, form.entries(), client_id=client_id, after=after, force="force" in request.form)
+    except Refused as refused:
+        return refused_form(load_table(game), form, refused)
+    return see("table.page", game_id=game.id)

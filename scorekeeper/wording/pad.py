@@ -1,0 +1,55 @@
+"""What the pad's script says. It fills in the words in braces."""
+
+from collections.abc import Mapping
+
+from ..rules.state import GameState
+from .translate import _
+
+
+def pad_words() -> dict[str, str]:
+    name, number, points = "{name}", "{number}", "{points}"
+    return {
+        "out": _("Out"),
+        "wentOut": _("%(name)s went out.", name=name),
+        "laid": _("%(name)s: %(points)s, laid.", name=name, points=points),
+        "notLaid": _("%(name)s: %(points)s, not laid.", name=name, points=points),
+        "askTotal": _("Points for %(name)s", name=name),
+        "askCards": _("Cards that %(name)s holds", name=name),
+        "askMelds": _("Cards that %(name)s laid", name=name),
+        "askLaid": _("Did %(name)s lay the phase?", name=name),
+        "askPhase": _("Which phase did %(name)s lay?", name=name),
+        "toCome": _("To come: %(names)s", names="{names}"),
+        "ready": _("Ready to save"),
+        "whoIsOut": _("Tap Out beside whoever went out."),
+        "missing": _("Nothing is entered for this player yet."),
+        "meldsLaid": _("Melds are entered, so the phase was laid."),
+        "legal": _("The melds are legal."),
+        "unlikely": _("%(points)s, not possible", points=points),
+        "hand": _("Hand %(number)s", number=number),
+        "save": _("Save hand"),
+        "saving": _("Saving…"),
+        "saved": _("Hand %(number)s is saved.", number=number),
+        "waiting": _("Not saved yet: hand %(number)s waits on this phone.", number=number),
+        "manyWaiting": _("Not saved yet: hands %(numbers)s wait on this phone.", numbers="{numbers}"),
+        "offline": _("No connection. You can keep entering."),
+        "notSent": _("Not saved: there is no connection. Try again."),
+        "doubted": _("A misdeal? The hand can be saved with a flag."),
+        "W": _("Wild"),
+        "S": _("Skip"),
+        "R": _("red %(number)s", number=number),
+        "B": _("blue %(number)s", number=number),
+        "G": _("green %(number)s", number=number),
+        "Y": _("yellow %(number)s", number=number),
+    }
+
+
+def standings_words(state: GameState, names: Mapping[int, str]) -> str:
+    """For a screen reader, each time the scores change."""
+    lines = [
+        _("%(name)s: Phase %(phase)s, %(total)s points.", **values, phase=standing.choices[0].number)
+        if len(standing.choices) == 1
+        else _("%(name)s: %(total)s points.", **values)
+        for standing in state.ranking
+        if (values := {"name": names[standing.seat], "total": standing.total}) and not standing.left
+    ]
+    return " ".join(lines)
