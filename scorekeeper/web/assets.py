@@ -25,6 +25,13 @@ def bundle(digest: str, name: str) -> Response:
     return response
 
 
+@bp.get("/worker.js")
+@needs(Role.STRANGER)
+def worker() -> Response:
+    """At the top, because a service worker looks after only what lies below its own address."""
+    return bundle("", "worker.js")
+
+
 @bp.get("/manifest.webmanifest")
 @needs(Role.STRANGER)
 def manifest() -> Response:
