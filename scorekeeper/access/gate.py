@@ -63,8 +63,15 @@ def _check() -> None:
     policy: Policy = vars(current_app.view_functions[request.endpoint or ""])["policy"]
     if policy.max_body:
         request.max_content_length = request.max_form_memory_size = policy.max_body
-    if policy.role is Role.STRANGER:
-        return
+    if policy.role is not Role.STRANGER:
+        _admit(policy)
+    # Werkzeug cuts a body of unstated length off at the limit, without a word.
+    unstated = "HTTP_TRANSFER_ENCODING" in request.environ and request.content_length is None
+    if unstated and len(request.get_data()) == request.max_content_length:
+        abort(413)
+
+
+def _admit(policy: Policy) -> None:
     arguments = request.view_args or {}
     bearer = _bearer() if is_api() else None
     if "game_id" in arguments:

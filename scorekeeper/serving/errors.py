@@ -18,6 +18,8 @@ from ..rules.problems import Problem, Refused
 from ..wording.problems import describe_alone
 from .problems import problems_json, seat_names
 
+#: No real hand has so many; a made-up body could have thousands.
+MOST_PROBLEMS = 100
 _CODES = {401: "key_needed", 404: "not_found", 405: "wrong_method", 500: "server_error"}
 _STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, OSError)
 
@@ -92,6 +94,7 @@ def _storage_error(error: Exception) -> Response:
 
 def _answer(status: int, problems: Sequence[Problem], names: dict[int, str], resend: str | None) -> Response:
     """With `resend`, the page keeps the form that was sent and offers to send it again."""
+    problems = problems[:MOST_PROBLEMS]
     if is_api() or request.blueprint == "health":
         return make_response(jsonify(problems=problems_json(problems, names)), status)
     if request.accept_mimetypes.best == "application/json":
@@ -101,10 +104,18 @@ def _answer(status: int, problems: Sequence[Problem], names: dict[int, str], res
         # A poll whose link was replaced: the whole page has to go.
         return make_response("", status, {"HX-Refresh": "true"})
     from_here = request.origin is None or request.origin.partition("://")[2] == request.host
+    can_resend = resend and request.method == "POST" and from_here and _is_plain_form()
     page = render_template(
         "error.html",
         status=status,
         messages=[describe_alone(problem, names) for problem in problems],
-        resend=resend if request.method == "POST" and from_here and not request.files else None,
+        resend=resend if can_resend else None,
     )
     return make_response(page, status)
+
+
+def _is_plain_form() -> bool:
+    try:
+        return not request.files
+    except HTTPException:
+        return False

@@ -29,6 +29,10 @@ def words(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
 
+def csrf_token(page):
+    return re.search(r'name="csrf_token" value="([^"]+)"', page.text)[1]
+
+
 class Api:
     def __init__(self, app, name="Testers"):
         self.app, self.client = app, app.test_client(use_cookies=False)
@@ -83,7 +87,7 @@ class Visitor:
         self.client = app.test_client()
         if link:
             self.client.get(link)
-        self.token = re.search(r'name="csrf_token" value="([^"]+)"', self.get("/welcome").text)[1]
+        self.token = csrf_token(self.get("/welcome"))
 
     def get(self, path, **options):
         return self.client.get(path, **{"follow_redirects": True, **options})

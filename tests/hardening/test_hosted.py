@@ -1,0 +1,99 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from scorekeeper.access.throttle import WRONG_KEYS
+from tests.support.clients import Api, Visitor, codes, csrf_token, words
+from tests.support.processes import Process, endless_hand, environment, gunicorn, marks_in
+
+FORWARDED = {"X-Forwarded-Proto": "https", "X-Forwarded-Host": "scores.example"}
+
+
+@pytest.mark.both_databases
+def test_workers_that_start_together_serve_as_one(tmp_path, database_url):
+    pytest.importorskip("gunicorn")
+    # On PostgreSQL they stand for two computers, which share the database but no folder.
+    folders = [tmp_path / "one", tmp_path / ("other" if database_url else "one")]
+    secret = {"SCOREKEEPER_SECRET_KEY": "s" * 32} if database_url else {}
+    command = gunicorn(2, "--access-logfile", "-")
+    with ExitStack() as stack:
+        servers = [
+            stack.push(Process(environment(folder, database_url, HOME=str(tmp_path), **secret), command))
+            for folder in folders
+        ]
+        one = servers[0].ready().client().found_family()
+        clients, game = [one, servers[1].ready().client(one.key)], one.start()
+
+        def save(attempt):
+            return clients[attempt % 2].call("POST", f"{game}/hands", endless_hand(1 + attempt // 2)).status
+
+        with ThreadPoolExecutor(16) as pool:
+            assert sorted(pool.map(save, range(64))) == [200] * 32 + [201] * 32
+        assert sorted(marks_in(one.call("GET", game).json)) == list(range(1, 33))
+
+        one.call("GET", f"/join/{one.key}")
+        cookie = {"Cookie": one.headers["Cookie"]}
+        assert {client.call("GET", "/family", headers=cookie).status for client in clients * 4} == {200}
+        servers[0].wait_for("GET /join/- ")
+        for server in servers:
+            assert one.key not in server.output
+            assert server.output.count("Booting worker") == 2, server.output
+            assert "Traceback" not in server.output
+
+
+@pytest.mark.parametrize(("proxies", "trusted"), [("0", False), ("1", True)])
+def test_the_command_passes_proxy_headers_on_only_when_told_to(tmp_path, proxies, trusted):
+    with Process(environment(tmp_path, SCOREKEEPER_PROXIES=proxies)) as server:
+        response = server.client().call("GET", f"/join/{server.key}", headers=FORWARDED)
+    assert ("Secure" in response.getheader("Set-Cookie")) is trusted
+
+
+@pytest.mark.parametrize(
+    ("settings", "base_url", "address"),
+    [
+        ({}, "http://inner.test", "http://inner.test"),
+        ({}, "https://scores.example", "https://scores.example"),
+        ({"proxies": 1}, "http://inner.test", "https://scores.example"),
+        ({"public_url": "https://scores.example"}, "http://scores.example", "https://scores.example"),
+    ],
+)
+def test_links_and_cookies_follow_the_trusted_address(make_app, settings, base_url, address):
+    client = make_app(**settings).test_client(use_cookies=False)
+    link = client.post("/api/v1/families", base_url=base_url, headers=FORWARDED).json["link"]
+    assert link.startswith(f"{address}/join/")
+    joined = client.get(link.removeprefix(address), base_url=base_url, headers=FORWARDED)
+    assert ("Secure" in joined.headers["Set-Cookie"]) is address.startswith("https")
+
+
+def test_a_form_works_behind_an_https_proxy(make_app):
+    client = make_app(proxies=1).test_client(use_cookies=False)
+    page = client.get("/welcome", headers=FORWARDED)
+    form = {"csrf_token": csrf_token(page)}
+    headers = {**FORWARDED, "Cookie": page.headers["Set-Cookie"].partition(";")[0]}
+    for referrer, status in (("https://scores.example/welcome", 303), ("https://other.example/", 400)):
+        response = client.post("/welcome", data=form, headers={**headers, "Referer": referrer})
+        assert response.status_code == status
+
+
+@pytest.mark.parametrize(("proxies", "neighbour_status"), [(0, 429), (1, 404)])
+def test_nobody_escapes_a_limit_by_claiming_another_address(make_app, proxies, neighbour_status):
+    client = make_app(proxies=proxies).test_client()
+
+    def guess(forwarded_for):
+        return client.get("/join/wrong", headers={"X-Forwarded-For": forwarded_for}).status_code
+
+    statuses = [guess(f"198.51.100.{n}, 192.0.2.1") for n in range(WRONG_KEYS.amount + 1)]
+    assert statuses[-2:] == [404, 429]
+    assert guess("192.0.2.2") == neighbour_status
+
+
+def test_a_closed_server_takes_no_new_family_and_keeps_its_own(make_app):
+    api = Api(make_app())
+    closed = make_app(new_families=False)
+    visitor = Visitor(closed, api.link)
+    response = closed.test_client().post("/api/v1/families", json={"name": "Late"})
+    assert (response.status_code, codes(response)) == (403, ["families_closed"])
+    assert "Start a new family" not in words(visitor.get("/welcome"))
+    assert visitor.post("/welcome", {"name": "Late"}).status_code == 403
+    assert "Testers" in words(visitor.get("/"))
