@@ -1,6 +1,6 @@
 """The reader's language and time zone."""
 
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 
 import pytz
 from flask import Flask, has_request_context, request, session
@@ -30,4 +30,4 @@ def _language() -> str:
 def viewer_zone() -> tzinfo:
     """From a cookie that the pages' script sets."""
     name = request.cookies.get("zone", "") if has_request_context() else ""
-    return pytz.timezone(name) if name in pytz.all_timezones_set else UTC
+    return pytz.timezone(name) if name in pytz.all_timezones_set else pytz.utc
