@@ -6,6 +6,7 @@ from ..games.table import Table
 from ..rules.ruleset import Progress
 from ..rules.state import PlayedHand, Standing
 from ..serving.problems import problems_json
+from ..wording.games import change_words
 
 
 def game_json(table: Table) -> dict[str, Any]:
@@ -25,6 +26,7 @@ def game_json(table: Table) -> dict[str, Any]:
         "rules": state.rules.to_dict(),
         "players": [_player_json(table, standing) for standing in state.standings],
         "hands": [_hand_json(table, hand) for hand in state.hands],
+        "changes": _changes_json(table),
     }
 
 
@@ -39,6 +41,26 @@ def _player_json(table: Table, standing: Standing) -> dict[str, Any]:
         "left": standing.left,
         "sitting_out": standing.sitting_out,
     }
+
+
+def _changes_json(table: Table) -> list[dict[str, Any]]:
+    changes, hands = [], 0
+    for item in table.state.timeline:
+        if isinstance(item, PlayedHand):
+            hands = item.number
+            continue
+        change = item.change
+        changes.append(
+            {
+                "id": change.id,
+                "kind": change.kind,
+                "player": None if change.seat is None else table.name(change.seat),
+                "after_hand": hands,
+                "applied": item.applied,
+                "text": change_words(change, table.names),
+            }
+        )
+    return changes
 
 
 def _hand_json(table: Table, hand: PlayedHand) -> dict[str, Any]:

@@ -6,11 +6,11 @@ from ..models import Change, Game, LogEntry, db
 from ..models.base import Json
 from ..rules.events import ChangeEvent, ChangeKind
 from ..rules.problems import Problem, Refused, refuse
-from ..rules.ruleset import Rules
-from ..rules.state import Status
+from ..rules.ruleset import MIN_PLAYERS, Rules
+from ..rules.state import GameState, Status
 from .codec import dump_details, load_change
 from .consequences import confirm
-from .errors import Missing, conflict
+from .errors import Missing, Unconfirmed, conflict
 from .log import Action, note
 from .start import check_players
 from .table import Table, changed, editing
@@ -51,7 +51,7 @@ def abandon(game: Game) -> Table:
 
 
 def correct_rules(game: Game, rules: Rules, *, confirmed: bool = True) -> Table:
-    """The whole game is replayed under the new rules; the points already saved stay as they are."""
+    """The whole game is replayed under the new rules; points entered as totals stay as they are."""
     with editing(game) as table:
         if rules == table.state.rules:
             return table
@@ -59,7 +59,7 @@ def correct_rules(game: Game, rules: Rules, *, confirmed: bool = True) -> Table:
             raise Refused(*problems)
         after = add_change(table, ChangeEvent(ChangeKind.RULES, rules=rules))
         if not confirmed:
-            confirm(table.state, after.state)
+            _confirm_rules(table.state, after.state)
         return after
 
 
@@ -76,9 +76,36 @@ def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Table:
         row.deleted = True
         note(game, Action.CHANGE_UNDONE, change_id)
         after = changed(game)
-        if not confirmed and change.kind not in (*ENDINGS, ChangeKind.TAKE_OVER):
+        if _can_deal(table.state) and not _can_deal(after.state) and change.kind not in ENDINGS:
+            raise refuse("undo_leaves_no_game")
+        if not confirmed and change.kind is ChangeKind.RULES:
+            _confirm_rules(table.state, after.state)
+        elif not confirmed and change.kind not in (*ENDINGS, ChangeKind.TAKE_OVER):
             confirm(table.state, after.state)
         return after
+
+
+def _can_deal(state: GameState) -> bool:
+    """Whether there are neither too few players for the next hand nor too many for the decks."""
+    present = sum(not standing.left for standing in state.standings)
+    return not state.deal or (
+        len(state.deal.choices) >= MIN_PLAYERS and not check_players(present, state.rules)
+    )
+
+
+def _confirm_rules(before: GameState, after: GameState) -> None:
+    """As `confirm`, and new card values can also change totals that nobody has touched."""
+    found = [
+        Problem("would_total", {"now": now.total, "was": was.total}, now.seat)
+        for now in after.standings
+        if (was := before.standing(now.seat)) and was.total != now.total
+    ]
+    try:
+        confirm(before, after)
+    except Unconfirmed as unconfirmed:
+        found = [*unconfirmed.problems, *found]
+    if found:
+        raise Unconfirmed(*found)
 
 
 def _hand_back(table: Table, change: ChangeEvent) -> None:

@@ -1,19 +1,23 @@
 """People come and go."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..models import Game, Seat
 from ..rules.events import ChangeEvent, ChangeKind
 from ..rules.hands import POINTS
-from ..rules.options import whole_number
+from ..rules.options import read_phase, whole_number
 from ..rules.problems import Problem, Refused, refuse
-from ..rules.ruleset import MIN_PLAYERS
+from ..rules.ruleset import MIN_PLAYERS, Progress, Rules
 from ..rules.state import GameState, Standing, Status
-from .changes import add_change
+from .changes import add_change, correct_rules
 from .errors import conflict
 from .roster import find_or_add_player
 from .start import check_players
 from .table import Table, editing
+
+#: What someone who joins may start with.
+TOTALS = range(100 * POINTS.stop)
 
 
 def last_placed(state: GameState) -> Standing:
@@ -25,6 +29,11 @@ def present(state: GameState) -> list[Standing]:
     return [standing for standing in state.standings if not standing.left]
 
 
+def phases_before(rules: Rules, number: int) -> list[int]:
+    """What is behind someone who joins on this phase."""
+    return [phase.number for phase in rules.phases[: rules.phases.index(read_phase(number, rules))]]
+
+
 def join(
     game: Game,
     name: str,
@@ -32,10 +41,20 @@ def join(
     completed: Sequence[int] | None = None,
     total: int | None = None,
     after: int | None = None,
+    decks: int | None = None,
 ) -> Table:
-    """Seat someone after seat `after`, or last, with these phases behind them."""
+    """Seat someone after seat `after`, or last, with these phases behind them.
+
+    They start level with the last-placed player, or where they stood if they have played before.
+    `decks` corrects the rules in the same step.
+    """
     with editing(game) as table:
         state = _in_play(table)
+        if decks is not None:
+            table = correct_rules(game, replace(state.rules, decks=decks))
+            state = table.state
+        if after is not None and not state.standing(after):
+            raise conflict("not_seated")
         if problems := check_players(len(present(state)) + 1, state.rules):
             raise Refused(*problems)
         seat = _seat_for(table, name)
@@ -43,9 +62,8 @@ def join(
             raise Refused(Problem("already_seated", seat=seat))
         start = standing or last_placed(state)
         phases = tuple(dict.fromkeys(start.completed if completed is None else completed))
-        if not set(phases) < {phase.number for phase in state.rules.phases}:
-            raise refuse("nothing_left_to_play")
-        points = start.total if total is None else whole_number("total", total, range(100 * POINTS.stop))
+        _check_start(state.rules, phases)
+        points = start.total if total is None else whole_number("total", total, TOTALS)
         change = ChangeEvent(ChangeKind.JOIN, seat=seat, other=after, completed=phases, points=points)
         return add_change(table, change)
 
@@ -54,6 +72,8 @@ def sit_out(game: Game, seat: int, points: int = 0) -> Table:
     with editing(game) as table:
         _spare(_in_play(table), seat)
         points = whole_number("points", points, POINTS)
+        if _sits_out_for(table, seat) == points:
+            return table
         return add_change(table, ChangeEvent(ChangeKind.SIT_OUT, seat=seat, points=points))
 
 
@@ -94,6 +114,25 @@ def set_dealer(game: Game, seat: int) -> Table:
         if seat == table.state.dealer:
             return table
         return add_change(table, ChangeEvent(ChangeKind.DEALER, seat=seat))
+
+
+def _check_start(rules: Rules, completed: Sequence[int]) -> None:
+    for number in completed:
+        read_phase(number, rules)
+    if len(completed) == len(rules.phases):
+        raise refuse("nothing_left_to_play")
+    from_the_top = {phase.number for phase in rules.phases[: len(completed)]}
+    if rules.progress is not Progress.ANY_ORDER and set(completed) != from_the_top:
+        raise refuse("completed_out_of_order", field="completed")
+
+
+def _sits_out_for(table: Table, seat: int) -> int | None:
+    """The points agreed for missing the next hand, if this seat misses it."""
+    standing = table.state.standing(seat)
+    if not standing or not standing.sitting_out:
+        return None
+    changes = [event for event in table.events if isinstance(event, ChangeEvent)]
+    return [c.points for c in changes if c.kind is ChangeKind.SIT_OUT and c.seat == seat][-1]
 
 
 def _in_play(table: Table) -> GameState:

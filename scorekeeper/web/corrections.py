@@ -16,7 +16,7 @@ from ..rules.problems import Refused
 from ..serving.problems import seat_names
 from ..wording.problems import describe_alone
 from ..wording.translate import _
-from .forms import confirmed, see
+from .forms import confirmed, go_back, see
 from .hand_form import HandForm, hand_form, refused_form
 from .live import seats_data
 from .pad import pad_context
@@ -99,7 +99,7 @@ def undo(game: Game, change_id: int) -> ResponseReturnValue:
     if current_role() < Role.MEMBER and set(kinds) & set(MEMBERS_CHANGES):
         abort(403)
     undo_change(game, change_id, confirmed=confirmed())
-    return see("table.page", game_id=game.id)
+    return go_back() if "next" in request.form else see("table.page", game_id=game.id)
 
 
 @bp.get("/log")

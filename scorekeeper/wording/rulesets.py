@@ -126,6 +126,8 @@ MESSAGES: Messages = {
     "would_delete_rule_set": N_("“%(name)s” will be deleted. Games played with it keep their rules."),
     "would_total": N_("%(player)s would have %(now)s points, not %(was)s."),
     "undo_leaves_no_game": N_("The next hand could not be dealt if that were undone."),
+    "completed_out_of_order": N_("%(field)s must be the first phases of the list: they are played in order."),
+    "phase_or_completed": N_("Give either phase or completed. In any order, only completed will do."),
     "deck_too_small": N_(
         "%(cards)s cards are too few to deal %(hand_size)s each to %(players)s players. Add a deck."
     ),

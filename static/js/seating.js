@@ -12,8 +12,8 @@
       const keys = names.map((input) => key(input.value));
       names.forEach((input, row) => {
         // One empty row waits after the last name.
-        const spare = row >= 4 && !keys.slice(row - 1).some(Boolean) && input !== document.activeElement;
-        input.parentElement.classList.toggle("spare", spare);
+        const needed = row < form.dataset.leastRows || keys.slice(row - 1).some(Boolean) || deals[row].checked;
+        input.parentElement.classList.toggle("spare", !needed && input !== document.activeElement);
       });
       for (const pick of picks) pick.checked = keys.includes(key(pick.value));
       document.getElementById("table-decks").hidden = keys.filter(Boolean).length <= form.dataset.perDeck;

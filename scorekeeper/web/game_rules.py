@@ -1,0 +1,58 @@
+"""Correcting the rules of a game that is under way."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ..access import Role, needs
+from ..games.changes import correct_rules
+from ..games.codec import rules_key
+from ..games.errors import Unconfirmed, conflict
+from ..games.table import load_table
+from ..models import Game
+from ..rules.events import ChangeKind
+from ..rules.ruleset import Progress, Rules
+from ..rules.state import PlayedChange
+from .forms import confirmed, see
+from .rules_form import RulesForm
+from .rules_form.inputs import beside
+
+bp = Blueprint("game_rules", __name__)
+
+
+@bp.route("/games/<game_id>/rules/edit", methods=["GET", "POST"])
+@needs(Role.MEMBER)
+def page(game: Game) -> ResponseReturnValue:
+    table = load_table(game)
+    state = table.state
+    if state.ended and request.method == "POST":
+        raise conflict("game_over")
+    # In any order, saved hands name their phases by number.
+    named = state.hands and state.rules.progress is Progress.ANY_ORDER
+    form = RulesForm(game.family, state.rules, [phase.number for phase in state.rules.phases if named])
+    if form.redraw_only:
+        return form.draw()
+    consequences, status = None, 422 if form.sent else 200
+    if form.sent and form.rules:
+        try:
+            with beside(form):
+                agreed = confirmed() and request.form.get("asked", _terms(form.rules)) == _terms(form.rules)
+                correct_rules(game, form.rules, confirmed=agreed)
+                return see("table.page", game_id=game.id)
+        except Unconfirmed as unconfirmed:
+            consequences, status = unconfirmed.problems, 409
+    changes = [item for item in state.timeline if isinstance(item, PlayedChange)]
+    html = render_template(
+        "setup/game_rules.html",
+        game=game,
+        table=table,
+        rules_form=form,
+        consequences=consequences,
+        asked=form.rules and _terms(form.rules),
+        changes=[item for item in changes if item.change.kind is ChangeKind.RULES],
+    )
+    return html, status
+
+
+def _terms(rules: Rules) -> str:
+    """What a yes was said to. Rules that were changed again after the question are asked about afresh."""
+    return f"{rules_key(rules)}-{rules.decks}"
