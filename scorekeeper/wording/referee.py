@@ -101,6 +101,7 @@ MESSAGES: Messages = {
         numbers=all_of(p["numbers"]),
         cards=card_names(p["cards"]),
     ),
+    "rules_not_offered": N_("Those rules are not on offer here, so the usual ones apply."),
     "meld_not_legal": N_("Only a legal meld of the player's own phase can be added to the hand."),
     "stricter_naturals": N_("Not at tables whose house rule asks for a natural card in every group."),
     "looser_naturals": N_("Without the house rule of a natural card in every group, this could be laid."),

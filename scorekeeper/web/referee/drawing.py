@@ -1,0 +1,46 @@
+"""A group as it is drawn: its cards in order, with an empty place for each one that it lacks."""
+
+from typing import NamedTuple
+
+from ...rules.cards import Card
+from ...rules.groups import LaidGroup, wrapped_numbers
+from ...rules.phases import GroupKind
+from ...rules.referee import HitStep, HitVerdict, PartGroup
+
+
+class Place(NamedTuple):
+    #: None for an empty place.
+    card: Card | None
+    number: int | None
+    #: Where the card was among those entered.
+    position: int | None = None
+
+
+def places(laid: LaidGroup) -> list[Place]:
+    filled = [Place(*place) for place in zip(laid.cards, laid.numbers, laid.positions, strict=True)]
+    kind, numbers = laid.group.kind, sorted({number for number in laid.numbers if number})
+    naturals = sorted({card.number for card in laid.cards if card.number})
+    if isinstance(laid, PartGroup):
+        lacking = list(laid.lacking)
+    elif kind.is_run and (wrapped := wrapped_numbers(naturals, len(filled))):
+        return sorted(filled, key=lambda place: place.number in wrapped)
+    else:
+        span = range(numbers[0], numbers[-1]) if kind.is_run and numbers else ()
+        lacking = [number for number in span if number not in numbers]
+        like = numbers[0] if kind is GroupKind.SET and len(numbers) == 1 else None
+        lacking += [like] * (laid.group.size - len(filled) - len(lacking))
+    return _in_order(laid, filled + [Place(None, number) for number in lacking])
+
+
+def places_hit(laid: LaidGroup, played: HitStep | HitVerdict) -> list[Place]:
+    """The group with these cards on it. Only they have positions."""
+    there = [Place(card, number) for card, number in zip(laid.cards, laid.numbers, strict=True)]
+    return _in_order(laid, there + [Place(hit.card, hit.number, hit.position) for hit in played.hits])
+
+
+def _in_order(laid: LaidGroup, found: list[Place]) -> list[Place]:
+    return (
+        sorted(found, key=lambda place: (not place.number, place.number or 0))
+        if laid.group.kind.is_run
+        else found
+    )

@@ -1,0 +1,153 @@
+"""Puts a question to the rules engine, and gathers what the page shows of the answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...rules.cards import Card, format_groups
+from ...rules.groups import LaidGroup
+from ...rules.melds import check_meld
+from ...rules.phases import Phase
+from ...rules.problems import Problem
+from ...rules.referee import advise, check_hit, find_missing, phases_made
+from ...rules.remarks import hand_remarks, meld_remarks, other_phases
+from .groups import shortest_of_kinds
+from .question import Question
+from .setting import Setting
+
+#: Faults that more cards can mend.
+_UNFINISHED = {"group_short", "run_gap"}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    #: The template that shows it, and what else that needs.
+    view: str
+    facts: dict[str, Any] = field(default_factory=dict)
+    problems: Sequence[Problem] = ()
+    #: Whether the pad offers colours.
+    colours: bool = False
+    #: The cards whose colour is asked for, in lots that share one.
+    asked: Sequence[Sequence[int]] = ()
+
+    @property
+    def faults(self) -> list[int]:
+        questions = ("colours_needed", "colours_could_help")
+        return sorted(
+            {i for problem in self.problems if problem.code not in questions for i in problem.cards}
+        )
+
+
+def rule_on(question: Question, setting: Setting) -> Ruling:
+    if question.editing:
+        return _group(question, setting)
+    return {"meld": _meld, "hit": _hit, "hand": _hand}[question.ask](question, setting)
+
+
+def _meld(question: Question, setting: Setting) -> Ruling:
+    typed, cards, rules = question.typed, question.cards, setting.rules
+    colours = any(phase.needs_colour for phase in setting.phases)
+    if not cards:
+        return Ruling("empty", colours=colours)
+    phase = _meant_phase(question, setting)
+    verdict = check_meld(phase, typed, rules)
+    facts = {
+        "phase": phase,
+        "verdict": verdict,
+        "unfinished": _unfinished(verdict.problems),
+        "remarks": meld_remarks(phase, typed, rules, verdict),
+        "others": other_phases(phase, typed, rules),
+        "melds": format_groups(group.cards for group in verdict.groups),
+    }
+    # Until the grouping is certain, a card may yet belong to a group that has no colour.
+    certain = verdict.undecided or len(phase.groups) == 1
+    asked = [lot for group in verdict.groups if certain and (lot := _colourless(group))]
+    return Ruling("meld", facts, verdict.problems, colours, asked)
+
+
+def _group(question: Question, setting: Setting) -> Ruling:
+    spread = question.table[question.target or 0]
+    laid = spread.laid
+    reasons = [reason for problem in laid.problems for reason in problem.params["reasons"]]
+    kinds = list(shortest_of_kinds(setting))
+    facts = {"spread": spread, "kinds": kinds, "unfinished": _unfinished(reasons)}
+    lot = _colourless(laid)
+    return Ruling("group", facts, reasons, laid.group.kind.one_colour, [lot] if lot else [])
+
+
+def _hit(question: Question, setting: Setting) -> Ruling:
+    cards, target = question.cards, question.target
+    spreads = question.table if target is None else [question.table[target]]
+    colours = any(spread.laid.group.kind.one_colour for spread in spreads)
+    if not cards or not spreads:
+        return Ruling("accepts", {"spreads": spreads}, colours=colours)
+    tried = [(spread, check_hit(spread.laid, cards, setting.rules)) for spread in question.table]
+    spread, verdict = max(
+        (pair for pair in tried if target is None or pair[0] is spreads[0]),
+        key=lambda pair: (pair[1].legal, pair[1].undecided, len(pair[1].hits)),
+    )
+    if len(spreads) > 1 and not verdict.hits:
+        return Ruling("accepts", {"spreads": spreads}, colours=colours)
+    others = [other for other, found in tried if found.legal and other is not spread]
+    asked = [[i] for i in _uncoloured(cards)] if verdict.undecided else []
+    return Ruling(
+        "hit", {"spread": spread, "verdict": verdict, "others": others}, verdict.problems, colours, asked
+    )
+
+
+def _hand(question: Question, setting: Setting) -> Ruling:
+    cards, rules, laid = question.cards, setting.rules, question.laid
+    table = [spread.laid for spread in question.table]
+    colours = any(group.group.kind.one_colour for group in table) or (
+        not laid and any(phase.needs_colour for phase in setting.phases)
+    )
+    if not cards:
+        return Ruling("empty", colours=colours)
+    phase = setting.phases[0] if laid else _nearest_phase(cards, setting)
+    advice = advise(phase, cards, rules, table, laid=laid)
+    facts = {
+        "phase": phase,
+        "advice": advice,
+        "remarks": hand_remarks(None if laid else phase, cards, table, rules, advice),
+    }
+    wanted = any(problem.code.startswith("colours_") for problem in advice.problems)
+    return Ruling("hand", facts, advice.problems, colours, [[i] for i in _uncoloured(cards) if wanted])
+
+
+def _meant_phase(question: Question, setting: Setting) -> Phase:
+    """Of the player's open phases, the largest that the cards make, or else the one they come nearest to."""
+    if len(setting.phases) == 1:
+        return setting.phases[0]
+    made = [
+        phase
+        for phase in phases_made(question.cards, setting.rules)
+        if phase in setting.phases and check_meld(phase, question.typed, setting.rules).legal
+    ]
+    if made:
+        return max(made, key=lambda phase: phase.size)
+
+    def distance(phase: Phase) -> int:
+        found = find_missing(phase, question.cards, setting.rules)
+        return found.missing + 2 * (len(question.cards) - sum(len(group.cards) for group in found.groups))
+
+    return min(setting.phases, key=distance)
+
+
+def _nearest_phase(cards: Sequence[Card], setting: Setting) -> Phase:
+    if len(setting.phases) == 1:
+        return setting.phases[0]
+    return min(
+        setting.phases, key=lambda phase: (find_missing(phase, cards, setting.rules).missing, -phase.size)
+    )
+
+
+def _unfinished(problems: Sequence[Problem]) -> bool:
+    return bool(problems) and all(problem.code in _UNFINISHED for problem in problems)
+
+
+def _uncoloured(cards: Sequence[Card]) -> list[int]:
+    return [i for i, card in enumerate(cards) if card.natural and not card.colour]
+
+
+def _colourless(group: LaidGroup) -> list[int]:
+    return [group.positions[i] for i in _uncoloured(group.cards) if group.group.kind.one_colour]

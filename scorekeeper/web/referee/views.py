@@ -1,0 +1,124 @@
+"""The referee's pages. A question is posted, answered and forgotten."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from ...access import Role, needs
+from ...games.drafts import attach_melds, draft_of, enter
+from ...games.errors import conflict
+from ...games.table import editing, load_table
+from ...models import Game
+from ...rules.cards import NUMBERS, SKIP, WILD, Colour, format_groups, natural, parse_groups
+from ...rules.melds import check_meld
+from ...rules.problems import Refused, refuse
+from ...wording.cards import card_name, colour_name, group_words
+from ...wording.referee import kind_name, percent, step_words
+from ..forms import see
+from .drawing import places, places_hit
+from .groups import groups_laid
+from .question import asked, read_entries, read_question
+from .rulings import Ruling, rule_on
+from .setting import Setting, setting_alone, setting_at
+
+bp = Blueprint("referee", __name__)
+
+for _function in (colour_name, group_words, kind_name, percent, places, places_hit, step_words):
+    bp.add_app_template_filter(_function)
+
+
+@bp.route("/referee", methods=["GET", "POST"])
+@needs(Role.STRANGER)
+def page() -> ResponseReturnValue:
+    return _answer(setting_alone(_settings_given()))
+
+
+@bp.route("/games/<game_id>/referee", methods=["GET", "POST"])
+@needs(Role.VIEWER)
+def at_table(game: Game) -> ResponseReturnValue:
+    return _answer(setting_at(load_table(game), _settings_given()))
+
+
+@bp.post("/games/<game_id>/referee/melds")
+@needs(Role.GUEST)
+def attach(game: Game) -> ResponseReturnValue:
+    """Add a legal meld to the player's unfinished hand. An empty one takes theirs back."""
+    with editing(game) as table:
+        after = request.form.get("after", -1, int)
+        if table.hand_after(after):
+            raise conflict("hand_moved_on")
+        setting = setting_at(table, request.form)
+        if setting.seat is None or str(setting.seat) != request.form.get("seat"):
+            raise conflict("not_seated")
+        if typed := parse_groups(request.form.get("melds", "")):
+            phase = setting.phases[0]
+            verdict = check_meld(phase, typed, setting.rules)
+            if setting.problems or phase not in setting.own or not verdict.legal:
+                raise refuse("meld_not_legal")
+            attach_melds(game, setting.seat, format_groups(g.cards for g in verdict.groups), phase.number)
+        else:
+            kept = draft_of(table).get(setting.seat, {}) | {"melds": None, "phase": None}
+            enter(game, {setting.seat: kept}, after=after)
+    if _scripted():
+        return {"next": url_for("table.page", game_id=game.id)}
+    return see("table.page", game_id=game.id)
+
+
+def _settings_given() -> MultiDict[str, str]:
+    return request.form if request.method == "POST" else request.args
+
+
+def _scripted() -> bool:
+    return request.accept_mimetypes.best == "application/json"
+
+
+def _answer(setting: Setting) -> ResponseReturnValue:
+    laid = groups_laid(setting)
+    fields = request.form if request.method == "POST" else _opening_fields(setting, laid)
+    entries, problems = read_entries(fields)
+    question = None
+    try:
+        if problems:
+            raise Refused(*problems)
+        question = read_question(fields, [word for entry in entries for word in entry or ()], setting)
+        ruling = rule_on(question, setting)
+    except Refused as refused:
+        colours = any(phase.needs_colour for phase in setting.phases)
+        ruling = Ruling("refused", problems=refused.problems, colours=colours)
+    shown: dict[str, Any] = {"setting": setting, "question": question, "ruling": ruling, **ruling.facts}
+    shown |= {"fields": fields, "ask": asked(fields)}
+    state = {
+        "colours": ruling.colours,
+        "laid": laid,
+        "after": setting.table and setting.table.newest_hand,
+        "melds": {seat: entry["melds"] for seat, entry in setting.draft.items() if "melds" in entry},
+    }
+    if not _scripted():
+        return render_template("referee/page.html", state=state | {"names": _card_names()}, **shown)
+    return {
+        **state,
+        **{
+            part: render_template(f"referee/{part}.html", **shown) for part in ("heading", "sheet", "verdict")
+        },
+        "entries": entries,
+        "faults": ruling.faults,
+        "asked": ruling.asked,
+        "address": setting.address,
+        "rulebook": setting.rulebook,
+    }
+
+
+def _opening_fields(setting: Setting, laid: list[dict[str, Any]]) -> MultiDict[str, str]:
+    """An address may say which question to open on, but cards in one are not read."""
+    fields = MultiDict([("group", "{kind}/{seat}/{cards}".format(**group)) for group in laid])
+    fields["ask"] = asked(request.args)
+    if "melds" in setting.entry:
+        fields["laid"] = "1"
+    return fields
+
+
+def _card_names() -> dict[str, str]:
+    naturals = [natural(number, colour) for number in NUMBERS for colour in (None, *Colour)]
+    return {str(card): card_name(card) for card in (*naturals, WILD, SKIP)}

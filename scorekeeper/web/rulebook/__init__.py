@@ -1,0 +1,1 @@
+"""Rules at a glance."""

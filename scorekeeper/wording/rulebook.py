@@ -1,0 +1,135 @@
+"""The rules in words, for one rule set: its phases, its cards and its edition."""
+
+from typing import NamedTuple
+
+from ..rules.phases import GroupKind, Phase
+from ..rules.ruleset import Progress, Rules
+from .cards import phase_words
+from .disputes import Entry, disputes
+from .messages import N_
+from .referee import kind_name
+from .rulesets import edition_name
+from .tips import tip
+from .translate import _, ngettext
+
+__all__ = ["Chapter", "Entry", "chapters", "idle_words"]
+
+_KINDS = {
+    GroupKind.SET: N_("Cards of one number, in any colours."),
+    GroupKind.RUN: N_("Numbers in a row, in any colours."),
+    GroupKind.COLOR: N_("Cards of one colour, with any numbers."),
+    GroupKind.COLORRUN: N_("Numbers in a row, all in one colour."),
+    GroupKind.EVENODD: N_("All even numbers or all odd ones, in any colours."),
+    GroupKind.COLOREVENODD: N_("All even numbers or all odd ones, in one colour."),
+}
+#: What is known of each edition beyond its phases, and what is not.
+_EDITIONS = {
+    "masters": (
+        N_(
+            "As printed, each player names a phase after the deal and has a save pile."
+            " It is for 2 to 6 players."
+        ),
+        N_("Not known: the card values, whether saved cards score, and the current deck."),
+    ),
+    "master_de": (
+        N_(
+            "As printed, every special card costs 20, jokers cover only 1 to 6 or 7 to 12,"
+            " and one action card raises a hand to 11."
+        ),
+        N_("Not known: the full deck, and whether the run of 8 in Phase 4 must be in one colour."),
+    ),
+    "flip": (
+        N_("On its wild side a card is any colour, and a star is any number. It is for 2 to 6 players."),
+        N_("Not known: the card values and the deck."),
+    ),
+}
+_PROGRESS = {
+    Progress.IN_ORDER: N_("Lay your phase and you move on to the next. If you do not, you try it again."),
+    Progress.ANY_ORDER: N_("Go for any phase that you have not completed, and say which when you lay it."),
+    Progress.EVERYONE_ADVANCES: N_(
+        "Each phase gets one hand. Everyone moves on, whether they laid it or not."
+    ),
+}
+
+
+class Chapter(NamedTuple):
+    key: str
+    title: str
+    entries: list[Entry]
+
+
+def chapters(rules: Rules) -> list[Chapter]:
+    found = [
+        Chapter("edition", _("Edition"), _edition(rules)),
+        Chapter("phases", _("Phases"), [*map(_phase, rules.phases), _groups(rules)]),
+        Chapter("turn", _("A turn"), _turn(rules)),
+        Chapter("points", _("Points"), [_values(rules)]),
+        Chapter("disputes", _("Disputes"), disputes(rules)),
+    ]
+    return [chapter for chapter in found if chapter.entries]
+
+
+def idle_words() -> str:
+    # Translators: words of a question that a search should pass over. Give your language's own.
+    return _("a an the i you we my it is are do does can may to of on in if what how when happens with be")
+
+
+def _edition(rules: Rules) -> list[Entry]:
+    if rules.edition not in _EDITIONS:
+        return []
+    text = [
+        *map(_, _EDITIONS[rules.edition]),
+        _(
+            "Where a fact is not known, this page and the odds go by the classic game. Check them against the"
+            " sheet in your box, and change the rules if it differs."
+        ),
+        _("Enter this edition's special wild cards as the card they stand for."),
+    ]
+    return [Entry("edition", edition_name(rules.edition), text, _("edition unknown box sheet"))]
+
+
+def _phase(phase: Phase) -> Entry:
+    keywords = f"{_('Phase %(number)s', number=phase.number)} {_('odds chance dealt tip')}"
+    return Entry(f"phase-{phase.number}", phase_words(phase), [tip(phase)], keywords, phase=phase)
+
+
+def _groups(rules: Rules) -> Entry:
+    used = {group.kind for phase in rules.phases for group in phase.groups}
+    text = [f"{kind_name(kind)}: {_(words)}" for kind, words in _KINDS.items() if kind in used]
+    return Entry("groups", _("What the groups are"), text, _("meld meaning"))
+
+
+def _turn(rules: Rules) -> list[Entry]:
+    deal = [
+        _(
+            "Deal %(count)s cards each, and turn one up to start the discard pile. The player on the dealer's"
+            " left starts, and play goes clockwise.",
+            count=rules.hand_size,
+        ),
+        ngettext("You play with one deck.", "You play with %(num)s decks shuffled together.", rules.decks),
+    ]
+    if rules.deck_known:
+        deal.append(_("A deck has 108 cards: 1 to 12 twice in each of four colours, 8 Wilds and 4 Skips."))
+    steps = [
+        _("Draw one card, from the draw pile or the top of the discards."),
+        _("Lay your phase if you hold all of it. You lay once in a hand."),
+        _("Hit, if your phase is down: add cards to any group on the table."),
+        _("Discard one card."),
+    ]
+    ending = [
+        _("The hand stops the moment someone goes out. Everyone else counts the cards that they still hold."),
+        _(_PROGRESS[rules.progress]),
+        _("The deal passes to the left."),
+    ]
+    return [
+        Entry("deal", _("The deal"), deal, _("start first shuffle how many")),
+        Entry("steps", _("Your turn"), steps, _("order play")),
+        Entry("ending", _("The end of a hand"), ending, _("round next advance repeat")),
+    ]
+
+
+def _values(rules: Rules) -> Entry:
+    text = [_("Cards left in your hand count against you. Whoever went out scores 0.")]
+    if not rules.deck_known:
+        text.append(_("Check these values against the sheet in your box."))
+    return Entry("values", _("What cards cost"), text, _("points score value worth penalty Wild Skip"))
