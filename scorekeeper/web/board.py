@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from ..access import Role, needs
 from ..access.doors import Door
 from ..games.table import Table, load_table
+from ..history.chances import win_chances
 from ..models import Game
 from .live import answer_poll, live_context
 
@@ -27,4 +28,5 @@ def live(door: Door) -> ResponseReturnValue:
 
 
 def _context(table: Table) -> dict[str, Any]:
-    return live_context(table, "board.page") | {"chances": {}}
+    chances = {} if table.state.ended else win_chances(table)
+    return live_context(table, "board.page") | {"chances": chances}

@@ -1,14 +1,18 @@
-"""The ways a game ends other than by a hand, and playing again."""
+"""The ways a game ends other than by a hand, and what follows the end."""
 
-from flask import Blueprint
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from ..access import Role, needs
 from ..games import changes, start
+from ..history.records import broken_by
 from ..models import Game
+from ..wording.records import record_words
 from .forms import ask_first, see
 
 bp = Blueprint("endings", __name__, url_prefix="/games/<game_id>")
+
+MOST_RECORDS = 2
 
 
 @bp.post("/share-win")
@@ -32,6 +36,12 @@ def abandon(game: Game) -> ResponseReturnValue:
     ask_first("would_abandon")
     changes.abandon(game)
     return see("table.page", game_id=game.id)
+
+
+@bp.get("/records")
+@needs(Role.MEMBER)
+def records(game: Game) -> str:
+    return render_template("table/records.html", records=map(record_words, broken_by(game)[:MOST_RECORDS]))
 
 
 @bp.post("/rematch")

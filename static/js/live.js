@@ -30,15 +30,15 @@ function poll(afresh) {
 
 htmx.config.morphIgnore.push("open", "data-on");
 
-addEventListener("htmx:config:request", (event) => {
+$("#poll")?.addEventListener("htmx:config:request", (event) => {
   const { ctx } = event.detail;
   if (document.hidden) return event.preventDefault();
   ctx.request.body.set("revision", (ctx.asked = live.revision));
 });
 
-addEventListener("htmx:error", () => setOffline(true));
+$("#poll")?.addEventListener("htmx:error", () => setOffline(true));
 
-addEventListener("htmx:after:request", (event) => {
+$("#poll")?.addEventListener("htmx:after:request", (event) => {
   const { response, text, asked } = event.detail.ctx;
   if (response.headers.has("HX-Refresh")) return;
   // A proxy's error or a hotel's login page must not replace the scores.
@@ -48,7 +48,8 @@ addEventListener("htmx:after:request", (event) => {
 });
 
 // Straight after the morph and before the browser draws it.
-addEventListener("htmx:before:settle", () => {
+addEventListener("htmx:before:settle", ({ target }) => {
+  if (target.id !== "live") return;
   const before = live;
   live = readLive();
   if (live.version !== before.version) say(live.said);

@@ -1,0 +1,172 @@
+"""Several phones at one table, over plain HTTP."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.clients import column
+from tests.support.pad import Pad, scores
+
+
+@pytest.fixture
+def game(api):
+    return api.start()
+
+
+@pytest.fixture
+def host(phone, game):
+    return Pad(phone, game)
+
+
+@pytest.fixture
+def join(api, game, new_phone):
+    def join(seat="I count for everyone"):
+        pad = Pad(new_phone(api.game_link(game, "guest")))
+        pad.press(seat)
+        return pad
+
+    return join
+
+
+def test_each_player_enters_their_own_and_anyone_saves(api, game, host, join):
+    ben, cy = join("Ben"), join("Cy")
+    assert not ben.page.evaluate("isSecureContext")
+    assert ben.page.url.endswith(f"/games/{game['id']}")
+    ben.keys(15)
+    cy.press("Cards")
+    cy.keys("low", "low")
+    host.out("Ann")
+    ben.expect_entries(0, 15, "", "")
+    expect(ben.page.locator("#prompt")).to_contain_text("To come: Cy, Dee")
+    cy.expect_entries(0, 15, 10, "")
+    cy.keys("low", "high")
+    cy.press("Done")
+    host.pick("Dee")
+    host.keys(90)
+    ben.expect_entries(0, 15, 25, 90)
+    ben.save()
+    for pad in (host, ben, cy):
+        pad.expect_totals(0, 15, 25, 90)
+        pad.expect_entries("", "", "", "")
+    cy.expect_current("Cy")
+    assert len(api.game(game)["hands"]) == 1
+
+
+def test_an_update_leaves_the_menu_and_the_scroll_position_alone(api, phone):
+    game = api.start(*(f"P{n}" for n in range(12)), decks=2)
+    pad = Pad(phone, game)
+    phone.evaluate("$('main').scrollTop = 120")
+    phone.locator("#menu summary").tap()
+    api.play(game, (0, *[5] * 11))
+    pad.expect_title("Hand 2")
+    expect(pad.button("Undo hand 1")).to_be_visible()
+    assert phone.evaluate("$('main').scrollTop") == 120
+
+
+def test_a_hidden_tab_stops_polling_and_catches_up_on_return(api, game, host):
+    page, polls = host.page, []
+    hide = """hidden => {
+      Object.defineProperty(document, 'hidden', {value: hidden, configurable: true});
+      document.dispatchEvent(new Event('visibilitychange', {bubbles: true}));
+    }"""
+    page.evaluate(hide, True)
+    page.wait_for_timeout(300)
+    page.on("request", lambda request: polls.append(request.url))
+    api.play(game, (0, 15, 25, 90))
+    page.wait_for_timeout(2300)
+    assert polls == []
+    page.evaluate(hide, False)
+    host.expect_title("Hand 2")
+
+
+def test_two_phones_saving_the_same_hand_record_it_once(api, game, host, join):
+    guest = join()
+    guest.page.context.set_offline(True)
+    for pad in (guest, host):
+        pad.hand("Ann", 15, 25, 90)
+    host.expect_title("Hand 2")
+    guest.page.context.set_offline(False)
+    expect(guest.page.locator("#banner")).to_be_hidden()
+    guest.expect_totals(0, 15, 25, 90)
+    assert len(api.game(game)["hands"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("choice", "totals"),
+    [
+        ("Keep the saved one", [0, 15, 25, 90]),
+        ("Use mine", [0, 20, 25, 90]),
+        ("Mine is another hand", [0, 35, 50, 180]),
+    ],
+)
+def test_when_they_disagree_the_second_sees_both_and_chooses(api, game, host, choice, totals):
+    host.page.context.set_offline(True)
+    host.hand("Ann", 20, 25, 90)
+    api.play(game, (0, 15, 25, 90))
+    host.page.context.set_offline(False)
+    expect(host.page.locator("#conflict tr.warn")).to_have_text("Ben 15, laid 20, laid")
+    host.press(choice)
+    host.expect_totals(*totals)
+    expect(host.page.locator("#banner")).to_be_hidden()
+    assert column(api.game(game), "total") == totals
+
+
+def test_cards_being_counted_are_not_lost_when_another_phone_saves(api, game, join):
+    ben = join("Ben")
+    ben.press("Cards")
+    ben.keys("W")
+    api.play(game, (0, 15, 25, 90))
+    expect(ben.page.locator("#conflict tr.warn")).to_have_text("Ben 15, laid 25, laid")
+    ben.press("Use mine")
+    ben.expect_totals(0, 25, 25, 90)
+
+
+def test_a_correction_from_a_stale_screen_shows_both_versions(api, game, phone):
+    game = api.play(game, (0, 15, 25, 90))
+    phone.goto(f"/games/{game['id']}/hands/1?seat=2")
+    api.correct(game, 1, 0, 10, 25, 90)
+    pad = Pad(phone)
+    pad.keys(30)
+    pad.save()
+    expect(phone.locator("#conflict tr.warn")).to_have_text(["Ben 10, laid 15, laid", "Cy 25, laid 30, laid"])
+    pad.press("Use mine")
+    phone.wait_for_url("**/sheet*")
+    assert scores(api.game(game)) == [(0, True), (15, True), (30, True), (90, False)]
+
+
+def test_guests_and_viewers_follow_a_rematch(api, new_phone, phone):
+    game = api.start(phases=[1])
+    guest, screen = (new_phone(api.game_link(game, kind)) for kind in ("guest", "view"))
+    Pad(guest).press("Ben")
+    api.play(game, (0, 15, 25, 90))
+    expect(screen.locator("h1")).to_have_text("Ann wins")
+    host = Pad(phone, game)
+    host.press("Rematch")
+    host.expect_title("Hand 1")
+    expect(guest).to_have_url(phone.url)
+    expect(screen).to_have_url(f"{phone.url}/board")
+    Pad(guest).expect_current("Ben")
+
+
+def test_a_viewer_can_change_nothing_and_sees_no_join_code(api, game, new_phone):
+    screen = new_phone(api.game_link(game, "view"))
+    expect(screen.locator("li").first).to_contain_text("to win")
+    for _ in range(2):
+        assert "invite" not in screen.content() and "/join/" not in screen.content()
+        expect(screen.locator("form, [data-do]")).to_have_count(0)
+        screen.goto(f"/games/{game['id']}")
+
+
+def test_replacing_the_guest_link_shuts_out_an_open_screen(host, join):
+    guest = join()
+    host.menu("Invite other phones")
+    host.press("Replace the link", "Yes, go ahead")
+    expect(guest.page.locator("h1")).to_have_text("Nothing here")
+
+
+def test_corrected_rules_reach_the_pad_and_keep_what_was_entered(api, game, host):
+    host.out("Ann")
+    host.keys(15)
+    changed = api.call("PUT", f"/games/{game['id']}/rules", {"rules": {"values": {"low": 1}}})
+    assert changed.status_code == 200
+    expect(host.button("1")).to_be_visible()
+    host.expect_entries(0, 15, "", "")

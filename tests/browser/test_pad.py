@@ -1,0 +1,262 @@
+"""Entering a hand."""
+
+import pytest
+from playwright.sync_api import expect
+
+from scorekeeper.rules.hands import Deal, Entry, settle_each
+from scorekeeper.rules.options import read_rules
+from tests.support.pad import Pad, scores
+
+
+@pytest.fixture
+def game(api):
+    return api.start()
+
+
+@pytest.fixture
+def pad(phone, game):
+    return Pad(phone, game)
+
+
+def double_tap(locator):
+    """Two clicks in one place, closer together than a busy test machine could send them."""
+    locator.evaluate("""element => {
+      const { x, y } = element.getBoundingClientRect();
+      const where = { bubbles: true, cancelable: true, clientX: x + 9, clientY: y + 9 };
+      const clicks = [1, 2].map(() => new MouseEvent("click", where));
+      for (const click of clicks) document.elementFromPoint(x + 9, y + 9).dispatchEvent(click);
+    }""")
+
+
+def test_fifty_is_taken_as_not_laid_and_one_tap_changes_it(api, game, pad):
+    pad.out("Ann")
+    pad.keys(50, 50, 45)
+    pad.expect_laid("Ben", False)
+    pad.toggle_laid("Ben")
+    pad.expect_laid("Ben", True)
+    pad.save()
+    pad.expect_title("Hand 2")
+    assert scores(api.game(game)) == [(0, True), (50, True), (50, False), (45, True)]
+
+
+def test_totals_values_and_exact_cards_mix_in_one_hand(api, game, pad):
+    pad.out("Ben")
+    pad.press("Another total")
+    pad.keys(1, 3, 9)
+    pad.press("Delete the last")
+    pad.keys(5)
+    pad.press("Done", "Exact")
+    pad.keys(7, "R", 11)
+    pad.press("Cards")
+    pad.keys("W")
+    pad.press("Done", "Total")
+    pad.keys(5)
+    pad.expect_entries(135, 0, 40, 5)
+    pad.save()
+    pad.expect_title("Hand 2")
+    assert api.game(game)["hands"][0]["results"]["Cy"]["cards"] == "R7 11 W"
+
+
+def test_a_doubt_stands_beside_the_player_and_can_be_overruled(api, phone):
+    game = api.start(phases=[6, 7])
+    pad = Pad(phone, game)
+    pad.out("Ann")
+    expect(pad.button("20, not possible")).to_be_visible()
+    pad.keys(20, 5, 60)
+    pad.save()
+    pad.expect_note("Ben", "On Phase 6 only one card can be left, so 20 points is not possible.")
+    pad.expect_entries(0, 20, 5, 60)
+    assert api.game(game)["hands"] == []
+    pad.press("Save anyway")
+    pad.expect_title("Hand 2")
+    assert [flag["code"] for flag in api.game(game)["hands"][0]["flags"]] == ["impossible_total"]
+
+
+def test_mending_a_doubted_total_clears_the_doubt(api, phone):
+    game = api.start(phases=[6, 7])
+    pad = Pad(phone, game)
+    pad.hand("Ann", 20, 5, 60)
+    pad.expect_note("Ben", "not possible")
+    pad.keys(25)
+    expect(pad.button("Save anyway")).to_be_hidden()
+    pad.save()
+    pad.expect_totals(0, 25, 5, 60)
+
+
+def test_a_forgotten_player_is_named_and_shifts_no_column(api, game, pad):
+    pad.out("Ann")
+    pad.keys(15)
+    pad.pick("Dee")
+    pad.keys(90)
+    pad.save()
+    pad.expect_note("Cy", "Nothing is entered")
+    pad.keys(25)
+    pad.save()
+    pad.expect_totals(0, 15, 25, 90)
+
+
+def test_a_half_entered_hand_survives_a_reload(phone, pad):
+    pad.out("Ann")
+    pad.keys(15)
+    pad.press("Cards")
+    pad.keys("W", "high")
+    phone.reload()
+    pad.expect_entries(0, 15, 35, "")
+    pad.keys("low")
+    pad.expect_entries(0, 15, 40, "")
+
+
+def test_a_double_tap_on_a_total_scores_one_player(phone, pad):
+    pad.out("Ann")
+    double_tap(pad.button("15"))
+    pad.expect_entries(0, 15, "", "")
+
+
+def test_a_double_tap_on_save_records_one_hand(api, game, pad):
+    pad.out("Ann")
+    pad.keys(15, 15, 15)
+    double_tap(pad.button("Save hand"))
+    pad.expect_title("Hand 2")
+    pad.save()
+    expect(pad.page.locator("#banner")).to_contain_text("Tap Out")
+    assert len(api.game(game)["hands"]) == 1
+
+
+def test_the_wrong_out_is_put_right_by_tapping_the_right_one(pad):
+    pad.out("Ben")
+    pad.keys(10)
+    pad.out("Cy")
+    pad.expect_entries(10, "", 0, "")
+    pad.expect_current("Ben")
+
+
+def test_nobody_went_out(api, game, pad):
+    pad.menu("Nobody went out")
+    pad.keys(5, 10, 15, 60)
+    pad.save()
+    pad.expect_totals(5, 10, 15, 60)
+    assert [flag["code"] for flag in api.game(game)["hands"][0]["flags"]] == ["nobody_out"]
+
+
+def test_melds_are_checked_against_the_players_phase(api, game, pad):
+    pad.out("Ann")
+    pad.menu("Enter melds")
+    pad.keys(7, 7, 7, 11, 11, 12)
+    pad.press("Done")
+    pad.expect_note("Ann", "set")
+    expect(pad.row("Ann").locator(".note")).to_have_class("note warn")
+    pad.pick("Ann")
+    pad.press("Exact", "Delete the last")
+    pad.keys("W")
+    pad.press("Done")
+    pad.expect_note("Ann", "The melds are legal.")
+    pad.press("Total")
+    pad.keys(5, 10, 60)
+    pad.save()
+    pad.expect_title("Hand 2")
+    assert api.game(game)["hands"][0]["results"]["Ann"]["melds"] == "7 7 7 11 11 W"
+
+
+def test_any_order_asks_which_phase_in_one_more_tap(api, phone):
+    game = api.start("Ann", "Ben", "Cy", progress="any_order")
+    pad = Pad(phone, game)
+    pad.out("Ann")
+    pad.keys(7, 10, 4, 80)
+    pad.save()
+    pad.expect_title("Hand 2")
+    assert [player["completed"] for player in api.game(game)["players"]] == [[7], [4], []]
+    pad.out("Ann")
+    expect(phone.locator("[data-do=phase]:visible b")).to_have_text([str(n) for n in range(1, 11) if n != 7])
+
+
+def test_face_values_ask_whether_the_phase_was_laid(api, phone):
+    game = api.start("Ann", "Ben", "Cy", values={"low": "face", "high": "face"})
+    pad = Pad(phone, game)
+    pad.out("Ann")
+    pad.keys(23)
+    expect(phone.locator("#prompt")).to_contain_text("Did Ben lay the phase?")
+    pad.press("Not laid", "Cards")
+    pad.keys(12, 3, "W")
+    pad.save()
+    pad.expect_title("Hand 2")
+    assert scores(api.game(game)) == [(0, True), (23, False), (40, True)]
+
+
+def test_a_floater_scores_nothing_and_is_not_out(api, phone):
+    game = api.start("Ann", "Ben", floating=True)
+    pad = Pad(phone, game)
+    pad.hand("Ann", 0)
+    pad.expect_title("Hand 2")
+    assert api.game(game)["hands"][0]["results"]["Ben"] == {"out": False, "laid": True, "phase": 1, "points": 0}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {},
+        {"edition": "master_de"},
+        {"values": {"low": "face", "high": "face"}},
+        {"values": {"low": 0, "wild": 50}, "floating": True, "hand_size": 12, "decks": 2},
+        {"values": {"low": "face"}, "progress": "everyone_advances"},
+    ],
+)
+def test_the_pad_infers_what_the_server_does(api, phone, rules):
+    Pad(phone, api.start(**rules))
+    ruleset = read_rules(rules)
+    for phase in ruleset.phases:
+        deal = Deal(ruleset, {0: (phase,), 1: (phase,)})
+        settled = [settle_each(deal, {0: Entry(out=True), 1: Entry(points=n)})[0] for n in range(1, 260)]
+        inferred = phone.evaluate(
+            "n => Array.from({length: 259}, (_, i) => laidOf({choices: [n]}, {points: i + 1}))", phase.number
+        )
+        assert inferred == [results[1].laid if 1 in results else None for results in settled]
+
+
+def test_a_hand_by_keyboard_alone_is_announced(api, game, phone, pad):
+    pad.row("Ann").locator(".out").focus()
+    phone.keyboard.press("Enter")
+    for total in ("15", "25", "130"):
+        phone.keyboard.type(total)
+        phone.keyboard.press("Enter")
+    expect(phone.locator("#said")).to_have_text("Dee: 130, not laid.")
+    pad.button("Save hand").focus()
+    phone.keyboard.press("Enter")
+    expect(phone.locator("#said")).to_contain_text("Ann: Phase 2, 0 points. Ben: Phase 2, 15 points.")
+
+
+def test_a_skip_is_marked_and_a_second_is_warned_of(api, game, phone, pad):
+    for _ in range(2):
+        pad.tap(phone.get_by_role("link", name="Mark a Skip"))
+        pad.tap(phone.get_by_role("listitem").filter(has_text="Cy").get_by_role("button", name="Skip"))
+    expect(phone.get_by_role("alert")).to_have_text("Cy must have a normal turn before being skipped again.")
+    pad.press("Yes, go ahead")
+    expect(pad.row("Cy")).to_contain_text("Skipped")
+    assert api.game(game) == game
+    pad.hand("Ann", 5, 10, 15)
+    expect(pad.row("Cy")).not_to_contain_text("Skipped")
+
+
+def test_the_referee_is_one_tap_away_and_loses_nothing(phone, pad):
+    pad.out("Ann")
+    pad.keys(15)
+    pad.press("Cards")
+    pad.keys("W")
+    pad.tap(phone.get_by_role("link", name="Referee"))
+    phone.wait_for_url("**/referee?seat=2")
+    pad.tap(phone.get_by_role("link", name="Back"))
+    pad.expect_entries(0, 15, 25, "")
+    pad.expect_current("Cy")
+
+
+def test_without_scripts_a_plain_form_does_the_job(api, game, new_phone):
+    page = new_phone(api.link, java_script_enabled=False)
+    page.goto(f"/games/{game['id']}")
+    expect(page.locator("#dock")).to_be_hidden()
+    page.get_by_role("group", name="Ann").get_by_label("Went out").check()
+    for name, held in (("Ben", "15"), ("Cy", "2 5 9 10"), ("Dee", "400")):
+        page.get_by_role("group", name=name).get_by_label("Points").fill(held)
+    page.get_by_role("button", name="Save hand").click()
+    expect(page.get_by_role("group", name="Dee")).to_contain_text("400 is not possible")
+    page.get_by_role("group", name="Dee").get_by_label("Points").fill("90")
+    page.get_by_role("button", name="Save hand").click()
+    expect(page.locator(".score b")).to_have_text(["0", "15", "25", "90"])

@@ -1,0 +1,95 @@
+"""The table screen, used as a player uses it."""
+
+import time
+
+from playwright.sync_api import expect
+
+#: Longer than the pad takes two taps in one place to be a double tap.
+PAUSE = 0.4
+_REACHABLE = """element => {
+  const box = element.getBoundingClientRect();
+  const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+  return box.top >= 0 && box.bottom <= innerHeight && element.contains(top) ? box.toJSON() : null;
+}"""
+
+
+class Pad:
+    """Counts its taps. With `strict`, it fails on anything that would take scrolling to reach."""
+
+    def __init__(self, page, game=None, *, strict=False):
+        self.page, self.strict, self.taps, self._last = page, strict, 0, None
+        if game:
+            page.goto(f"/games/{game['id']}")
+
+    def tap(self, locator):
+        expect(locator).to_be_visible()
+        if not self.strict:
+            locator.scroll_into_view_if_needed()
+        box = locator.evaluate(_REACHABLE)
+        assert box, f"{locator} is covered or needs scrolling"
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        if self._last:
+            last, at = self._last
+            if last["left"] <= x <= last["right"] and last["top"] <= y <= last["bottom"]:
+                time.sleep(max(0, at + PAUSE - time.monotonic()))
+        self.page.touchscreen.tap(x, y)
+        self._last = box, time.monotonic()
+        self.taps += 1
+
+    def row(self, name):
+        return self.page.locator(".seat").filter(has=self.page.locator("bdi").get_by_text(name, exact=True))
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.tap(self.button(name))
+
+    def keys(self, *values):
+        for value in values:
+            self.tap(self.page.locator(f".keys:not([hidden]) > [value='{value}']"))
+
+    def out(self, name):
+        self.tap(self.row(name).locator(".out"))
+
+    def pick(self, name):
+        self.tap(self.row(name).locator(".who"))
+
+    def toggle_laid(self, name):
+        self.tap(self.row(name).locator(".laid"))
+
+    def menu(self, item):
+        self.tap(self.page.locator("#menu summary"))
+        self.tap(self.page.locator("#menu").get_by_text(item, exact=True))
+
+    def save(self):
+        self.press("Save hand")
+
+    def hand(self, out, *totals):
+        self.out(out)
+        self.keys(*totals)
+        self.save()
+
+    def expect_title(self, text):
+        expect(self.page.locator("h1")).to_contain_text(text)
+
+    def expect_entries(self, *texts):
+        expect(self.page.locator(".seat .entry")).to_have_text([str(text) for text in texts])
+
+    def expect_totals(self, *totals):
+        expect(self.page.locator(".score b")).to_have_text([str(total) for total in totals])
+
+    def expect_laid(self, name, laid):
+        expect(self.row(name).locator(".laid")).to_have_attribute("aria-pressed", str(laid).lower())
+
+    def expect_note(self, name, text):
+        expect(self.row(name).locator(".note")).to_contain_text(text)
+
+    def expect_current(self, name):
+        expect(self.row(name).locator(".who")).to_have_attribute("aria-current", "true")
+
+
+def scores(game, number=1):
+    """A saved hand as (points, laid) in seat order."""
+    return [(r["points"], r["laid"]) for r in game["hands"][number - 1]["results"].values()]
