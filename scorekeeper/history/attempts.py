@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..games.figures import Figures
 from ..rules.phases import Group, Phase
 from ..rules.ruleset import Rules
-from .ledger import PastGame
+from .ledger import Ledger, PastGame
+from .scope import Scope
 
 #: The same groups from a hand of the same size are the same task, whatever number a list gives them.
 Task = tuple[tuple[Group, ...], int]
@@ -28,10 +29,14 @@ def task(phase: Phase, rules: Rules) -> Task:
     return phase.groups, rules.hand_size
 
 
+def family_attempts(ledger: Ledger, scope: Scope) -> dict[Task, Attempts]:
+    return ledger.answer(("attempts", scope), lambda: count_attempts(scope.games(ledger), ledger.rules))
+
+
 def count_attempts(
     games: Iterable[PastGame], rules: Mapping[str, Rules], player: int | None = None
 ) -> dict[Task, Attempts]:
-    """One player's, or everybody's, when `games` counts each player's game."""
+    """One player's, or everybody's together."""
     by_rules = defaultdict[str, list[Figures]](list)
     for game in games:
         if player is None:

@@ -15,8 +15,9 @@ from ..rules.phases import Phase
 from ..rules.ruleset import Progress, Rules
 from ..rules.state import GameState, Status
 from ..rules.totals import cards_left
-from .attempts import Attempts, Task, count_attempts, task
+from .attempts import Attempts, Task, family_attempts, task
 from .ledger import ledger_of
+from .scope import Scope
 
 RUNS = 2000
 #: The prior counts as this many hands played on each phase.
@@ -59,8 +60,7 @@ def laying_rates(attempts: Mapping[Task, Attempts], rules: Rules) -> Rates:
 
 
 def family_rates(family: Family, rules: Rules) -> Rates:
-    ledger = ledger_of(family)
-    return laying_rates(ledger.answer("attempts", lambda: count_attempts(ledger.games, ledger.rules)), rules)
+    return laying_rates(family_attempts(ledger_of(family), Scope()), rules)
 
 
 def chances_now(state: GameState, rates: Rates) -> Chances:

@@ -8,7 +8,7 @@ import json
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Text, cast, func, select
@@ -42,10 +42,13 @@ class PastGame(NamedTuple):
     def totals_only(self) -> bool:
         return self.reason == Reason.REMEMBERED
 
+    def day(self, zone: tzinfo) -> date:
+        return (self.started_at if self.zoneless else self.started_at.astimezone(zone)).date()
+
     def year(self, zone: tzinfo) -> int:
         at = self.started_at
-        near_new_year = (at.month, at.day) in ((1, 1), (12, 31))
-        return at.astimezone(zone).year if near_new_year and not self.zoneless else at.year
+        # Changing zones is slow, and only matters around New Year.
+        return self.day(zone).year if (at.month, at.day) in ((1, 1), (12, 31)) else at.year
 
     def places(self) -> dict[int, int]:
         """By player id. Totals alone say who won, but not in which order the others came."""
@@ -61,7 +64,7 @@ class Ledger:
     rows: dict[int, PastGame]
     #: By `rules_key`.
     rules: dict[str, Rules]
-    #: What was worked out from the ledger before this one, for answers that can carry on from there.
+    #: What was worked out from the ledgers before this one, for answers that can carry on from there.
     earlier: dict[Hashable, Any] = field(default_factory=dict)
     answers: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -136,7 +139,8 @@ def _read(family: Family, before: Ledger) -> Ledger:
         if game.rules_key not in rules:
             rules[game.rules_key] = before.rules.get(game.rules_key) or _rules_of(game)
     with _lock:
-        return Ledger(family.revision, rows, rules, earlier=dict(before.answers))
+        kept = list((before.earlier | before.answers).items())
+    return Ledger(family.revision, rows, rules, earlier=dict(kept[-MOST_ANSWERS:]))
 
 
 def _past_game(row: Any) -> PastGame:

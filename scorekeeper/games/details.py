@@ -1,0 +1,77 @@
+"""What can be said about a game besides its hands: when, where, and a note."""
+
+from collections.abc import Collection
+from datetime import UTC, date, datetime, timedelta, tzinfo
+
+from ..models import Game, now
+from ..rules.events import ChangeKind
+from ..rules.problems import quote, refuse
+from ..storage.transactions import writing
+from .names import clean_text
+from .table import changed, editing
+
+MAX_PLACE = 100
+MAX_NOTE = 2000
+FIRST_YEAR = 1900
+
+
+def read_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise refuse("game_date_unreadable", text=quote(text)) from None
+
+
+def set_day(game: Game, day: date, zone: tzinfo) -> None:
+    """To this day in this zone. The time of day stays, and with it the order of one evening's games."""
+    with writing(game.family):
+        zone = UTC if game.zoneless else zone
+        local = game.started_at.astimezone(zone)
+        if day == local.date():
+            return
+        # Somewhere it is tomorrow already.
+        if not date(FIRST_YEAR, 1, 1) <= day <= (now() + timedelta(hours=14)).date():
+            raise refuse("game_date_out_of_range", year=FIRST_YEAR)
+        clock = moved = datetime.combine(day, local.time(), UTC)
+        # The day may be on the other side of a change of the clocks, which the second pass settles.
+        for _ in range(2):
+            moved = clock - (moved.astimezone(zone).utcoffset() or timedelta())
+        if moved.astimezone(zone).date() != day:
+            moved += timedelta(hours=1)
+        game.started_at = moved
+        touch(game)
+
+
+def set_place(game: Game, place: str) -> None:
+    _set_text(game, "place", place, MAX_PLACE)
+
+
+def set_note(game: Game, note: str) -> None:
+    _set_text(game, "note", note, MAX_NOTE)
+
+
+def name_winners(game: Game, seats: Collection[int]) -> None:
+    """For a game known only by its totals, where the lowest need not have won."""
+    with editing(game) as table:
+        row = next((row for row in game.changes if row.kind == ChangeKind.TOTALS and not row.deleted), None)
+        if row is None:
+            raise refuse("winner_from_hands")
+        if not set(seats) <= table.players.keys():
+            raise refuse("winner_not_seated")
+        if set(seats) != set(table.state.winners):
+            row.details = {**row.details, "seats": sorted(set(seats))}
+            changed(game)
+
+
+def touch(game: Game) -> None:
+    """Has the game's phones and the family's history look again."""
+    game.revision += 1
+    game.family.history_changed()
+
+
+def _set_text(game: Game, field: str, text: str, limit: int) -> None:
+    with writing(game.family):
+        # What an import brought may be longer than what can be typed here.
+        if text.replace("\r\n", "\n") != getattr(game, field):
+            setattr(game, field, clean_text(field, text, limit, lines=field == "note"))
+            game.revision += 1

@@ -1,0 +1,77 @@
+"""The list of games and its filters. All of it walks an index, so a long history costs no more."""
+
+from datetime import UTC, datetime, timedelta, tzinfo
+
+from sqlalchemy import ColumnElement, Select, and_, exists, or_, select
+
+from ..games.codec import load_rules
+from ..games.listing import games_of
+from ..models import Family, Game, Seat, db
+from ..rules.ruleset import Rules
+from .scope import Scope
+
+YEARS = range(2, 9999)
+MOST_CHOICES = 100
+#: Up to here it is quicker to fetch a player's games than to look for them among the family's.
+_FEW_GAMES = 400
+_DAY = timedelta(days=1)
+
+
+def games_in(family: Family, scope: Scope, player_id: int | None = None) -> Select[Game]:
+    query = games_of(family)
+    if scope.year:
+        query = query.where(_in_year(scope.year, scope.zone))
+    if scope.rules_key:
+        query = query.where(Game.rules_key == scope.rules_key)
+    if player_id:
+        seats = select(Seat.game_id).where(Seat.player_id == player_id)
+        if db.session.scalar(seats.offset(_FEW_GAMES).limit(1)):
+            return query.where(exists(seats.where(Seat.game_id == Game.id)))
+        return query.where(Game.id.in_(seats))
+    return query
+
+
+def years_listed(family: Family, zone: tzinfo) -> list[int]:
+    """Latest first. Each query leaps from one year to the newest game before it."""
+    first, last = _new_year(YEARS.start, UTC) + _DAY, _new_year(YEARS.stop, UTC) - _DAY
+    listed = select(Game.started_at, Game.zoneless).where(_listed(family), Game.started_at >= first)
+    years: list[int] = []
+    while len(years) < MOST_CHOICES:
+        # Around New Year the games of two years can lie in any order.
+        query = listed.where(Game.started_at <= last, *(~_in_year(year, zone) for year in years[-2:]))
+        game = db.session.execute(query.order_by(Game.started_at.desc()).limit(1)).first()
+        if game is None:
+            break
+        years.append((game.started_at if game.zoneless else game.started_at.astimezone(zone)).year)
+        last = min(game.started_at, _new_year(years[-1], UTC) + _DAY)
+    return sorted(set(years), reverse=True)
+
+
+def rules_listed(family: Family) -> dict[str, Rules]:
+    """By `rules_key`."""
+    listed = select(Game.rules_key, Game.rules).where(_listed(family)).order_by(Game.rules_key).limit(1)
+    found, key = dict[str, Rules](), ""
+    while len(found) < MOST_CHOICES and (
+        row := db.session.execute(listed.where(Game.rules_key > key)).first()
+    ):
+        key, found[row.rules_key] = row.rules_key, load_rules(row.rules)
+    return found
+
+
+def _listed(family: Family) -> ColumnElement[bool]:
+    return and_(Game.family_id == family.id, Game.deleted_at.is_(None))
+
+
+def _in_year(year: int, zone: tzinfo) -> ColumnElement[bool]:
+    def between(start: datetime, end: datetime) -> ColumnElement[bool]:
+        return and_(Game.started_at >= start, Game.started_at < end)
+
+    start, end = _new_year(year, UTC), _new_year(year + 1, UTC)
+    local = between(_new_year(year, zone), _new_year(year + 1, zone))
+    exact = or_(and_(Game.zoneless, between(start, end)), and_(~Game.zoneless, local))
+    return and_(between(start - _DAY, end + _DAY), exact)
+
+
+def _new_year(year: int, zone: tzinfo) -> datetime:
+    midnight = datetime(year, 1, 1, tzinfo=UTC)
+    return midnight - (midnight.astimezone(zone).utcoffset() or timedelta())

@@ -1,0 +1,42 @@
+"""Who is best."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from .ledger import Ledger
+from .ratings import SETTLED_AFTER, ratings_in
+from .scope import Scope
+
+
+class Row(NamedTuple):
+    player_id: int
+    games: int
+    wins: int
+    rating: int
+    place: int = 0
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < SETTLED_AFTER
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+
+def leaderboard(ledger: Ledger, scope: Scope) -> list[Row]:
+    """By rating, with the provisional ones after the rest: one lucky night does not top the family."""
+
+    def work_out() -> list[Row]:
+        ratings = ratings_in(ledger, scope)
+        games = Counter(player for after in ratings.skills for player in after)
+        wins = Counter(p for game in ratings.games for p, figures in game.players.items() if figures.won)
+        rows = [Row(p, games[p], wins[p], round(rating)) for p, rating in ratings.latest.items()]
+        rows.sort(key=lambda row: (row.provisional, -row.rating, row.player_id))
+        firsts: dict[tuple[bool, int], int] = {}
+        return [
+            row._replace(place=firsts.setdefault((row.provisional, row.rating), place))
+            for place, row in enumerate(rows, 1)
+        ]
+
+    return ledger.answer(("leaderboard", scope), work_out)

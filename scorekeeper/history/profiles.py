@@ -1,0 +1,123 @@
+"""One player's figures."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from ..rules.phases import Phase
+from ..rules.ruleset import Progress, Rules
+from .attempts import Attempts, count_attempts, family_attempts, task
+from .ledger import Ledger, PastGame
+from .scope import Scope, rules_played
+
+RECENT = 10
+
+
+class Rivalry(NamedTuple):
+    """How often the player finished ahead of another, level with them, and behind."""
+
+    player_id: int
+    ahead: int
+    level: int
+    behind: int
+
+    @property
+    def games(self) -> int:
+        return self.ahead + self.level + self.behind
+
+
+class PhaseAttempts(NamedTuple):
+    phase: Phase
+    own: Attempts
+    family: Attempts
+
+
+@dataclass(frozen=True)
+class Profile:
+    games: int
+    wins: int
+    #: How often they took each place, in the games that have places.
+    places: Counter[int]
+    #: The average size of those games' tables.
+    table_size: float | None
+    #: Whether they won, and their place where it is known, oldest first.
+    recent: list[tuple[bool, int | None]]
+    streak: int
+    best_streak: int
+    laid_run: int
+    #: The games that were scored hand by hand, and what the player did in their hands.
+    scored_games: int
+    hands: int
+    points: int
+    outs: int
+    #: The rules whose list `phases` follows: those the player knows best.
+    rules: Rules | None
+    phases: list[PhaseAttempts]
+    rivalries: list[Rivalry]
+
+    @property
+    def average_place(self) -> float | None:
+        games = self.places.total()
+        return sum(place * times for place, times in self.places.items()) / games if games else None
+
+    @property
+    def hardest(self) -> PhaseAttempts | None:
+        """A phase never laid would have taken at least one more hand."""
+        missed = [each for each in self.phases if each.own.hands > each.own.laid]
+        return max(missed, key=lambda each: each.own.needed or each.own.hands + 1, default=None)
+
+
+def profile_of(ledger: Ledger, player: int, scope: Scope) -> Profile:
+    return ledger.answer(("profile", player, scope), lambda: _profile(ledger, player, scope))
+
+
+def _profile(ledger: Ledger, player: int, scope: Scope) -> Profile:
+    games = [game for game in scope.games(ledger) if player in game.players]
+    figures = [game.players[player] for game in games]
+    ranked = [(game, own) for game, own in zip(games, figures, strict=True) if own.rank]
+    placed = [(game, own.rank or 0) for game, own in ranked if not game.totals_only]
+    runs = [(won, len(list(run))) for won, run in groupby(own.won for _, own in ranked)]
+    lists = (ledger.rules[key] for key in rules_played(games))
+    rules = next((rules for rules in lists if rules.progress is not Progress.ANY_ORDER), None)
+    return Profile(
+        games=len(ranked),
+        wins=sum(own.won for own in figures),
+        places=Counter(place for _, place in placed),
+        table_size=sum(len(game.places()) for game, _ in placed) / len(placed) if placed else None,
+        recent=[(own.won, None if game.totals_only else own.rank) for game, own in ranked[-RECENT:]],
+        streak=runs[-1][1] if runs and runs[-1][0] else 0,
+        best_streak=max((length for won, length in runs if won), default=0),
+        laid_run=max((own.laid_run for own in figures), default=0),
+        scored_games=sum(own.hands > 0 for own in figures),
+        hands=sum(own.hands for own in figures),
+        points=sum(own.points for own in figures),
+        outs=sum(own.outs for own in figures),
+        rules=rules,
+        phases=_phases(ledger, games, player, scope, rules) if rules else [],
+        rivalries=_rivalries([game for game, _ in ranked], player),
+    )
+
+
+def _phases(
+    ledger: Ledger, games: list[PastGame], player: int, scope: Scope, rules: Rules
+) -> list[PhaseAttempts]:
+    own = count_attempts(games, ledger.rules, player)
+    family = family_attempts(ledger, scope)
+    return [
+        PhaseAttempts(phase, *(each.get(task(phase, rules), Attempts()) for each in (own, family)))
+        for phase in rules.phases
+    ]
+
+
+def _rivalries(games: list[PastGame], player: int) -> list[Rivalry]:
+    tallies = defaultdict[int, list[int]](lambda: [0, 0, 0])
+    for game in games:
+        places = game.places()
+        own = places.pop(player)
+        for other, place in places.items():
+            # Totals alone do not say which of two losers came further.
+            if not (game.totals_only and own == place != 1):
+                tallies[other][(own >= place) + (own > place)] += 1
+    rivalries = [Rivalry(other, *tally) for other, tally in tallies.items()]
+    return sorted(rivalries, key=lambda rivalry: (-rivalry.games, rivalry.player_id))

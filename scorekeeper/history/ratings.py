@@ -1,0 +1,75 @@
+"""Ratings by OpenSkill's Plackett-Luce model, which takes a whole table's places at once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from openskill.models import PlackettLuce
+
+from .ledger import Ledger, PastGame
+from .scope import Scope
+
+START = 1000
+#: Rating points for each unit of the model's mean.
+SCALE = 20
+#: A rating is provisional until its player has this many games.
+SETTLED_AFTER = 5
+
+_MODEL = PlackettLuce()
+#: The model's mean and spread, by player id.
+_Skills = dict[int, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Ratings:
+    games: list[PastGame]
+    #: Of each game's players, after it.
+    skills: list[_Skills]
+
+    @cached_property
+    def latest(self) -> dict[int, float]:
+        return {player: _rating(mean) for player, (mean, _) in _merged(self.skills).items()}
+
+    def course(self, most: int) -> list[tuple[int, dict[int, float]]]:
+        """Everyone's rating after so many games, at up to `most` even steps that end with the last."""
+        count, steps = len(self.games), min(most, len(self.games))
+        found, so_far, done = [], dict[int, float](), 0
+        for upto in (count * step // steps for step in range(1, steps + 1)):
+            since = _merged(self.skills[done:upto])
+            so_far, done = so_far | {player: _rating(mean) for player, (mean, _) in since.items()}, upto
+            found.append((upto, so_far))
+        return found
+
+
+def ratings_in(ledger: Ledger, scope: Scope) -> Ratings:
+    """Everyone starts afresh with the scope's first game."""
+    question = ("ratings", scope)
+    return ledger.answer(question, lambda: _rate(scope.games(ledger), ledger.earlier.get(question)))
+
+
+def _rate(games: list[PastGame], earlier: Ratings | None) -> Ratings:
+    """What was worked out before still holds, up to the first game that differs."""
+    skills = []
+    if earlier:
+        for game, same, after in zip(games, earlier.games, earlier.skills, strict=False):
+            if game is not same:
+                break
+            skills.append(after)
+    known = {player: _MODEL.rating(*skill) for player, skill in _merged(skills).items()}
+    for game in games[len(skills) :]:
+        places = game.places()
+        teams = [[known.get(player) or _MODEL.rating()] for player in places]
+        for player, (rated,) in zip(places, _MODEL.rate(teams, ranks=[*places.values()]), strict=True):
+            known[player] = rated
+        skills.append({player: (known[player].mu, known[player].sigma) for player in places})
+    return Ratings(games, skills)
+
+
+def _merged(skills: list[_Skills]) -> _Skills:
+    latest: _Skills = {}
+    for after in skills:
+        latest.update(after)
+    return latest
+
+
+def _rating(mean: float) -> float:
+    return START + SCALE * (mean - _MODEL.mu)

@@ -1,0 +1,33 @@
+"""The part of the history that a page is about."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+
+from .ledger import Ledger, PastGame
+
+
+@dataclass(frozen=True)
+class Scope:
+    year: int | None = None
+    #: Whose New Year it is.
+    zone: tzinfo = UTC
+    rules_key: str | None = None
+
+    def games(self, ledger: Ledger) -> list[PastGame]:
+        games = ledger.games
+        if self.year:
+            games = [game for game in games if game.year(self.zone) == self.year]
+        if self.rules_key:
+            games = [game for game in games if game.rules_key == self.rules_key]
+        return games
+
+
+def years_played(ledger: Ledger, zone: tzinfo) -> list[int]:
+    """Latest first."""
+    return ledger.answer(("years", zone), lambda: sorted({g.year(zone) for g in ledger.games}, reverse=True))
+
+
+def rules_played(games: list[PastGame]) -> dict[str, int]:
+    """How many of these games were scored hand by hand under each set of rules, the most first."""
+    return dict(Counter(game.rules_key for game in games if not game.totals_only).most_common())

@@ -1,0 +1,1 @@
+"""The history tab: games, leaderboard, records, players and the bin."""

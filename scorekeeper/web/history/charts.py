@@ -1,0 +1,157 @@
+"""The line charts, each with the table that says the same in text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from babel.dates import format_skeleton
+from flask_babel import format_date, format_decimal, format_percent
+
+from ...games.course import course
+from ...games.table import Table
+from ...history.chances import RUNS, chances_by_hand, chances_now, family_rates
+from ...history.charts import Plot, Values, plot, round_ticks
+from ...history.ratings import START, Ratings
+from ...models import Player
+from ...rules.replay import replay
+from ...rules.ruleset import Progress
+from ...serving.locale import viewer_zone
+from ...wording.translate import _, language
+
+MOST_RATING_STEPS = 30
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    caption: str
+    plot: Plot
+    #: One for each of the plot's lines.
+    players: list[Player]
+    #: Those whose lines stand out.
+    stars: list[Player]
+    #: What the table's rows are, and each one's heading and cells.
+    across: str
+    rows: list[tuple[str, list[str]]]
+
+
+def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
+    state = table.state
+    steps = list(course(state))
+    if not steps:
+        return {}
+    numbers = [str(step.hand.number) for step in steps]
+    ticks = {at: numbers[at - 1] for at in round_ticks(0, len(steps), 9) if 0 < at <= len(steps)}
+    first_seats = [seat.number for seat in table.game.seats if not seat.late]
+    # The leader's line is the top lane, and their name the first.
+    places = {standing.seat: standing.rank for standing in state.standings}
+    seats = sorted(seats, key=lambda seat: places.get(seat, len(seats)))
+
+    def chart(
+        name: str,
+        title: str,
+        caption: str,
+        marks: Sequence[Mapping[int, float]],
+        y_ticks: range,
+        words: Callable[[float], str] = _whole,
+        start: Mapping[int, float] | None = None,
+    ) -> Chart:
+        start = start or dict.fromkeys(first_seats, 0)
+        series: list[tuple[str, Values]] = []
+        for seat in seats:
+            later = [mark[seat] if seat in s.present else None for s, mark in zip(steps, marks, strict=True)]
+            series.append((table.name(seat), [None if later[0] is None else start.get(seat), *later]))
+        labels = {at: _percent(at) if name == "chances" else _whole(at) for at in y_ticks}
+        return Chart(
+            name,
+            title,
+            caption,
+            plot(series, ticks, labels, apart=name == "race"),
+            [table.players[seat] for seat in seats],
+            [table.players[seat] for seat in state.winners],
+            _("Hand"),
+            _rows(numbers, series, words),
+        )
+
+    done = [step.hand.completed for step in steps]
+    race = _("Phases completed after each hand")
+    if state.rules.progress is Progress.EVERYONE_ADVANCES:
+        # Everyone's phase is the same, so the race is in how many they laid.
+        laid = [accumulate(seat in s.results and s.results[seat].laid for s in steps) for seat in seats]
+        done = [dict(zip(seats, counts, strict=True)) for counts in zip(*laid, strict=True)]
+        race = _("Phases laid after each hand")
+    phases = len(state.rules.phases)
+    totals = [step.hand.totals for step in steps]
+    highest = max(total for hand in totals for total in hand.values())
+    rates = family_rates(table.game.family, state.rules)
+    before = chances_now(replay(state.rules, first_seats, 0, []), rates)
+    start, *chances = (
+        {s: 100 * c for s, c in each.items()} for each in [before, *chances_by_hand(state, rates)]
+    )
+    simulated = _("After each hand, from %(runs)s simulated endings", runs=format_decimal(RUNS))
+    charts = [
+        chart("race", _("The race"), race, done, round_ticks(0, phases, 10)),
+        chart(
+            "points",
+            _("Points"),
+            _("The total after each hand; lower is better"),
+            totals,
+            round_ticks(0, highest),
+        ),
+        chart("chances", _("Chance of winning"), simulated, chances, range(0, 101, 25), _chance, start),
+    ]
+    return {each.name: each for each in charts}
+
+
+def rating_chart(ratings: Ratings, players: list[Player]) -> Chart:
+    steps = ratings.course(MOST_RATING_STEPS)
+    series: list[tuple[str, Values]] = []
+    for player in players:
+        values = [None, *(after.get(player.id) for _upto, after in steps)]
+        values[values.count(None) - 1] = START
+        series.append((player.name, values))
+    known = [value for _name, values in series for value in values if value is not None]
+    days = [ratings.games[upto - 1].day(viewer_zone()) for upto, _after in steps]
+    skeleton = "MMMd" if (days[-1] - days[0]).days < 300 else "yMMM"
+    dates: dict[str, int] = {}
+    for at in (len(steps), (len(steps) + 1) // 2, max(1, len(steps) // 10))[: 1 if len(steps) < 3 else 3]:
+        dates.setdefault(format_skeleton(skeleton, days[at - 1], locale=language()), at)
+    y_ticks = {at: _whole(at) for at in round_ticks(min(known), max(known))}
+    return Chart(
+        "ratings",
+        _("Rating over time"),
+        _("Everyone starts at %(rating)s", rating=START),
+        plot(series, {at: date for date, at in dates.items()}, y_ticks),
+        players,
+        players[:1],
+        _("Date"),
+        _rows([format_date(day) for day in days], series, _whole),
+    )
+
+
+def _rows(
+    headings: list[str], series: list[tuple[str, Values]], words: Callable[[float], str]
+) -> list[tuple[str, list[str]]]:
+    """Without the start, which the lines have and no hand or game led to."""
+    cells = [["–" if value is None else words(value) for value in values[1:]] for _name, values in series]
+    return [(heading, list(row)) for heading, row in zip(headings, zip(*cells, strict=True), strict=True)]
+
+
+def _whole(number: float) -> str:
+    return str(round(number))
+
+
+def _percent(percent: float) -> str:
+    return str(format_percent(round(percent) / 100))
+
+
+def _chance(percent: float) -> str:
+    """A small chance is not none, and a large one is not a win."""
+    return (
+        f"<{_percent(1)}"
+        if 0 < percent < 1
+        else f">{_percent(99)}"
+        if 99 < percent < 100
+        else _percent(percent)
+    )

@@ -1,0 +1,55 @@
+"""What the history's pages are narrowed to, as their addresses say it."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from flask import request
+from sqlalchemy import select
+
+from ...games.codec import load_rules, rules_key
+from ...games.roster import roster
+from ...history.browsing import YEARS
+from ...history.scope import Scope
+from ...models import Family, Player, RuleSet, db
+from ...rules.options import whole_number
+from ...rules.problems import quote, refuse
+from ...rules.ruleset import Rules
+from ...serving.locale import viewer_zone
+from ...wording.rulesets import rules_name
+
+
+def asked_number(name: str, allowed: range) -> int | None:
+    text = request.args.get(name, "")
+    return (
+        whole_number(name, int(text) if re.fullmatch("[0-9]{1,12}", text) else text, allowed)
+        if text
+        else None
+    )
+
+
+def asked_scope() -> Scope:
+    year, key = asked_number("year", YEARS), request.args.get("rules") or None
+    if key and not re.fullmatch("[0-9a-f]{12}", key):
+        raise refuse("no_such_rules_played", text=quote(key))
+    # The zone only matters with a year, and without it every viewer shares one answer.
+    return Scope(year, viewer_zone(), key) if year else Scope(rules_key=key)
+
+
+def players_of(family: Family) -> dict[int, Player]:
+    return {player.id: player for player in roster(family, retired=True)}
+
+
+def rules_labels(family: Family, rules: Mapping[str, Rules]) -> dict[str, str]:
+    """A different name for each: the family's own where it has saved these rules under one."""
+    saved = {}
+    for rule_set in db.session.scalars(select(RuleSet).where(RuleSet.family_id == family.id)):
+        saved[rules_key(load_rules(rule_set.rules))] = rule_set.name
+    labels, seen = {}, Counter[str]()
+    for key in sorted(rules):
+        # Games count as alike whatever their number of decks.
+        name = saved.get(key) or rules_name(replace(rules[key], decks=1))
+        seen[name] += 1
+        labels[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return dict(sorted(labels.items(), key=lambda item: item[1]))

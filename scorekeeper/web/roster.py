@@ -1,0 +1,86 @@
+"""The family's players: names, colours, merging and retiring."""
+
+from flask import Blueprint, flash, render_template, request
+from flask.typing import ResponseReturnValue
+from wtforms import IntegerField, StringField
+
+from ..access import Role, current_family, needs
+from ..games import players
+from ..games.roster import PLAYER_COLOURS, roster
+from ..wording.translate import _
+from .forms import Form, confirmed, form_status, refusals_on, see
+from .history.saving import all_or_nothing
+
+bp = Blueprint("roster", __name__, url_prefix="/roster")
+
+EMOJI = "🦊🐻🐼🐸🦉🐙🦄🐝🌻🍀🍓🚀⚽🎸👑🎲🔥"
+
+
+class NewPlayerForm(Form):
+    name = StringField(default="")
+
+
+class PlayerForm(NewPlayerForm):
+    colour = IntegerField()
+    emoji = StringField(default="")
+    #: Typed, where none of those offered will do.
+    own_emoji = StringField(default="")
+
+
+@bp.route("", methods=["GET", "POST"])
+@needs(Role.MEMBER)
+def page() -> ResponseReturnValue:
+    family, form = current_family(), NewPlayerForm()
+    if form.is_submitted():
+        with refusals_on(form.name):
+            flash(
+                _("%(player)s is on the list.", player=players.add_player(family, form.name.data or "").name)
+            )
+            return see(".page")
+    return render_template("roster/page.html", form=form, players=roster(family, retired=True)), form_status(
+        form
+    )
+
+
+@bp.route("/<int:player_id>", methods=["GET", "POST"])
+@needs(Role.MEMBER)
+def player(player_id: int) -> ResponseReturnValue:
+    family = current_family()
+    person = players.player_by_id(family, player_id)
+    form = PlayerForm(obj=person)
+    if form.is_submitted():
+        emoji = (form.own_emoji.data or "").strip() or form.emoji.data or ""
+        with all_or_nothing(form, family):
+            with refusals_on(form.name):
+                players.rename_player(family, player_id, form.name.data or "")
+            with refusals_on(form.own_emoji):
+                players.set_look(family, player_id, form.colour.data, emoji)
+        if not form.errors:
+            flash(_("Saved."))
+            return see(".page")
+    page = render_template(
+        "roster/player.html",
+        form=form,
+        player=person,
+        others=[other for other in roster(family, retired=True) if other is not person],
+        colours=range(PLAYER_COLOURS),
+        emoji=[each for each in dict.fromkeys([person.emoji, *EMOJI]) if each],
+    )
+    return page, form_status(form)
+
+
+@bp.post("/<int:player_id>/retire")
+@needs(Role.MEMBER)
+def retire(player_id: int) -> ResponseReturnValue:
+    players.set_retired(current_family(), player_id, request.form.get("retired") != "0")
+    flash(_("Saved."))
+    return see(".page")
+
+
+@bp.post("/<int:player_id>/merge")
+@needs(Role.MEMBER)
+def merge(player_id: int) -> ResponseReturnValue:
+    into = request.form.get("into", player_id, type=int)
+    kept = players.merge_players(current_family(), player_id, into, confirmed=confirmed())
+    flash(_("Merged. All the games now count for %(player)s.", player=kept.name))
+    return see(".page")

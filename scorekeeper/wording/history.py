@@ -1,0 +1,86 @@
+"""A game's highlights in words, and why its details or the roster cannot be changed so."""
+
+from ..history.highlights import Highlight, Moment
+from .messages import N_, Messages
+from .translate import _, ngettext
+
+_TITLES = {
+    Moment.COMEBACK: N_("Comeback"),
+    Moment.POINTS_COMEBACK: N_("Comeback"),
+    Moment.CLOSE_FINISH: N_("Photo finish"),
+    Moment.FLAWLESS: N_("Flawless"),
+    Moment.STUCK: N_("Stuck"),
+    Moment.WILDS: N_("Caught out"),
+    Moment.OUT_RUN: N_("Unstoppable"),
+    Moment.LAID_RUN: N_("On a roll"),
+    Moment.WORST_HAND: N_("Ouch"),
+}
+
+
+def highlight_title(highlight: Highlight) -> str:
+    return _(_TITLES[highlight.moment])
+
+
+def highlight_words(highlight: Highlight, player: str) -> str:
+    count = highlight.amount
+    values = {"player": player, "count": count, "hand": highlight.hand, "phase": highlight.phase}
+    # Most of these are only told of two or more, so they need no singular.
+    match highlight.moment:
+        case Moment.COMEBACK:
+            return _("%(player)s was %(count)s phases behind after hand %(hand)s, and won.", **values)
+        case Moment.POINTS_COMEBACK:
+            return _("%(player)s was %(count)s points behind after hand %(hand)s, and won.", **values)
+        case Moment.CLOSE_FINISH:
+            return ngettext(
+                "%(player)s won by %(num)s point.", "%(player)s won by %(num)s points.", count, **values
+            )
+        case Moment.FLAWLESS:
+            return _("%(player)s laid a phase in every one of the %(count)s hands.", **values)
+        case Moment.STUCK if highlight.phase:
+            return _("%(player)s was stuck on Phase %(phase)s for %(count)s hands.", **values)
+        case Moment.STUCK:
+            return _("%(player)s laid nothing for %(count)s hands in a row.", **values)
+        case Moment.WILDS:
+            return _("%(player)s was caught with %(count)s Wilds in hand %(hand)s.", **values)
+        case Moment.OUT_RUN:
+            return _("%(player)s went out %(count)s hands in a row.", **values)
+        case Moment.LAID_RUN:
+            return _("%(player)s laid a phase %(count)s hands in a row.", **values)
+    return ngettext(
+        "%(player)s took %(num)s point in hand %(hand)s.",
+        "%(player)s took %(num)s points in hand %(hand)s.",
+        count,
+        **values,
+    )
+
+
+MESSAGES: Messages = {
+    "game_date_unreadable": N_("“%(text)s” is not a date. Write it as year-month-day, such as 2024-12-31."),
+    "game_date_out_of_range": N_("The date must be between the year %(year)s and today."),
+    "winner_from_hands": N_("This game's winner follows from its hands. Correct a hand to change it."),
+    "winner_not_seated": N_("Only someone who played in this game can be its winner."),
+    "not_in_bin": N_("Only a game in the bin can be deleted for good."),
+    "would_erase_game": N_("This game and all its hands will be deleted for good. That cannot be undone."),
+    "no_such_rules_played": N_("“%(text)s” names none of the rules that this family has played."),
+    "no_such_player": N_("This family has no such player."),
+    "player_name_taken": N_(
+        "There is already a player called %(name)s. If it is the same person, merge the two."
+    ),
+    "no_such_player_colour": N_("Pick one of the colours shown."),
+    "not_one_emoji": N_("“%(text)s” is not a single emoji."),
+    "merge_with_self": N_("Pick another player to merge with."),
+    "sat_together": lambda p: ngettext(
+        "%(one)s and %(other)s sat in the same game, so they are two people and cannot be merged.",
+        "%(one)s and %(other)s sat together in %(num)s games, so they are two people and cannot be merged.",
+        p["count"],
+        one=p["one"],
+        other=p["other"],
+    ),
+    "sat_together_in_bin": N_(
+        "%(one)s and %(other)s sat in the same game, which is now in the bin."
+        " They can be merged once it is deleted for good."
+    ),
+    "would_merge": N_(
+        "All games of %(one)s will count for %(other)s, and the name %(one)s will go. That cannot be undone."
+    ),
+}
