@@ -19,7 +19,7 @@ def replay(plan, phase, cards, table, rules):
             assert down and step.hits
             for hit in step.hits:
                 assert hand.pop(hit.position) == hit.card
-                states[step.table_index] = _hit(states[step.table_index], hit)
+                states[step.table_index] = play_hit(states[step.table_index], hit)
         else:
             assert step is plan.steps[-1]
             assert hand.pop(step.position) == step.card
@@ -43,7 +43,7 @@ def _lay(step, phase, hand, rules):
     assert all(has_natural) if rules.natural_per_group else any(has_natural)
 
 
-def _hit(states, hit):
+def play_hit(states, hit):
     grown = [
         after
         for before in states

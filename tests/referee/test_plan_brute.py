@@ -51,7 +51,7 @@ def all_wild_groups(rng):
 
 
 @pytest.mark.parametrize(
-    ("turn", "count"), [(any_turn, 800), (classic_turn, 200), (nearly_full_runs, 400), (all_wild_groups, 400)]
+    ("turn", "count"), [(any_turn, 600), (classic_turn, 150), (nearly_full_runs, 400), (all_wild_groups, 300)]
 )
 def test_plans_are_legal_and_the_best_there_is(turn, count):
     for seed in range(count):

@@ -62,7 +62,8 @@ def advise(
         return advice
     outlook = Outlook(phase, cards, shown, rules)
     discard = outlook.best_discard()
-    return replace(advice, draws=outlook.draws(), discard=discard, exact=outlook.nearest.exact)
+    exact = advice.exact and outlook.nearest.budget.sufficed
+    return replace(advice, draws=outlook.draws(), discard=discard, exact=exact)
 
 
 def _colour_questions(

@@ -3,7 +3,6 @@
 Each estimate here is hopeful: it lets runs and groups count on the same spare cards.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from ..cards import NUMBERS
 from .budget import Budget
 from .ends import TRACKS, runs_at
 from .matching import Matching
-from .position import Choice, Moves, Position
+from .position import Moves, Position
 from .shapes import bits
 
 
@@ -30,8 +29,8 @@ class Reach(NamedTuple):
 
     is_run: bool
     choices: frozenset[int]
-    #: An all-Wild run on the table, whose own cards may bridge any gap.
-    bridges: bool
+    #: An all-Wild group on the table. As a run, its own cards may bridge a gap.
+    on_table: bool
 
 
 class Bound:
@@ -49,6 +48,7 @@ class Bound:
         self._least_holes = cache(self._count_holes)
         self._fit_together = cache(self._share)
         self._reachable = cache(self._walk)
+        self._placings = cache(self._within_reach)
         self._stretches = cache(self._unbroken)
 
     def of(self, at: Position) -> tuple[int, int] | None:
@@ -67,31 +67,27 @@ class Bound:
         lost = hand.weigh(at.lost)
         least = hand.loss(lost)
         if stranded := at.homeless and self._stranded(at, spare, unused - holes):
-            waiting = Counter(self._reach[moves.twin[target]] for target in at.waiting)
-            rescued = sum(
-                self._rescue(reach, count, stranded, spare, at.barred, unused)
-                for reach, count in waiting.items()
-            )
+            rescued = self._rescued(at, stranded, spare, unused)
             weights = [hand.weights[number] for number, count, _ in stranded for _ in range(count)]
             least = max(least, hand.loss([*lost, *weights]) - rescued)
         return least, wilds
 
     def can_lay(self, at: Position) -> bool:
-        """A closer look than `of` takes: whether one's waiting groups can share the spare cards."""
-        own, spare = self._own(at), at.places.spare() & ~at.barred
-        return len(own) < 2 or self._fit_together(own, spare, at.barred, self.hand.wilds - at.places.holes)
+        """Whether one's waiting groups can still be laid, which `of` only guesses."""
+        return self._can_add(self._own(at), at.places, at.barred)
 
-    def tightest(self, at: Position) -> tuple[int, list[Choice]]:
-        """The waiting group of one's own that has the fewest shapes left, and those shapes."""
-        spare, wilds = at.places.spare() & ~at.barred, self.hand.wilds - at.places.holes
-        own = {self.moves.twin[target]: target for target in at.waiting if self.moves.targets[target].own}
-        options = [(target, self._possible(twin, spare, at.barred, wilds)) for twin, target in own.items()]
-        return min(options, key=lambda option: len(option[1]))
-
-    def _possible(self, twin: int, spare: int, barred: int, wilds: int) -> list[Choice]:
-        return [
-            c for c in self.moves.choices[twin] if not c.fit.cards & barred and c.fit.holes(spare) <= wilds
-        ]
+    def _can_add(self, own: tuple[int, ...], places: Matching, barred: int) -> bool:
+        spare, wilds = places.spare() & ~barred, self.hand.wilds - places.holes
+        if not own or wilds < 0:
+            return wilds >= 0
+        if self._fit_together(own, spare, barred, wilds):
+            for fit in sorted(self.moves.fits(own[0], barred), key=lambda fit: fit.holes(spare)):
+                if fit.holes(spare) > wilds:
+                    break
+                self.budget.spend(2)
+                if self._can_add(own[1:], places.adding(fit.places), barred):
+                    return True
+        return False
 
     def hardest(self, at: Position) -> int:
         """The cards that are hardest to place, where a search does best to start."""
@@ -146,16 +142,15 @@ class Bound:
         """The numbers on a track with spare cards, those cards, and how many runs could get there."""
         found = []
         behind: list[int] = []
-        gaps = 0
+        supply = [(cards & spare).bit_count() for cards in self.moves.steps[track]]
         for step in NUMBERS:
             cards = self.moves.steps[track][step]
             if cards & barred:
                 behind = []
-            elif not cards & spare:
-                gaps += 1
-            elif runs := sum(gaps - start <= wilds for start in behind):
+            elif behind and supply[step] and (runs := _arrivals(behind, supply[:step], supply[step], wilds)):
                 found.append((TRACKS[track].turn(step), cards, runs))
-            behind += [gaps] * runs_at(ends, step)
+            if here := runs_at(ends, step):
+                behind += [step] * here
         return found
 
     def _unbroken(self, lane: int, spare: int, barred: int, wilds: int) -> list[int]:
@@ -169,6 +164,41 @@ class Bound:
                 stretches.append(0)
         return [cards for cards in stretches if cards]
 
+    def _rescued(self, at: Position, stranded: Sequence[Stranded], spare: int, wilds: int) -> int:
+        """The most weight that the groups without a shape could take from the stranded cards."""
+        waiting: dict[Reach, list[int]] = {}
+        for target in at.waiting:
+            twin = self.moves.twin[target]
+            waiting.setdefault(self._reach[twin], []).append(twin)
+        total, barred = 0, at.barred
+        for reach, twins in waiting.items():
+            most = self._rescue(reach, len(twins), stranded, spare, barred, wilds)
+            if most and reach.is_run and reach.on_table:
+                most = min(most, sum(self._best_placed(t, stranded, spare, barred, wilds) for t in twins))
+            total += most
+        return total
+
+    def _best_placed(
+        self, twin: int, stranded: Sequence[Stranded], spare: int, barred: int, wilds: int
+    ) -> int:
+        """The most weight that one all-Wild run on the table could take from the stranded cards."""
+        return max(
+            sum(self.hand.weights[number] for number, _, cards in stranded if cards & within)
+            for within in self._placings(twin, spare, barred, wilds)
+        )
+
+    def _within_reach(self, twin: int, spare: int, barred: int, wilds: int) -> set[int]:
+        """For each thing that an all-Wild run could stand for, the cards that could be hit on it."""
+        return {
+            sum(
+                cards
+                for track, (ends, lane) in enumerate(zip(choice.ends, self._lanes, strict=True))
+                if ends and lane & spare
+                for _, cards, _ in self._reachable(track, ends, spare & lane, barred & lane, wilds)
+            )
+            for choice in self.moves.choices[twin]
+        }
+
     def _rescue(
         self, reach: Reach, groups: int, stranded: Sequence[Stranded], spare: int, barred: int, wilds: int
     ) -> int:
@@ -178,7 +208,7 @@ class Bound:
         for choice in reach.choices:
             if reach.is_run:
                 stretches = self._stretches(choice, spare & choice, barred & choice, wilds)
-                for stretch in [choice] if reach.bridges else stretches:
+                for stretch in [choice] if reach.on_table else stretches:
                     layers = [0] * groups
                     for number, count, cards in stranded:
                         if cards & stretch:
@@ -190,3 +220,15 @@ class Bound:
                     sum(weights[n] * min(k, (c & choice).bit_count()) for n, k, c in stranded if c & choice)
                 )
         return sum(sorted(gains)[-groups:])
+
+
+def _arrivals(stops: Sequence[int], supply: list[int], wanted: int, wilds: int) -> int:
+    """How many runs, up to `wanted`, can get past the last step of `supply`, nearest first. Uses it up."""
+    nearest = stops[: -wanted - 1 : -1]
+    for arrived, stop in enumerate(nearest):
+        for step in range(stop + 1, len(supply)):
+            supply[step] -= 1
+            wilds -= supply[step] < 0
+        if wilds < 0:
+            return arrived
+    return len(nearest)

@@ -1,13 +1,20 @@
 """A limit on a search's work. It counts steps, not seconds, so the same input gives the same answer."""
 
+#: About a second's work.
+STEPS = 400_000
+
 
 class OutOfBudget(Exception):
     pass
 
 
 class Budget:
-    def __init__(self, steps: int) -> None:
+    def __init__(self, steps: int = STEPS) -> None:
         self.left = steps
+
+    @property
+    def sufficed(self) -> bool:
+        return self.left >= 0
 
     def spend(self, steps: int = 1) -> None:
         self.left -= steps

@@ -8,6 +8,7 @@ from ..cards import NUMBERS, WILD, Card, Colour, natural
 from ..deck import DECK_SIZE, copies, descriptions
 from ..phases import Phase
 from ..ruleset import Rules
+from .budget import Budget
 from .nearest import Nearest
 from .shapes import Pool
 
@@ -41,7 +42,7 @@ class Outlook:
         #: The pool holds one of each card that could be drawn, after those of the hand.
         self.drawn = {card: 1 << i for i, card in enumerate(drawable, len(cards))} | {WILD: 0}
         pool = Pool([*cards, *drawable])
-        self.nearest = Nearest(phase, pool, natural_each=rules.natural_per_group)
+        self.nearest = Nearest(phase, pool, Budget(), natural_each=rules.natural_per_group)
         self.naturals, self.wilds = pool.naturals & (1 << len(cards)) - 1, cards.count(WILD)
         self.seen = Counter(name for card in (*cards, *table) for name in descriptions(card))
         self.hidden = DECK_SIZE * rules.decks - len(cards) - len(table)

@@ -12,6 +12,7 @@ from .odds_estimate import effort
 #: Phases whose chance takes more effort than this to work out are passed over.
 _QUICK = 1000
 _SMALLEST = 4
+_TRIES = 12
 #: Phases that are dealt nearly always are no game, and the very rare ones would never end.
 _PLAYABLE = (0.001, 0.97)
 
@@ -28,18 +29,19 @@ def generate_phases(count: int, rules: Rules, seed: int) -> tuple[RatedPhase, ..
     rng = random.Random(seed)
     kinds = rng.sample(list(GroupKind), len(GroupKind))
     rated: dict[float, RatedPhase] = {}
+    tries = 0
     while len(rated) < count:
-        # Sizes are spread from small to large, kinds take turns, and a hand keeps a card to go out with.
-        share = (len(rated) + rng.random()) / count
+        # Sizes are spread from small to large, and kinds take turns. A turn that finds nothing is passed on.
+        turn, tries = len(rated) + tries // _TRIES, tries + 1
+        share = (turn % count + rng.random()) / count
         size = _SMALLEST + int(share * (rules.hand_size - _SMALLEST) + rng.uniform(-1, 1))
-        phase = _some_phase(
-            rng, kinds[len(rated) % len(kinds)], min(max(size, _SMALLEST), rules.hand_size - 1)
-        )
+        # A hand keeps a card to go out with.
+        phase = _some_phase(rng, kinds[turn % len(kinds)], min(max(size, _SMALLEST), rules.hand_size - 1))
         if effort(phase.groups) > _QUICK:
             continue
         odds = deal_odds(phase, rules)
-        if _PLAYABLE[0] <= odds.probability <= _PLAYABLE[1]:
-            rated.setdefault(odds.probability, RatedPhase(phase, odds))
+        if _PLAYABLE[0] <= odds.probability <= _PLAYABLE[1] and odds.probability not in rated:
+            rated[odds.probability], tries = RatedPhase(phase, odds), 0
     rising = [rated[chance] for chance in sorted(rated, reverse=True)]
     return tuple(RatedPhase(Phase(number, r.phase.groups), r.odds) for number, r in enumerate(rising, 1))
 

@@ -8,6 +8,7 @@ from ..groups import LaidGroup
 from ..phases import Phase
 from ..problems import refuse
 from ..ruleset import Rules
+from .budget import Budget
 from .matching import seat_cards
 from .nearest import Layout, Nearest
 from .shapes import Pool, Shape
@@ -38,9 +39,9 @@ class Distance:
 def find_missing(phase: Phase, cards: Sequence[Card], rules: Rules) -> Distance:
     require_hand(cards)
     pool = Pool(cards)
-    nearest = Nearest(phase, pool, natural_each=rules.natural_per_group)
+    nearest = Nearest(phase, pool, Budget(), natural_each=rules.natural_per_group)
     layout = nearest.best(pool.naturals, cards.count(WILD))
-    return Distance(layout.missing, _fill(layout, pool, rules), nearest.exact)
+    return Distance(layout.missing, _fill(layout, pool, rules), nearest.budget.sufficed)
 
 
 def require_hand(cards: Sequence[Card]) -> None:

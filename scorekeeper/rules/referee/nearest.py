@@ -9,8 +9,6 @@ from .budget import Budget, OutOfBudget
 from .matching import Matching
 from .shapes import Fit, Pool, widest
 
-_STEPS = 600_000
-
 
 class Layout(NamedTuple):
     missing: int
@@ -43,9 +41,9 @@ class _Menu:
 class Nearest:
     """Answers for any part of one pool of cards, all from one budget."""
 
-    def __init__(self, phase: Phase, pool: Pool, *, natural_each: bool) -> None:
+    def __init__(self, phase: Phase, pool: Pool, budget: Budget, *, natural_each: bool) -> None:
         self.natural_each, self.size = natural_each, phase.size
-        self.budget = Budget(_STEPS)
+        self.budget = budget
         groups = phase.groups
         #: For each group, the first that is just like it.
         self._twin = [groups.index(group) for group in groups]
@@ -54,10 +52,6 @@ class Nearest:
         self._order = sorted(range(len(groups)), key=lambda i: _choosiness(groups[i]))
         self._menus: dict[int, dict[int, _Menu]] = {}
 
-    @property
-    def exact(self) -> bool:
-        return self.budget.left >= 0
-
     def best(self, cards: int, wilds: int) -> Layout:
         layout = _Search(self, self._slots(cards), wilds, self.size, 0).run()
         assert layout, "no hand misses more than the whole phase"
@@ -65,7 +59,9 @@ class Nearest:
 
     def within(self, cards: int, wilds: int, missing: int) -> Layout | None:
         """Any layout that misses no more than so many cards."""
-        return _Search(self, self._slots(cards), wilds, missing, missing).run() if self.exact else None
+        if not self.budget.sufficed:
+            return None
+        return _Search(self, self._slots(cards), wilds, missing, missing).run()
 
     def within_using(self, card: int, cards: int, wilds: int, missing: int) -> Layout | None:
         """As `within` with one card more, where there is no such layout without it.
@@ -74,7 +70,7 @@ class Nearest:
         """
         slots = self._slots(cards)
         for twin, fits in self._fits.items():
-            if not self.exact:
+            if not self.budget.sufficed:
                 break
             first = _Menu([fit for fit in fits if fit.cards & card], cards | card, self.budget)
             rest = {index: menu for index, menu in slots.items() if index != twin}

@@ -11,7 +11,7 @@ from ..deck import full_deck
 from ..options import whole_number
 from ..phases import Group, Phase
 from ..ruleset import Rules
-from .budget import OutOfBudget
+from .budget import Budget, OutOfBudget
 from .deals import deal
 from .nearest import Nearest
 from .odds_estimate import Trial, effort
@@ -61,7 +61,7 @@ def _estimate(groups: tuple[Group, ...], cards: int, decks: int, natural_each: b
             return Trial(groups, deal(samples, cards, decks), natural_each).run().bit_count(), samples
     # Too many choices of shapes to try them all, so each deal is searched on its own.
     rng, pool = random.Random(cards), Pool(full_deck(decks))
-    nearest = Nearest(Phase(0, groups), pool, natural_each=natural_each)
+    nearest = Nearest(Phase(0, groups), pool, Budget(), natural_each=natural_each)
     stop, held, deals = nearest.budget.left - _STEPS, 0, 0
     while nearest.budget.left > stop:
         dealt = rng.sample(range(len(pool.cards)), cards)

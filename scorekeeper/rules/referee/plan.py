@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..cards import NUMBERS, WILD, Card
+from ..cards import MAX_CARDS, NUMBERS, WILD, Card
 from ..deck import check_copies
 from ..groups import LaidGroup
+from ..melds import check_meld
 from ..phases import Phase
 from ..ruleset import Rules
-from .budget import Budget
+from .budget import STEPS, Budget
 from .hits import Hit
 from .missing import require_hand
 from .nearest import Nearest
@@ -17,8 +18,6 @@ from .search import TurnSearch
 from .shapes import shapes_of
 from .table import TableGroup, require_table_size
 from .turn import Hand, Spread, Target
-
-_STEPS = 300_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def plan_turn(phase: Phase | None, cards: Sequence[Card], table: Sequence[TableG
     """
     require_hand(cards)
     require_table_size(len(table))
-    hand, budget = Hand(cards, rules), Budget(_STEPS)
+    hand, budget = Hand(cards, rules), Budget()
     usable = [i for i, group in enumerate(table) if not group.problems]
     others = [Target(table[i].shapes, own=False) for i in usable]
     targets = [*_own_targets(phase), *others]
@@ -84,7 +83,7 @@ def plan_turn(phase: Phase | None, cards: Sequence[Card], table: Sequence[TableG
     ]
     if laid := tuple(pile.laid() for pile in piles if pile.own):
         steps.insert(0, LayStep(laid))
-    return _finish(steps, piles, cards, rules, exact=budget.left >= 0)
+    return _finish(steps, piles, cards, rules, exact=budget.sufficed)
 
 
 def phases_made(cards: Sequence[Card], rules: Rules, besides: Phase | None = None) -> tuple[Phase, ...]:
@@ -95,14 +94,22 @@ def phases_made(cards: Sequence[Card], rules: Rules, besides: Phase | None = Non
     hand = Hand(cards, rules, discards=False)
     if hand.skip_weights or check_copies(cards, rules):
         return ()
-    share = _STEPS // len(rules.phases)
     return tuple(
         phase
         for phase in rules.phases
-        if phase.size <= len(cards) and not (besides and phase.groups == besides.groups)
-        if len(cards) <= len(NUMBERS) * len(phase.groups) or not all(g.kind.is_run for g in phase.groups)
-        if _search(phase, TurnSearch(hand, Budget(share), limit=1), _own_targets(phase))
+        if not (besides and phase.groups == besides.groups) and _makes(phase, hand, rules)
     )
+
+
+def _makes(phase: Phase, hand: Hand, rules: Rules) -> bool:
+    room = sum(len(NUMBERS) if group.kind.is_run else MAX_CARDS for group in phase.groups)
+    if not phase.size <= len(hand.cards) <= room:
+        return False
+    budget = Budget(STEPS // len(rules.phases))
+    if _search(phase, TurnSearch(hand, budget, limit=1), _own_targets(phase)):
+        return True
+    # The meld's own judge has no limit, but is slower on nearly every hand.
+    return not budget.sufficed and check_meld(phase, [hand.cards], rules).legal
 
 
 def _own_targets(phase: Phase | None) -> list[Target]:
@@ -113,7 +120,8 @@ def _search(phase: Phase | None, search: TurnSearch, targets: Sequence[Target]) 
     if not phase:
         return search.run(targets, ())
     hand = search.hand
-    layout = Nearest(phase, hand, natural_each=hand.natural_each).within(hand.naturals, hand.wilds, 0)
+    nearest = Nearest(phase, hand, search.budget, natural_each=hand.natural_each)
+    layout = nearest.within(hand.naturals, hand.wilds, 0)
     return search.run(targets, [fit.shape for fit in layout.fits]) if layout else None
 
 

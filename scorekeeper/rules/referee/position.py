@@ -144,10 +144,12 @@ class Moves:
     ) -> Iterator[Position]:
         """Settle what an all-Wild run on the table stands for, if it is then the nearest to the card."""
         for track, end in enumerate(choice.ends):
-            step = TRACKS[track].turn(number)
-            if self.steps[track][step] & rivals and nearest_end(end, step) > nearest_end(
-                at.ends[track], step
-            ):
+            if not end:
+                continue
+            step, cards = TRACKS[track].turn(number), self.steps[track]
+            stop = nearest_end(end, step)
+            # Where only a Wild could follow, the run does as well to stand one step further on.
+            if cards[step] & rivals and stop > nearest_end(at.ends[track], step) and cards[stop + 1]:
                 yield from self._stretch_to(self.shape(at, target, choice), track, number, rivals)
 
     def _rivals(self, at: Position, card: int) -> int:

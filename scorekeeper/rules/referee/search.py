@@ -11,9 +11,6 @@ from .position import Moves, Position
 from .shapes import Shape, bits
 from .turn import Hand, Spread, Target
 
-#: A group with no more shapes left than this is settled before any card is.
-_FEW = 4
-
 
 class TurnSearch:
     """One's own targets come first. Only a turn that loses less than `limit` is of interest."""
@@ -86,10 +83,6 @@ class _Tree:
     def _next(self, at: Position) -> Iterable[Position]:
         if not at.homeless:
             return self.moves.to_finish(at)
-        if not self.moves.is_laid(at):
-            target, choices = self.bound.tightest(at)
-            if len(choices) <= _FEW:
-                return [self.moves.shape(at, target, choice) for choice in choices]
         return self.moves.for_card(at, self._pick(at))
 
     def _pick(self, at: Position) -> int:
