@@ -117,9 +117,10 @@ def make(game: Game) -> ResponseReturnValue:
         raise refuse("unknown_choice", field="kind", text=quote(name), known=", ".join(KINDS))
     kind = KINDS[name]
     body = read_body({"kind": text, "version": _VERSION, **kind.required, **kind.optional}, [*kind.required])
-    with editing(game, body.get("version")) as before:
-        table = kind.make(before, body)
-    return game_json(table), 200 if table is before else 201
+    with editing(game, body.get("version")) as table:
+        version = game.version
+        table = kind.make(table, body)
+    return game_json(table), 200 if game.version == version else 201
 
 
 @bp.delete("/games/<game_id>/changes/<int:change_id>")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from ...rules.options import MAX_PHASES, read_phase
-from ...rules.phases import MAX_GROUPS, MIN_GROUP_SIZE, Phase, parse_phase
+from ...rules.phases import MAX_GROUPS, MIN_GROUP_SIZE, GroupKind, Phase, parse_phase
 from ...rules.problems import Refused, refuse
 from ...rules.referee import Odds, deal_odds
 from ...rules.ruleset import Rules
@@ -32,7 +32,7 @@ class Row:
     def read(cls, value: str) -> "Row":
         number, _, text = value.rpartition(":")
         parts = text.split("+")[: MAX_GROUPS + 1]
-        kinds = [part.rstrip("0123456789") for part in parts]
+        kinds = [max(filter(part.startswith, map(str, GroupKind)), key=len, default="") for part in parts]
         groups = [(kind, part[len(kind) :]) for kind, part in zip(kinds, parts, strict=True) if kind]
         return cls(place_in(number, NUMBERS.stop) or 0, groups)
 
