@@ -1,0 +1,36 @@
+"""The API's description in OpenAPI 3.1. Tests hold it against the routes and their real answers."""
+
+from flask import Blueprint
+
+from ...access import Role, needs
+from ...models.base import Json
+from . import games, referee, shared
+from .parts import operation
+
+bp = Blueprint("api_description", __name__)
+
+_PARTS = (shared, games, referee)
+
+
+@bp.get("/openapi.json")
+@needs(Role.STRANGER)
+def describe_api() -> Json:
+    itself = operation("describe", "This description", {200: ("OpenAPI 3.1", {"type": "object"})}, key=False)
+    paths = {path: methods for part in _PARTS for path, methods in part.PATHS.items()}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Scorekeeper",
+            "version": "1",
+            "description": (
+                "Scores and rules of Phase 10. A null in a body is the same as leaving the field out, and an"
+                " unknown field is refused. Answers may gain fields. Messages follow Accept-Language."
+            ),
+        },
+        "servers": [{"url": "/api/v1"}],
+        "paths": {**paths, "/openapi.json": {"get": itself}},
+        "components": {
+            "securitySchemes": {"familyKey": {"type": "http", "scheme": "bearer"}},
+            "schemas": {name: schema for part in _PARTS for name, schema in part.SCHEMAS.items()},
+        },
+    }

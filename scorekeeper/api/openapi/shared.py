@@ -1,0 +1,69 @@
+"""Families, and what several routes have in common: problems, cards, phases and rules."""
+
+from ...games.families import MAX_FAMILY_NAME
+from ...rules.editions import EDITIONS
+from ...rules.options import CARD_VALUES, DECKS, HAND_SIZES, MAX_PHASES, SWITCHES
+from ...rules.ruleset import Progress
+from .parts import (
+    SWITCH,
+    TEXT,
+    WHOLE,
+    choice,
+    fields,
+    json_content,
+    many,
+    operation,
+    or_null,
+    ref,
+    said,
+    within,
+)
+
+PROBLEMS = many(ref("Problem"))
+_VALUE = within(CARD_VALUES)
+_VALUE_OR_FACE = {"anyOf": [_VALUE, {"const": "face"}]}
+
+SCHEMAS = {
+    "Problem": fields(
+        {
+            "code": TEXT,
+            "message": TEXT,
+            "player": or_null(TEXT),
+            "forceable": said(SWITCH, "Only doubted: `force` saves it anyway"),
+        },
+        field=TEXT,
+        seat=said(WHOLE, "The same for one player throughout a game"),
+        cards=said(many(WHOLE), "The places of the cards at fault among those sent, from 0"),
+    ),
+    "Error": fields({"problems": many(ref("Problem"), minItems=1)}),
+    "Cards": said(
+        TEXT,
+        "`7`, `R7`, `7r`, `red 7`, `W`, `wild`, `S`, `skip`, `low` or `high`, in any letter case, split by"
+        " spaces or commas. `+` separates groups",
+    ),
+    "Phase": said({"type": ["integer", "string"]}, "Its number, or its groups such as `set3+run4`"),
+    "Rules": fields(
+        {},
+        edition=choice(EDITIONS),
+        phases=many(ref("Phase"), minItems=1, maxItems=MAX_PHASES),
+        numbers=said(many(within(range(1, MAX_PHASES + 1))), "What each of `phases` is called"),
+        progress=choice(Progress),
+        decks=within(DECKS),
+        hand_size=within(HAND_SIZES),
+        values=fields({}, low=_VALUE_OR_FACE, high=_VALUE_OR_FACE, skip=_VALUE, wild=_VALUE),
+        **dict.fromkeys(SWITCHES, SWITCH),
+    ),
+}
+
+PATHS = {
+    "/families": {
+        "post": operation(
+            "createFamily",
+            "Make a family",
+            {201: ("Its key, and its link", fields(dict.fromkeys(("id", "key", "name", "link"), TEXT)))},
+            json_content(fields({}, name={**TEXT, "maxLength": MAX_FAMILY_NAME}), {"name": "The Lees"}),
+            key=False,
+            errors=[403, 429, 503],
+        )
+    }
+}

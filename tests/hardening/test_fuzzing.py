@@ -1,0 +1,170 @@
+"""No input gives a 500, turns into markup, or reaches another family."""
+
+import re
+from collections import defaultdict
+from copy import deepcopy
+from io import BytesIO
+from random import Random
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from scorekeeper.api.openapi import describe_api
+from tests.hardening import fuzzing
+from tests.hardening.test_pages import check_markup
+from tests.support.clients import Visitor
+from tests.support.openapi import check_answer, examples_of, operation_of
+from tests.support.processes import ROOT
+from tests.support.world import Form, Page, World, crawl, put_back, routes, stored
+
+pytestmark = pytest.mark.both_databases
+
+_ENTRIES = {
+    "0": {"out": True, "melds": "4 5 6 7 8 9 10", "phase": 4},
+    "1": {"cards": "3 11"},
+    "2": {"points": 50, "laid": True},
+    "3": {"points": 60},
+}
+#: What the pages' scripts send, which no form shows.
+SCRIPTS_SEND = {
+    "hands.save": {"id": "one", "after": 2, "results": _ENTRIES, "force": True},
+    "hands.share": {"after": 2, "results": _ENTRIES},
+    "corrections.correct": {
+        "seen": 99,
+        "results": {"0": {"out": True}, "1": {"cards": "W"}, "2": {"points": 70}},
+        "force": True,
+        "confirmed": True,
+    },
+}
+
+
+class Fuzzer:
+    def __init__(self, app):
+        self.app, self.world = app, World(app)
+        self.neighbours, ours = World(app, mark=" Private"), self.world.api
+        self.member = Visitor(app, ours.link)
+        self.member.get(f"/games/{self.world.games['playing']['id']}")
+        self.rows, self.cookie = stored(app), self.member.client.get_cookie("scorekeeper").value
+        self.theirs, self.failures = self.neighbours_rows(), {}
+
+    def neighbours_rows(self):
+        owners = {self.neighbours.api.id, *(game["id"] for game in self.neighbours.games.values())}
+        rows = [row for table in stored(self.app).values() for row in table]
+        return [row for row in rows if owners & {row.get(key) for key in ("id", "family_id", "game_id")}]
+
+    def rounds(self, route, count):
+        """A random source for each request. Changes pile up for a few of them, and are then undone."""
+        for number in range(count):
+            yield Random(f"{route} {number}")
+            if route.method != "GET" and (number % 6 == 5 or number == count - 1):
+                assert self.neighbours_rows() == self.theirs, route
+                put_back(self.app, self.rows)
+                self.member.client.set_cookie("scorekeeper", self.cookie)
+
+    def path(self, rng, route):
+        game = rng.choice(["playing", "playing", *self.world.games])
+        numbers = [name for name, kind in route.rule._converters.items() if hasattr(kind, "num_convert")]
+        odd = {name: rng.choice([0, 2, 4, 5, 10**9 - 1]) for name in numbers if rng.random() < 0.25}
+        theirs = {name: value for name, value in self.neighbours.arguments.items() if rng.random() < 0.2}
+        return self.world.path(route, game, **odd | theirs)
+
+    def version_at(self, path):
+        return self.world.api.game({"id": path.split("/")[4]})["version"]
+
+    def send(self, rng, route, path, **request):
+        headers = {"X-CSRFToken": self.member.token, "Authorization": f"Bearer {self.world.api.key}"}
+        self.member.client.set_cookie("zone", rng.choice(fuzzing.ZONES))
+        try:
+            response = self.member.client.open(
+                path,
+                method=route.method,
+                headers=headers | fuzzing.any_headers(rng),
+                follow_redirects=True,
+                buffered=True,
+                **request,
+            )
+            assert response.status_code < 500 and b"Private" not in response.data
+            if route.is_api:
+                check_answer(route, response)
+            else:
+                check_markup(response)
+        except Exception as error:
+            sent = re.sub(r"(.)\1{20,}", r"\1…", f"{path} {request}")
+            self.failures.setdefault((route.endpoint, type(error)), f"{error!r:.200} from {sent:.600}")
+
+    def forms(self):
+        """By endpoint and method: the pages' forms, and their links with a query."""
+        adapter, found = self.app.url_map.bind("localhost"), defaultdict(list)
+        for response in crawl(self.world, self.member):
+            page = Page(response)
+            queries = [(link, parse_qs(urlsplit(link).query)) for link in page.links]
+            for form in [*page.forms, *(Form("GET", link, data, data) for link, data in queries if data)]:
+                if form.method in ("GET", "POST"):
+                    endpoint = adapter.match(urlsplit(form.action).path, form.method)[0]
+                    found[endpoint, form.method].append(form)
+        return found
+
+
+def fields_read_by(app, route):
+    """Those that the view's module asks for by name, whether or not a page offers them."""
+    module = ROOT.joinpath(*app.view_functions[route.endpoint].__module__.split("."))
+    source = module / "__init__.py" if module.is_dir() else module.with_suffix(".py")
+    text = source.read_text("utf-8") if source.exists() else ""
+    return {name: ["1"] for name in re.findall(r'\.(?:args|form|values)(?:\.get\w*\(|\[)"(\w+)"', text)}
+
+
+def test_the_pages(app):
+    fuzzer = Fuzzer(app)
+    forms = fuzzer.forms()
+    assert forms["new_game.page", "POST"] and forms["hands.save_form", "POST"]
+    for route in (route for route in routes(app) if not route.is_api):
+        known, unseen = forms[route.endpoint, route.method], fields_read_by(app, route)
+        fields = {name for form in known for name in form.offered} - {"csrf_token"}
+        effort = 3 if len(fields) > 5 or route.endpoint in SCRIPTS_SEND else 1 if fields or unseen else 0.25
+        for rng in fuzzer.rounds(route, int(fuzzing.ROUNDS * effort)):
+            form = rng.choice(known) if known else Form(route.method, "")
+            path = form.action if known and rng.random() < 0.8 else fuzzer.path(rng, route)
+            data = fuzzing.spoil_fields(rng, form.data, unseen | form.offered)
+            if route.endpoint in SCRIPTS_SEND:
+                body = fuzzing.spoil_json(rng, SCRIPTS_SEND[route.endpoint])
+                fuzzer.send(rng, route, path, data=body, content_type="application/json")
+            elif route.method == "GET":
+                fuzzer.send(rng, route, path.partition("?")[0], query_string=data)
+            else:
+                data["confirmed"] = rng.choice(["1", "1", ""])
+                data |= {name: some_file(rng) for name in form.files if rng.random() < 0.8}
+                fuzzer.send(rng, route, path, data=data)
+    assert not fuzzer.failures, "\n".join(fuzzer.failures.values())
+
+
+def test_the_api(app):
+    fuzzer, description = Fuzzer(app), describe_api()
+    for route in (route for route in routes(app) if route.is_api):
+        examples = examples_of(operation_of(description, route))
+        effort = 6 if "json" in examples[0] else 2
+        for rng in fuzzer.rounds(route, fuzzing.ROUNDS * effort):
+            good, path = deepcopy(rng.choice(examples)), fuzzer.path(rng, route)
+            for part in (good["query_string"], good.get("json", {})):
+                if "version" in part:
+                    part["version"] = fuzzer.version_at(path)
+            query = {name: [str(value)] for name, value in good["query_string"].items()}
+            request = {"query_string": fuzzing.spoil_fields(rng, query, query)}
+            if "json" in good:
+                request["data"] = fuzzing.spoil_json(rng, good["json"])
+            elif "data" in good:
+                request["data"] = {rng.choice(["file"] * 5 + ["other"]): some_file(rng)}
+            fuzzer.send(rng, route, path, **request)
+    assert not fuzzer.failures, "\n".join(fuzzer.failures.values())
+
+
+def some_file(rng):
+    name = rng.choice(["a.csv", "a.xlsx", "a.json", "", "a\x00.csv", "é" * 300, "<x-x>.csv"])
+    return BytesIO(rng.choice(fuzzing.FILES)), name
+
+
+@pytest.mark.parametrize("host", ["", "[", "a:b", "a:99999", "[::1]:80", "a b", "é", "localhost:0", "a/b@c"])
+def test_a_strange_host_is_no_server_error(app, api, member, host):
+    cookie = f"scorekeeper={member.client.get_cookie('scorekeeper').value}"
+    client, strange = app.test_client(use_cookies=False), {"environ_overrides": {"HTTP_HOST": host}}
+    assert client.get("/family/link", headers={"Cookie": cookie}, **strange).status_code < 500
+    assert client.post("/api/v1/families", **strange).status_code < 500

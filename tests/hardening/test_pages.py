@@ -1,0 +1,66 @@
+"""What holds for every page, with names and notes that try to be something other than text."""
+
+from urllib.parse import urlsplit
+
+from defusedxml import ElementTree
+
+from tests.support.clients import Visitor, words
+from tests.support.world import Page, World, crawl
+
+#: Breaks out of elements, both kinds of quotes, scripts, format strings and templates.
+HOSTILE = "'\"></script><x-x x-x=%s{{7}}&lt;\\"
+
+
+def check_markup(response):
+    where = response.request.full_path
+    for tag, has in Page(response).elements:
+        assert "x-x" not in (tag, *has), where
+        if response.mimetype == "text/html":
+            assert tag != "style" and "style" not in has, where
+            assert tag != "script" or "src" in has or has.get("type") == "application/json", where
+        assert not [name for name in has if name.startswith(("on", "hx-on"))], where
+        assert "//" not in has.get("src", ""), where
+    if response.mimetype == "image/svg+xml" and response.status_code == 200:
+        ElementTree.fromstring(response.data)
+
+
+def check_headers(response):
+    policy = response.headers["Content-Security-Policy"]
+    assert "default-src 'self'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
+    assert response.headers["X-Content-Type-Options"] == "nosniff"
+    assert response.headers["Referrer-Policy"] in ("same-origin", "no-referrer")
+    if b"x-x" in response.data:
+        assert "no-store" in response.headers["Cache-Control"], response.request.path
+    for name, value in response.headers:
+        assert value.isascii() and "<" not in value, (response.request.path, name)
+
+
+def test_what_people_type_stays_text_on_every_page(app):
+    world = World(app, mark=HOSTILE)
+    showing = set()
+    for response in crawl(world, Visitor(app, world.api.link), each=6):
+        assert response.status_code < 500, response.request.path
+        if response.status_code != 204:
+            check_headers(response)
+        check_markup(response)
+        for form in Page(response).forms:
+            assert form.method != "POST" or form.data["csrf_token"], (response.request.path, form.action)
+        if response.mimetype == "text/html" and f"Ann{HOSTILE}" in words(response):
+            showing.add(response.request.path)
+    assert {"/", f"/games/{world.games['playing']['id']}/sheet"} <= showing
+
+
+def test_no_link_or_form_leads_nowhere(app):
+    world, adapter = World(app), app.url_map.bind("localhost")
+    pages = [Page(response) for response in crawl(world, Visitor(app, world.api.link))]
+    targets = {(link, "GET") for page in pages for link in page.links}
+    targets |= {
+        (form.action, form.method) for page in pages for form in page.forms if form.method != "DIALOG"
+    }
+    assert [url for url, method in targets if not adapter.test(urlsplit(url).path, method)] == []
+
+
+def test_the_security_page_tells_the_truth_about_the_connection(member, stranger):
+    assert "/security" in Page(member.get("/family")).links
+    assert "It uses plain HTTP" in words(stranger.get("/security"))
+    assert "It uses HTTPS" in words(stranger.get("/security", base_url="https://localhost"))
