@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from ..models import Change, Game, LogEntry, db
+from ..models import Change, DraftEntry, Game, LogEntry, db
 from ..models.base import Json
 from ..rules.events import ChangeEvent, ChangeKind
 from ..rules.problems import Problem, Refused, refuse
@@ -85,6 +85,16 @@ def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Table:
         return after
 
 
+def pass_on_draft(game: Game, giver: int | None, taker: int | None) -> None:
+    """What was entered for a seat in the unfinished hand goes with the seat, and so does a Skip."""
+    rows = {row.seat: row for row in game.draft}
+    if giver in rows and taker is not None:
+        rows.setdefault(taker, DraftEntry(seat=taker)).entry = rows.pop(giver).entry
+        game.draft = list(rows.values())
+    if giver in game.skipped and taker is not None:
+        game.skipped = sorted({*game.skipped, taker} - {giver})
+
+
 def _can_deal(state: GameState) -> bool:
     """Whether there are neither too few players for the next hand nor too many for the decks."""
     present = sum(not standing.left for standing in state.standings)
@@ -114,6 +124,7 @@ def _hand_back(table: Table, change: ChangeEvent) -> None:
     later = [row for row in game.changes if row.position > change.id]
     if any(not row.deleted and row.details.get("seat") == old for row in later):
         raise Refused(Problem("came_back", seat=old))
+    pass_on_draft(game, new, old)
 
     def reseated(results: Json) -> Json:
         return {str(old) if seat == str(new) else seat: result for seat, result in results.items()}

@@ -10,7 +10,7 @@ from ..rules.options import read_phase, whole_number
 from ..rules.problems import Problem, Refused, refuse
 from ..rules.ruleset import MIN_PLAYERS, Progress, Rules
 from ..rules.state import GameState, Standing, Status
-from .changes import add_change, correct_rules
+from .changes import add_change, correct_rules, pass_on_draft
 from .errors import conflict
 from .roster import find_or_add_player
 from .start import check_players
@@ -94,6 +94,7 @@ def take_over(game: Game, seat: int, name: str) -> Table:
         newcomer = _seat_for(table, name)
         if state.standing(newcomer):
             raise Refused(Problem("already_seated", seat=newcomer))
+        pass_on_draft(game, seat, newcomer)
         return add_change(table, ChangeEvent(ChangeKind.TAKE_OVER, seat=newcomer, other=seat))
 
 

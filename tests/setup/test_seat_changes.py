@@ -1,5 +1,9 @@
 import pytest
 
+from scorekeeper.games import drafts, seats
+from scorekeeper.games.changes import undo_change
+from scorekeeper.games.start import start_game
+from scorekeeper.rules.editions import CLASSIC
 from tests.setup.forms import change, try_change, undo, without_version
 from tests.support.clients import Visitor, codes, column, words
 
@@ -105,6 +109,17 @@ def test_undoing_a_take_over_hands_the_later_scores_back(api, game):
     game = api.play(change(api, game, "take_over", player="Eve", **{"from": "Cy"}), (0, 5, 10, 5))
     game = undo(api, game).json
     assert (standing(game)[0][2], game["hands"][1]["flags"]) == (("Cy", 3, 35), [])
+
+
+@pytest.mark.both_databases
+def test_a_half_entered_hand_goes_with_the_seat(family):
+    game = start_game(family, ["Ann", "Ben"], CLASSIC).game
+    drafts.enter(game, {1: {"points": 15}}, after=0)
+    drafts.mark_skipped(game, 1)
+    table = seats.take_over(game, 1, "Cy")
+    assert (drafts.draft_of(table), game.skipped) == ({2: {"points": 15}}, [2])
+    table = undo_change(game, table.events[-1].id)
+    assert (drafts.draft_of(table), game.skipped) == ({1: {"points": 15}}, [1])
 
 
 def test_sitting_out_twice_is_one_change(api, game):
