@@ -158,7 +158,8 @@ def test_twelve_long_names_fit_and_raise_the_question_of_decks(api, phone):
     for seated, name in enumerate(LONG_NAMES):
         expect(question).to_be_visible(visible=seated > 6)
         phone.get_by_role("checkbox", name=name).tap()
-    question.get_by_role("radio", name="2").tap()
+    phone.evaluate("scrollTo(0, 0)")
+    touch(phone, question.get_by_role("radio", name="2"))
     choose(phone, "First…")
     assert faults(phone) == []
     game = start(phone, api)
