@@ -108,6 +108,12 @@ def test_cards_in_the_hand_and_on_the_table_are_not_unseen(decks, unseen, hidden
     assert (draws.unseen, draws.chance) == (unseen, unseen / hidden)
 
 
+def test_a_card_seen_without_its_colour_is_not_unseen():
+    draws = ask("colorevenodd2", "R1", "set: 3 3 3 3 3 3 3").draws
+    assert format_cards(draws.helpful) == "R1 R3 R5 R7 R9 R11 W"
+    assert draws.unseen == 1 + 1 + 4 * 2 + 8
+
+
 def test_the_discard_keeps_helpful_cards_and_then_costs_most():
     assert str(ask(1, "7 7 7 12 12 11 11 10 2").discard.card) == "10"
     assert str(ask(1, "7 7 7 12 12 11 11 10 2 S").discard.card) == "S"

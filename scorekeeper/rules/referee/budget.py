@@ -1,7 +1,7 @@
 """A limit on a search's work. It counts steps, not seconds, so the same input gives the same answer."""
 
-#: About a second's work.
-STEPS = 400_000
+#: A second or two of work.
+STEPS = 300_000
 
 
 class OutOfBudget(Exception):

@@ -12,6 +12,9 @@ from .budget import Budget
 from .nearest import Nearest
 from .shapes import Pool
 
+#: Each card that can help, without its colour.
+_PLAIN = {card.number: card for card in (*map(natural, NUMBERS), WILD)}
+
 
 @dataclass(frozen=True)
 class Draws:
@@ -44,7 +47,11 @@ class Outlook:
         pool = Pool([*cards, *drawable])
         self.nearest = Nearest(phase, pool, Budget(), natural_each=rules.natural_per_group)
         self.naturals, self.wilds = pool.naturals & (1 << len(cards)) - 1, cards.count(WILD)
-        self.seen = Counter(name for card in (*cards, *table) for name in descriptions(card))
+        seen = Counter(name for card in (*cards, *table) for name in descriptions(card))
+        #: The copies that are neither in the hand nor on the table.
+        self.left = {
+            card: max(0, copies(card, rules.decks) - seen[card]) for card in (*self.drawn, *_PLAIN.values())
+        }
         self.hidden = DECK_SIZE * rules.decks - len(cards) - len(table)
         #: For each card drawn, the cards in hand that a layout found with it relied on.
         self.relied: dict[Card, list[int]] = {}
@@ -84,14 +91,14 @@ class Outlook:
 
     def _after_discard(self, i: int, missing: int, candidates: Sequence[Card], beat: int) -> Draws | None:
         """What helps once this card is gone, if that is more unseen cards than `beat`."""
-        helpful, most = [], self._unseen(candidates)
+        helpful, most = [], sum(self.left[card] for card in candidates)
         for card in candidates:
             if most <= beat:
                 return None
             if self._helps(card, *self._without(i), missing):
                 helpful.append(card)
             else:
-                most -= self._unseen([card])
+                most -= self.left[card]
         draws = self._count(helpful)
         return draws if draws.unseen > beat else None
 
@@ -113,10 +120,7 @@ class Outlook:
 
     def _unseen(self, cards: Sequence[Card]) -> int:
         # A 7 seen without its colour still leaves one 7 fewer among the four colours.
-        by_number = Counter[Card]()
+        by_number = dict.fromkeys(_PLAIN, 0)
         for card in cards:
-            by_number[Card(card.kind, card.number)] += self._copies_left(card)
-        return sum(min(count, self._copies_left(card)) for card, count in by_number.items())
-
-    def _copies_left(self, card: Card) -> int:
-        return max(0, copies(card, self.rules.decks) - self.seen[card])
+            by_number[card.number] += self.left[card]
+        return sum(min(count, self.left[_PLAIN[number]]) for number, count in by_number.items() if count)
