@@ -71,8 +71,14 @@ class Piles {
   tabs() {
     return this.groups.map((group) => {
       const { tab, pile } = group;
-      const cards = pile.map((button) => button.value).join(" ") || "…";
-      if (tab.lastChild?.textContent !== cards) tab.replaceChildren(element("small", "", group.name || this.words.group), cards);
+      const name = group.name || this.words.group;
+      const label = `${name}: ${pile.map(({ value }) => this.names.get(value) ?? value).join(", ")}`;
+      if (tab.getAttribute("aria-label") !== label) {
+        const cards = element("span", "cards");
+        cards.append(...pile.map((button) => button.firstChild.cloneNode(true)));
+        tab.replaceChildren(element("small", "", name), cards);
+        tab.setAttribute("aria-label", label);
+      }
       tab.classList.toggle("target", group === this.target);
       tab.setAttribute("aria-pressed", this.editing && group === this.target);
       return tab;

@@ -37,7 +37,7 @@
       const cards = [...current(), ...typing.pile].filter((button) => piles.isCard(button));
       for (const i of answer.faults) cards[i].classList.add("fault");
       waiting = answer.asked.map((lot) => lot.map((i) => cards[i]));
-      colours.hidden = !answer.colours;
+      if (answer.colours !== null) colours.hidden = !answer.colours;
       if (colours.hidden) chooseColour("");
       showSetting(answer);
       draw();
@@ -128,6 +128,7 @@
 
   function turnTo(group, editing) {
     waiting = [];
+    chooseColour("");
     piles.select(group, editing);
     draw();
     piles.target?.tab.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -165,6 +166,7 @@
     commit();
     if (name === "ask") questionChosen();
     if (name === "must_discard" && !field(name)) form.elements.floating.checked = false;
+    if (name === "seat" || name === "phase") turnTo(piles.target, piles.editing);
     if (name === "seat") {
       for (const option of form.querySelectorAll("[name=phase]")) option.checked = false;
       seatChosen();

@@ -1,6 +1,5 @@
 """Reads what is being asked. The cards come only in a request's body, so that no log can hold them."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -77,10 +76,7 @@ def read_question(fields: MultiDict[str, str], words: list[str], setting: Settin
     table = []
     for index, text in enumerate(given if ask != "meld" else ()):
         kind, seat, listed = [*text.split("/", 2), "", ""][:3]
-        own = cards if editing and index == target else []
-        # Text that could not be read was reported as it was typed, and now leaves its group empty.
-        with suppress(Refused):
-            own = own or [card for part in read_spoken(listed) for card in part]
+        own = cards if editing and index == target else [c for part in read_spoken(listed) for c in part]
         table.append(spread_of(own, kind, seat, setting))
     table += [spread_of(part, "", "", setting) for part in read_spoken(fields.get("groups_said", ""))]
     if not editing and target is None and len(table) > len(given):

@@ -25,8 +25,8 @@ class Ruling:
     view: str
     facts: dict[str, Any] = field(default_factory=dict)
     problems: Sequence[Problem] = ()
-    #: Whether the pad offers colours.
-    colours: bool = False
+    #: Whether the pad offers colours. None leaves it as it is.
+    colours: bool | None = False
     #: The cards whose colour is asked for, in lots that share one.
     asked: Sequence[Sequence[int]] = ()
 

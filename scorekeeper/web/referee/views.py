@@ -85,8 +85,7 @@ def _answer(setting: Setting) -> ResponseReturnValue:
         question = read_question(fields, [word for entry in entries for word in entry or ()], setting)
         ruling = rule_on(question, setting)
     except Refused as refused:
-        colours = any(phase.needs_colour for phase in setting.phases)
-        ruling = Ruling("refused", problems=refused.problems, colours=colours)
+        ruling = Ruling("refused", problems=refused.problems, colours=None)
     shown: dict[str, Any] = {"setting": setting, "question": question, "ruling": ruling, **ruling.facts}
     shown |= {"fields": fields, "ask": asked(fields)}
     state = {

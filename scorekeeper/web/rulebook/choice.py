@@ -4,11 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from sqlalchemy import select
-
 from ...access.grants import my_families
-from ...games.codec import load_rules
-from ...models import RuleSet, db
+from ...games.rule_sets import rule_sets, rules_of
 from ...rules.editions import EDITIONS
 from ...rules.options import DECKS, HAND_SIZES, SWITCHES, read_rules
 from ...rules.problems import Problem, Refused
@@ -66,8 +63,8 @@ def choose_rules(fields: Mapping[str, str]) -> RulesChoice:
 def _starts() -> tuple[dict[str, Start], str]:
     starts, default = {key: Start(edition_name(key), rules) for key, rules in EDITIONS.items()}, "classic"
     for family in [family for family in my_families() if not family.deleted_at][:1]:
-        for saved in db.session.scalars(select(RuleSet).filter_by(family_id=family.id).order_by(RuleSet.id)):
-            starts[str(saved.id)] = Start(saved.name, load_rules(saved.rules))
+        for saved in rule_sets(family):
+            starts[str(saved.id)] = Start(saved.name, rules_of(saved))
             default = str(saved.id) if saved.is_default else default
     return starts, default
 
