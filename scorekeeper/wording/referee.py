@@ -33,7 +33,8 @@ def percent(chance: float) -> str:
 
 def odds_words(odds: Odds) -> str:
     if odds.exact:
-        return percent(odds.probability)
+        fine = odds.probability >= 0.01
+        return format_percent(odds.probability, "0.00%", language()) if fine else percent(odds.probability)
     if odds.probability < odds.margin:
         return _("under %(chance)s", chance=format_percent(odds.probability + odds.margin, "@%", language()))
     return _("about %(chance)s", chance=format_percent(odds.probability, "@@%", language()))

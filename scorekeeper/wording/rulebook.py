@@ -27,7 +27,7 @@ _EDITIONS = {
     "masters": (
         N_(
             "As printed, each player names a phase after the deal and has a save pile."
-            " It is for 2 to 6 players."
+            " It is for 2 to 6 players; the older tin is for 2 to 4, and has 2 Skips."
         ),
         N_("Not known: the card values, whether saved cards score, and the current deck."),
     ),

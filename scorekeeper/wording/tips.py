@@ -19,13 +19,9 @@ _KINDS = {
     GroupKind.SET: N_("Keep your pairs, and give the Wilds to the largest set."),
     GroupKind.RUN: N_("Middle numbers fit more runs than 1 and 12 do."),
     GroupKind.COLOR: N_("Pick your longest colour early. Numbers do not matter, so throw the costly cards."),
-    GroupKind.COLORRUN: N_(
-        "A deck has each coloured number only twice, so save your Wilds for the colour run."
-    ),
+    GroupKind.COLORRUN: N_("Very few cards fit a run in one colour, so save your Wilds for it."),
     GroupKind.EVENODD: N_("Count your evens and your odds, and follow the larger side. Repeats are fine."),
-    GroupKind.COLOREVENODD: N_(
-        "Only one number card in eight fits, so start from the most you already hold."
-    ),
+    GroupKind.COLOREVENODD: N_("Few cards fit, so build on the colour and side of which you hold most."),
 }
 #: Even a short group of these kinds is the hard part of its phase.
 _CHOOSY = (GroupKind.COLORRUN, GroupKind.COLOREVENODD)

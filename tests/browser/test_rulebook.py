@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+from tests.support.accessibility import faults
+
+
+def test_the_rules_are_searched_and_changed_in_place(new_phone):
+    page = new_phone("/welcome")
+    page.get_by_role("link", name="Rules").tap()
+    page.get_by_label("Search the rules").press_sequentially("without discard")
+    expect(page.get_by_role("article").first).to_contain_text("Yes. You are out")
+    expect(page.get_by_label("Search the rules")).to_be_focused()
+    page.locator("#house summary").tap()
+    page.get_by_label("Floating").check()
+    expect(page.get_by_role("article").first).to_contain_text("you float")
+    assert faults(page) == []
+    page.locator("#to-referee").tap()
+    expect(page.locator("#heading")).to_contain_text("Floating")
+
+
+def test_a_games_rules_are_accessible(api, phone):
+    names = [f"{letter}ristobal Wolfeschlegelsteinhausen Jr" for letter in "ABCDEFGHIJKL"]
+    game = api.start(*names, decks=2, edition="flip", phases=["colorevenodd4+evenodd3", "run9", 10])
+    phone.goto(f"/games/{game['id']}/rules")
+    expect(phone.locator("#rule-phase-1")).to_contain_text(names[-1])
+    assert faults(phone) == []
