@@ -8,8 +8,11 @@ async function post(url, body) {
     return fetch(url, { method: "POST", body, headers: { Accept: "application/json" }, signal: stop.signal });
   };
   const answer = await (await send()).json();
-  if (!answer.csrf) return answer;
-  for (const field of document.querySelectorAll("[name=csrf_token]")) field.value = answer.csrf;
+  if (answer.problems?.[0].code !== "form_expired") return answer;
+  // Only opening a page brings a lost cookie back, and a reload would drop the cards.
+  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  const fresh = page.querySelector("[name=csrf_token]");
+  if (fresh) for (const field of document.querySelectorAll("[name=csrf_token]")) field.value = fresh.value;
   return (await send()).json();
 }
 

@@ -204,6 +204,7 @@
   form.addEventListener("change", ({ target }) => target === said || fieldChanged(target));
   said.addEventListener("input", () => changed(300));
   verdict.addEventListener("scroll", hintAtMore);
+  new ResizeObserver(hintAtMore).observe(verdict);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     setting.open = false;
@@ -231,5 +232,4 @@
   seatChosen();
   questionChosen();
   if (piles.editing || current().length || said.value) changed();
-  else hintAtMore();
 }

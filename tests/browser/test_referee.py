@@ -5,7 +5,8 @@ from tests.support.accessibility import faults
 
 NAMES = [f"{letter}ristobal Wolfeschlegelsteinhausen Jr" for letter in "ABCDEFGHIJKL"]
 FITS = """() => document.documentElement.scrollHeight <= innerHeight
-  && ['verdict', 'tray'].map(id => document.getElementById(id)).every(e => e.scrollHeight <= e.clientHeight + 1)"""
+  && ['verdict', 'tray'].map(id => document.getElementById(id))
+    .every(e => e.scrollHeight <= e.clientHeight + 1)"""
 
 
 def tap(page, keys):

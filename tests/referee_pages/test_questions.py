@@ -37,7 +37,7 @@ def record(visitor, game, melds, seat=0, after=0, **fields):
         (1, "7 7 7 9 9", "Not yet The second set needs one more 9.", []),
         (4, "9 10 11 12 1 2 W", "Not legal Runs stop at 12 and don't wrap to 1.", [4, 5]),
         (1, "7 7 7 + 9 9 S 9", "A Skip is never part of a group.", [5]),
-        (1, "5 5 5 W W W", "house rule asks for a natural card in every group", []),
+        (1, "5 5 5 + W W W", "house rule asks for a natural card in every group", []),
         (6, "1 2 3 4 5 6 7 8", "These cards would make Phases 4 and 5.", []),
         (4, "1 2 3 4 5 6 7 8", "Long enough for Phase 5 too, but it earns only this phase.", []),
         (1, "R7 R7 R7 9 9 9", "With 2 decks this would be legal.", [0, 1, 2]),

@@ -13,11 +13,14 @@ def search(entries: Sequence[Entry], query: str) -> list[Entry]:
     """Those that have most of the words, with a word in the title before one in the text."""
     given = _words(query[:LONGEST_QUERY])
     wanted = (given - _words(idle_words())) or given
-    scores = [
-        (_matches(wanted, " ".join([entry.title, entry.keywords, *entry.text, *entry.conventions])),
-         _matches(wanted, f"{entry.title} {entry.keywords}"))
-        for entry in entries
-    ]  # fmt: skip
+    phrase = f" {query.casefold()} "
+
+    def score(entry: Entry) -> tuple[int, int]:
+        heading = f" {entry.title} {entry.keywords} "
+        everything = " ".join([heading, *entry.text, *entry.conventions])
+        return _matches(wanted, everything), _matches(wanted, heading) + (phrase in heading.casefold())
+
+    scores = list(map(score, entries))
     best = max(found for found, _ in scores)
     ranked = sorted(zip(scores, entries, strict=True), key=lambda pair: -pair[0][1])
     return [entry for (found, _), entry in ranked if found == best > 0]
