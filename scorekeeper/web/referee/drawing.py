@@ -24,7 +24,7 @@ def places(laid: LaidGroup) -> list[Place]:
         lacking = list(laid.lacking)
     elif kind.is_run and (wrapped := wrapped_numbers(naturals, len(filled))):
         # Drawn as it was meant, in which the Wilds stand for nothing certain.
-        meant = [Place(card, card and card.number, position) for card, _, position in filled]
+        meant = [Place(card, card.number if card else None, position) for card, _, position in filled]
         return sorted(meant, key=lambda place: (place.number in wrapped, place.number or 0))
     else:
         span = range(numbers[0], numbers[-1]) if kind.is_run and numbers else ()
