@@ -1,0 +1,106 @@
+"""Importing and exporting."""
+
+from typing import Any
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ..access import Role, current_family, needs
+from ..exchange.batches import past_imports, undo_import
+from ..exchange.choices import Choices
+from ..exchange.exporter import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game, json_parts
+from ..exchange.importer import import_games
+from ..exchange.own.document import write_document
+from ..exchange.plan import Found, make_plan, require_answers
+from ..exchange.reader import read_file
+from ..exchange.reading import Reading
+from ..models import Game
+from ..rules.options import whole_number
+from ..rules.problems import quote, refuse
+from ..serving.downloads import chosen_format, download, readers_style
+from ..serving.uploads import MAX_UPLOAD, too_large_as_413
+from ..wording.imports import how_read, notes_of
+from .answers import game_json
+
+bp = Blueprint("api_files", __name__)
+
+_SWITCH = {"1": True, "true": True, "0": False, "false": False}
+
+
+@bp.post("/imports")
+@needs(Role.MEMBER, max_body=MAX_UPLOAD)
+def bring_in() -> ResponseReturnValue:
+    given = request.values.get("dry_run", "0")
+    # A misspelt "yes" must not save anything.
+    dry_run = _SWITCH.get(given.lower())
+    if dry_run is None:
+        raise refuse("unknown_choice", field="dry_run", text=quote(given), known=", ".join(_SWITCH))
+    uploads = request.files.getlist("file")
+    if len(uploads) != 1:
+        raise refuse("one_file_needed", field="file")
+    reading, games = Reading(Choices(request.values.items())), list[dict[str, Any]]()
+
+    def answer(found: Found) -> None:
+        if not found.duplicate:
+            games.append(game_json(found.table()) | ({"id": None} if dry_run else {}))
+
+    with too_large_as_413():
+        read_file(uploads[0].read(), reading)
+    if dry_run:
+        plan, import_id = make_plan(current_family(), reading, answer), None
+        require_answers(reading)
+    else:
+        imported = import_games(current_family(), reading, uploads[0].filename or "", answer)
+        plan, import_id = imported.plan, imported.batch_id
+        games = [game for game in games if game["id"] in imported.game_ids]
+    body = {"games": games, "duplicates": plan.duplicates, "notes": notes_of(reading)}
+    return {"id": import_id, **body, "read_as": how_read(reading)}, 200 if dry_run else 201
+
+
+@bp.get("/imports")
+@needs(Role.MEMBER)
+def imports() -> ResponseReturnValue:
+    return {
+        "imports": [
+            {
+                "id": batch.id,
+                "filename": batch.filename,
+                "created_at": batch.created_at.isoformat(),
+                "games": games,
+            }
+            for batch, games in past_imports(current_family())
+        ]
+    }
+
+
+@bp.delete("/imports/<int:import_id>")
+@needs(Role.MEMBER)
+def undo(import_id: int) -> ResponseReturnValue:
+    erased, binned = undo_import(current_family(), import_id)
+    return {"erased": erased, "binned": binned}
+
+
+@bp.get("/export")
+@needs(Role.MEMBER)
+def take_out() -> ResponseReturnValue:
+    format = chosen_format(request.args.get("format", "json"), FAMILY_FORMATS)
+    if format == "json" and "part" not in request.args:
+        head, parts = json_parts(current_family())
+        # More than one import takes: say where the same games can be had in parts that it does take.
+        links = [url_for(".take_out", part=number, _external=True) for number in range(1, len(parts) + 1)]
+        whole = {**head, "parts": len(parts), "part_urls": links} if parts[1:] else head
+        return write_document(whole, [game for part in parts for game in part]), {
+            "Content-Type": "application/json"
+        }
+    files = export_family(current_family(), format, readers_style())
+    if "part" in request.args:
+        part = request.args.get("part", type=int) or request.args["part"]
+        files = [files[whole_number("part", part, range(1, len(files) + 1)) - 1]]
+    return download(*files)
+
+
+@bp.get("/games/<game_id>/export")
+@needs(Role.MEMBER)
+def take_out_game(game: Game) -> ResponseReturnValue:
+    format = chosen_format(request.args.get("format", "csv"), GAME_FORMATS)
+    return download(export_game(game, format, readers_style()))

@@ -1,0 +1,67 @@
+"""Past imports, and undoing one."""
+
+from sqlalchemy import delete, exists, func, select, update
+
+from ..games.errors import Missing
+from ..games.rule_sets import rule_sets
+from ..models import Family, Game, Import, Player, Seat, db, now
+from ..rules.problems import Problem
+from ..storage.transactions import writing
+from .rows import FIRST_REVISION
+
+
+def past_imports(family: Family, limit: int | None = None) -> list[tuple[Import, int]]:
+    """Newest first, each with the number of its games."""
+    games = select(func.count()).where(Game.import_id == Import.id).scalar_subquery()
+    query = select(Import, games).where(Import.family_id == family.id).order_by(Import.id.desc())
+    return [(batch, count) for batch, count in db.session.execute(query.limit(limit))]
+
+
+def find_import(family: Family, import_id: int) -> Import:
+    batch = db.session.scalar(select(Import).where(Import.id == import_id, Import.family_id == family.id))
+    if batch is None:
+        raise Missing(Problem("no_such_import"))
+    return batch
+
+
+def count_games(batch: Import) -> tuple[int, int]:
+    """How many of its games are as they came, and how many have been changed since."""
+    changed = Game.revision > FIRST_REVISION
+    query = select(func.count().filter(~changed), func.count().filter(changed)).where(
+        Game.import_id == batch.id
+    )
+    untouched, touched = db.session.execute(query).one()
+    return untouched, touched
+
+
+def undo_import(family: Family, import_id: int) -> tuple[int, int]:
+    """Erases what the import added. A game changed since holds more than the file did, so it goes to the bin.
+
+    Returns how many games were erased, and how many binned.
+    """
+    with writing(family):
+        batch = find_import(family, import_id)
+        counts, its = count_games(batch), Game.import_id == batch.id
+        quietly = {"synchronize_session": False}
+        db.session.execute(
+            delete(Game).where(its, Game.revision <= FIRST_REVISION), execution_options=quietly
+        )
+        binned = {"deleted_at": now(), "revision": Game.revision + 1}
+        db.session.execute(
+            update(Game).where(its, Game.deleted_at.is_(None)).values(binned), execution_options=quietly
+        )
+        added = set(batch.added.get("players", ()))
+        idle = select(Player).where(
+            Player.family_id == family.id, ~exists().where(Seat.player_id == Player.id)
+        )
+        for player in db.session.scalars(idle).all():
+            if player.id in added:
+                db.session.delete(player)
+        for saved in rule_sets(family):
+            if batch.added.get("rule_sets", {}).get(str(saved.id)) == [saved.name, saved.rules]:
+                db.session.delete(saved)
+        if family.name == batch.added.get("family_name"):
+            family.name = ""
+        db.session.delete(batch)
+        family.history_changed()
+    return counts

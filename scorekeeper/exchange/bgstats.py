@@ -1,0 +1,202 @@
+"""The BG Stats app's exports and .bgsplay files. It publishes no specification, so little is assumed."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from datetime import datetime, tzinfo
+from functools import partial
+from uuid import NAMESPACE_URL, uuid5
+
+from ..games.names import MAX_NAME, name_key
+from ..games.table import Table
+from ..models.base import Json
+from ..rules.events import ChangeEvent, ChangeKind
+from ..rules.problems import quote, refuse
+from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
+from ..rules.state import Status
+from .fields import a_list, an_object, compact, within
+from .limits import MAX_NOTE, MAX_PLACE, TOTALS
+from .own.describe import started
+from .reading import Blank, Reading
+from .records import Record, fingerprint, only_totals
+from .sheets.calendar import Calendar
+from .sheets.cells import read_whole
+from .sheets.rows import read_answer
+from .spots import Spot
+
+PHASE_10 = 1258
+_LOWEST_WINS = 2
+_MOMENT = "%Y-%m-%d %H:%M:%S"
+
+
+def read_bgstats(data: Json, reading: Reading) -> None:
+    games, players, places = (_by_id(field, data.get(field)) for field in ("games", "players", "locations"))
+    ours = {key for key, game in games.items() if _is_phase_10(game)}
+    plays = [an_object("plays", play) for play in a_list("plays", data.get("plays"))]
+    wanted = [(number, play) for number, play in enumerate(plays, 1) if str(play.get("gameRefId")) in ours]
+    if not wanted:
+        raise refuse("no_phase_10_plays")
+    if len(wanted) < len(plays):
+        reading.note("other_games", count=len(plays) - len(wanted))
+    calendar = Calendar(reading)
+    for number, play in wanted:
+        if _is_set(play.get("ignored")):
+            reading.note("play_ignored", Spot(game=number))
+        else:
+            reading.add(partial(_game, play, Spot(game=number), players, places, calendar, reading))
+
+
+def _by_id(field: str, items: object) -> dict[str, Json]:
+    found = [an_object(field, item) for item in a_list(field, items)]
+    return {str(item["id"]): item for item in found if isinstance(item.get("id"), int | str)}
+
+
+def _is_phase_10(game: Json) -> bool:
+    if game.get("bggId") not in (None, 0, "0", ""):
+        return game["bggId"] in (PHASE_10, str(PHASE_10))
+    return re.fullmatch(r"phase ?(10|ten)", name_key(_text(game.get("name")))) is not None
+
+
+def _game(
+    play: Json,
+    at: Spot,
+    players: Mapping[str, Json],
+    places: Mapping[str, Json],
+    calendar: Calendar,
+    reading: Reading,
+) -> Record | None:
+    with within(f"plays[{at.game - 1}]"):
+        scores = [an_object("playerScores", s) for s in a_list("playerScores", play.get("playerScores"))]
+    if not MIN_PLAYERS <= len(scores) <= MAX_PLAYERS:
+        reading.note("play_player_count", at, least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(scores))
+        return None
+    if all(isinstance(score.get("seatOrder"), int) and score["seatOrder"] > 0 for score in scores):
+        scores.sort(key=lambda score: score["seatOrder"])
+    names = _names([players.get(str(score.get("playerRefId")), {}) for score in scores], at, reading)
+    totals = [
+        _total(score.get("score"), names[seat], at._replace(column=seat + 1), reading)
+        for seat, score in enumerate(scores)
+    ]
+    known = [total or 0 for total in totals] if any(total is not None for total in totals) else []
+    if None in totals:
+        reading.note(
+            "scores_missing", at, names=[n for n, total in zip(names, totals, strict=True) if total is None]
+        )
+    written = _text(play.get("playDate")) or _text(play.get("entryDate"))
+    day = calendar.of_cell(written, at) if written else None
+    uuid = _text(play.get("uuid")).lower()
+    has_uuid = re.fullmatch(r"[\w-]{1,64}", uuid, re.ASCII)
+    return Record(
+        names,
+        reading.choices.rules_for(len(names)),
+        only_totals(known, [seat for seat, score in enumerate(scores) if _is_set(score.get("winner"))]),
+        at,
+        day,
+        place=reading.shortened(
+            _text(places.get(str(play.get("locationRefId")), {}).get("name")), MAX_PLACE, at
+        ),
+        note=reading.shortened(_text(play.get("comments")), MAX_NOTE, at),
+        uuid=uuid if has_uuid else None,
+        fingerprint=None if has_uuid else reading.numbered(fingerprint(names, [totals], day)),
+    )
+
+
+def _names(players: list[Json], at: Spot, reading: Reading) -> list[str]:
+    """One anonymous player may fill several seats, and two people may share a name."""
+    names, seen = [], Counter[str]()
+    for player in players:
+        name = reading.shortened(_text(player.get("name")), MAX_NAME, at)
+        name = name if name_key(name) else "?"
+        seen[name_key(name)] += 1
+        names.append(
+            name if seen[name_key(name)] == 1 else f"{name[: MAX_NAME - 5]} ({seen[name_key(name)]})"
+        )
+    return names
+
+
+def _total(score: object, name: str, at: Spot, reading: Reading) -> int | None:
+    written = (
+        "".join(str(score).split()) if isinstance(score, str | int | float) else "" if score is None else "?"
+    )
+    if not written:
+        return None
+    terms = re.findall(r"([-+]?)([^-+]+|$)", written[:5000].rstrip("+"))[:-1]
+    numbers = [(sign, read_whole(term)) for sign, term in terms]
+    if numbers and all(number is not None for _, number in numbers) and len(written) <= 5000:
+        total = sum(-(number or 0) if sign == "-" else number or 0 for sign, number in numbers)
+        if total in TOTALS:
+            return total
+    blank = Blank(f"cell.{at.key}", name)
+    answer = read_answer(reading.choices.get(blank.key))
+    reading.put("cell_unreadable", at, [blank], answered=answer is not None, text=quote(written))
+    return answer.points if answer else None
+
+
+def _text(value: object) -> str:
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _is_set(value: object) -> bool:
+    return value in (True, "true", "1")
+
+
+def write_bgsplay(table: Table, zone: tzinfo, about: str) -> bytes:
+    game, state = table.game, table.state
+    start = started(game, zone)
+    changed = {"modificationDate": start.strftime(_MOMENT)}
+    unscored = any(
+        isinstance(e, ChangeEvent) and e.kind is ChangeKind.TOTALS and not e.totals for e in table.events
+    )
+
+    def named(kind: str, key: object, number: int, name: str) -> Json:
+        # The same in every export, so that the app can recognise whom it has seen before.
+        uuid = uuid5(NAMESPACE_URL, f"scorekeeper:{kind}:{key}")
+        return {"id": number, "uuid": str(uuid).upper(), "name": name, **changed}
+
+    players = [table.players[standing.seat] for standing in state.standings]
+    play = {
+        "uuid": game.uuid.upper(),
+        "gameRefId": 1,
+        **({"locationRefId": 1} if game.place else {}),
+        **dict.fromkeys(("playDate", "entryDate", "modificationDate"), start.strftime(_MOMENT)),
+        "durationMin": _minutes(game.started_at, game.ended_at),
+        "rounds": game.hand_count,
+        "ignored": state.status is Status.ABANDONED,
+        "manualWinner": True,
+        "usesTeams": False,
+        "scoringSetting": _LOWEST_WINS,
+        **({"comments": game.note} if game.note else {}),
+        "playerScores": [
+            {
+                "playerRefId": number,
+                "score": None if unscored else str(standing.total),
+                "winner": standing.seat in state.winners,
+                "rank": standing.rank,
+                "seatOrder": number,
+                "startPlayer": bool(state.hands) and state.standings[number - 2].seat == game.first_dealer,
+                "newPlayer": False,
+            }
+            for number, standing in enumerate(state.standings, 1)
+        ],
+    }
+    switches = dict.fromkeys(("highestWins", "noPoints", "cooperative", "usesTeams"), False)
+    document = {
+        "about": about,
+        "players": [
+            {**named("player", f"{game.family_id}:{player.id}", number, player.name), "isAnonymous": False}
+            for number, player in enumerate(players, 1)
+        ],
+        "locations": [named("place", f"{game.family_id}:{game.place}", 1, game.place)] if game.place else [],
+        "games": [
+            {**named("game", PHASE_10, 1, "Phase 10"), "bggId": PHASE_10, "bggName": "Phase 10", **switches}
+        ],
+        "plays": [play],
+        "userInfo": {"meRefId": 1},
+    }
+    return compact(document).encode()
+
+
+def _minutes(start: datetime, end: datetime | None) -> int:
+    """A game that lay open for days has no duration worth recording."""
+    minutes = round((end - start).total_seconds() / 60) if end else 0
+    return minutes if 0 < minutes < 12 * 60 else 0

@@ -1,0 +1,147 @@
+"""Writes a family's games to files, cut into parts where one would be too large to import again."""
+
+import codecs
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+from sqlalchemy import select
+from sqlalchemy.orm import selectinload
+
+from ..games.table import Table, load_table
+from ..models import Family, Game, LogEntry, db, now
+from . import limits
+from .bgstats import write_bgsplay
+from .delimited import write_delimited
+from .own.describe import describe_game, describe_rest, started
+from .own.document import head_of, write_document, write_game
+from .own.flat import HEADINGS, Cell, rows_of
+from .own.tidy import Summary, Words, list_of_games, score_sheet, summary_of, write_workbook
+
+FAMILY_FORMATS = ("json", "xlsx", "csv")
+GAME_FORMATS = ("xlsx", "csv", "bgsplay")
+_BATCH = 200
+#: For a file's heading.
+_SPARE = 1000
+
+Item = TypeVar("Item")
+
+
+class File(NamedTuple):
+    #: Never holds anything that a user typed.
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Style:
+    """What depends on who is reading."""
+
+    words: Words
+    zone: tzinfo = UTC
+    #: Excel expects semicolons wherever the decimal mark is a comma.
+    separator: str = ","
+
+
+def export_family(family: Family, format: str, style: Style) -> list[File]:
+    if format == "json":
+        head, parts = json_parts(family)
+        files = [
+            write_document({**head, **({"part": number, "parts": len(parts)} if parts[1:] else {})}, games)
+            for number, games in enumerate(parts, 1)
+        ]
+    else:
+        tables = (table for batch in _batches(family, binned=False) for table in batch)
+        files = list((_csv_parts if format == "csv" else _xlsx_parts)(tables, style))
+    name = f"scorekeeper-{now().astimezone(style.zone):%Y-%m-%d}"
+    return [
+        File(f"{name}-part-{number}.{format}" if files[1:] else f"{name}.{format}", data)
+        for number, data in enumerate(files, 1)
+    ]
+
+
+def export_game(game: Game, format: str, style: Style) -> File:
+    table, day = load_table(game), started(game, style.zone).date()
+    if format == "bgsplay":
+        data = write_bgsplay(table, style.zone, style.words["about"])
+    elif format == "csv":
+        data = next(_csv_parts([table], style))
+    else:
+        data = write_workbook(score_sheet(table, day, style.words), _rows(table, 1, style), style.words)
+    return File(f"phase-10-{day}.{format}", data)
+
+
+def json_parts(family: Family) -> tuple[dict[str, object], list[list[bytes]]]:
+    """The head that each part repeats, and each part's games."""
+    series = select(Game.series, Game.uuid).where(Game.family_id == family.id).order_by(Game.round.desc())
+    began_with = {row.series: row.uuid for row in db.session.execute(series)}
+    games = []
+    for batch in _batches(family, binned=True):
+        logs = defaultdict[str, list[LogEntry]](list)
+        logged = select(LogEntry).where(LogEntry.game_id.in_([table.game.id for table in batch]))
+        for entry in db.session.scalars(logged.order_by(LogEntry.id)):
+            logs[entry.game_id].append(entry)
+        for table in batch:
+            game, described = table.game, describe_game(table)
+            # On PostgreSQL a hand may have been saved since the game was read.
+            log = [entry for entry in logs[game.id] if entry.position <= len(described.get("timeline", ()))]
+            games.append(
+                write_game(described | describe_rest(table, described, log, began_with.get(game.series)))
+            )
+    head = head_of(family)
+    room = limits.MAX_FILE - len(write_document(head, [])) - _SPARE
+    return head, list(_parts(games, lambda game: len(game) + 2, room))
+
+
+def _batches(family: Family, *, binned: bool) -> Iterator[list[Table]]:
+    """Oldest first, a few at a time."""
+    wanted = select(Game.id).where(Game.family_id == family.id).order_by(Game.started_at, Game.uuid)
+    ids = db.session.scalars(wanted if binned else wanted.where(Game.deleted_at.is_(None))).all()
+    # Seats last: whoever a hand or a change names has one by then.
+    loads = [selectinload(part) for part in (Game.hands, Game.changes, Game.draft, Game.seats)]
+    for start in range(0, len(ids), _BATCH):
+        query = select(Game).where(Game.id.in_(ids[start : start + _BATCH])).options(*loads)
+        yield [load_table(game) for game in db.session.scalars(query.order_by(Game.started_at, Game.uuid))]
+
+
+def _parts(games: Iterable[Item], size_of: Callable[[Item], int], room: int) -> Iterator[list[Item]]:
+    """At least one, even if it is empty."""
+    part, used = list[Item](), 0
+    for game in games:
+        size = size_of(game)
+        if part and (used + size > room or len(part) == limits.MAX_GAMES):
+            yield part
+            part, used = [], 0
+        part.append(game)
+        used += size
+    yield part
+
+
+def _rows(table: Table, number: int, style: Style) -> list[list[Cell]]:
+    return rows_of(table, describe_game(table, style.zone), number)
+
+
+def _csv_parts(tables: Iterable[Table], style: Style) -> Iterator[bytes]:
+    games = (write_delimited(_rows(table, n, style), style.separator) for n, table in enumerate(tables, 1))
+    for part in _parts(games, len, limits.MAX_FILE - _SPARE):
+        # Without the mark, Excel does not know that it is UTF-8.
+        yield b"".join([codecs.BOM_UTF8, write_delimited([HEADINGS], style.separator), *part])
+
+
+def _xlsx_parts(tables: Iterable[Table], style: Style) -> Iterator[bytes]:
+    games = (
+        (summary_of(table, n, started(table.game, style.zone).date(), style.words), _rows(table, n, style))
+        for n, table in enumerate(tables, 1)
+    )
+    for part in _parts(games, _unpacked_size, limits.MAX_UNPACKED * 9 // 10):
+        first = list_of_games([summary for summary, _ in part], style.words)
+        yield write_workbook(first, list(chain.from_iterable(rows for _, rows in part)), style.words)
+
+
+def _unpacked_size(game: tuple[Summary, Sequence[Sequence[Cell]]]) -> int:
+    """Generous: text may be written twice and escaped, and must also stay small once packed."""
+    cells = [cell for row in game[1] for cell in row if cell is not None]
+    return 60 * len(cells) + 12 * sum(len(cell.encode()) for cell in cells if isinstance(cell, str))

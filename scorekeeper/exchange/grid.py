@@ -1,0 +1,99 @@
+"""A worksheet or a CSV file as lines of text, whichever it came from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from ..rules.problems import refuse
+from .limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from .spots import Spot
+
+#: What a spreadsheet would take for the start of a formula, and the mark that stops it.
+_FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_RULE = re.compile(r"[-=_:+ ]{3,}|```\w*|")
+
+
+class Line(NamedTuple):
+    #: As the spreadsheet counts.
+    number: int
+    cells: Sequence[str]
+
+    def get(self, position: int | None) -> str:
+        return self.cells[position] if position is not None and position < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(frozen=True)
+class Grid:
+    #: Only those with something in them.
+    lines: Sequence[Line]
+    number: int = 1
+    title: str = ""
+    #: Whether there are other worksheets, so that messages must name this one.
+    named: bool = False
+    #: The lines are the file's columns, and their first cell is in the row after `offset`.
+    turned: bool = False
+    offset: int = 0
+
+    def spot(self, line: Line | None = None, position: int | None = None) -> Spot:
+        along, across = line.number if line else 0, 0 if position is None else position + self.offset + 1
+        row, column = (across, along) if self.turned else (along, across)
+        return Spot(row, column, self.number, self.title if self.named else "")
+
+    def turn(self, rows: Sequence[Line]) -> Self:
+        offset, width = rows[0].number - 1, max(len(row.cells) for row in rows)
+        if (rows[-1].number - offset) * width > MAX_CELLS:
+            raise refuse("not_scores")
+        columns = [[""] * (rows[-1].number - offset) for _ in range(width)]
+        for row in rows:
+            for column, cell in zip(columns, row.cells, strict=False):
+                column[row.number - 1 - offset] = cell
+        lines = [Line(number, cells) for number, cells in enumerate(columns, 1) if any(cells)]
+        return replace(self, lines=lines, turned=True, offset=offset)
+
+
+class LineReader:
+    """Cleans rows into lines, counting over a whole file what they take."""
+
+    def __init__(self) -> None:
+        self._cells = 0
+
+    def read(self, rows: Iterable[Sequence[str]]) -> list[Line]:
+        lines = []
+        for number, row in enumerate(rows, 1):
+            self._cells += len(row) + 1
+            if number > MAX_ROWS or len(row) > MAX_COLUMNS or self._cells > MAX_CELLS:
+                raise refuse("too_many_cells", rows=MAX_ROWS, columns=MAX_COLUMNS, cells=MAX_CELLS)
+            cells = [cell and _clean(cell) for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if not all(map(_RULE.fullmatch, cells)):
+                lines.append(Line(number, cells))
+        return lines
+
+
+def as_text(text: str) -> str:
+    """For a CSV file: marked so that no spreadsheet runs it."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unmarked(text: str) -> str:
+    """Undoes `as_text`."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def storable(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+@lru_cache(maxsize=4096)
+def _clean(cell: str) -> str:
+    return " ".join(storable(cell).split())

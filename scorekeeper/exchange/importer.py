@@ -1,0 +1,93 @@
+"""Saves what a file holds: all of it or, if anything stands in the way, none."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ..games.names import name_key
+from ..games.roster import PLAYER_COLOURS, roster
+from ..games.rule_sets import MAX_RULE_SETS, rule_sets
+from ..models import Family, Import, Player, RuleSet, db
+from ..storage.transactions import writing
+from .grid import storable
+from .plan import Found, Plan, make_plan, require_answers, stored_games
+from .reading import Reading
+from .rows import Packed, Packer
+
+_MAX_FILENAME = 120
+
+
+@dataclass(frozen=True)
+class Imported:
+    plan: Plan
+    #: None if the file held nothing new.
+    batch_id: int | None
+    game_ids: frozenset[str]
+
+
+def import_games(
+    family: Family, reading: Reading, filename: str, each: Callable[[Found], None] = lambda found: None
+) -> Imported:
+    """Everything slow happens first. The lock is held only to look for duplicates again, and to insert."""
+    packer, packed = Packer(family.id), list[Packed]()
+
+    def pack(found: Found) -> None:
+        each(found)
+        if not found.duplicate:
+            packed.append(packer.pack(found))
+
+    plan = make_plan(family, reading, pack)
+    require_answers(reading)
+    with writing(family):
+        # The same file may have been sent twice at once.
+        stored = stored_games(family.id)
+        games = [game for game in packed if not any(key in stored for key in game.keys)]
+        plan.duplicates, plan.new = plan.duplicates + len(packed) - len(games), len(games)
+        players, new_players = _add_players(family, plan, (name for game in games for name in game.names))
+        new_rule_sets = _add_rule_sets(family, reading)
+        if not (games or new_players or new_rule_sets):
+            return Imported(plan, None, frozenset())
+        batch = Import(family_id=family.id, filename=storable(filename)[-_MAX_FILENAME:])
+        db.session.add(batch)
+        db.session.flush()
+        batch.added = {
+            "players": [player.id for player in new_players],
+            "rule_sets": {str(saved.id): [saved.name, saved.rules] for saved in new_rule_sets},
+            "family_name": "" if family.name else reading.family_name,
+        }
+        family.name = family.name or reading.family_name
+        ids = {name: player.id for name, player in players.items()}
+        packer.insert(games, batch.id, ids, partial(reading.progress, "saving"))
+        family.history_changed()
+    return Imported(plan, batch.id, frozenset(game.id for game in games))
+
+
+def _add_players(family: Family, plan: Plan, seated: Iterable[str]) -> tuple[dict[str, Player], list[Player]]:
+    """Everyone needed, by name, and those among them who are new. The others keep their own colours."""
+    known = {player.name_key: player for player in roster(family, retired=True)}
+    listed = {plan.names[player["name"]]: player for player in plan.reading.roster}
+    players, added = {}, []
+    for name in dict.fromkeys([*listed, *seated]):
+        key = name_key(name)
+        if key not in known:
+            given = {"colour": len(known) % PLAYER_COLOURS, **listed.get(name, {}), "name": name}
+            known[key] = Player(family_id=family.id, name_key=key, **given)
+            added.append(known[key])
+        players[name] = known[key]
+    db.session.add_all(added)
+    return players, added
+
+
+def _add_rule_sets(family: Family, reading: Reading) -> Sequence[RuleSet]:
+    known = {name_key(saved.name): saved for saved in rule_sets(family)}
+    added = []
+    for given in reading.rule_sets:
+        namesake = known.get(name_key(given["name"]))
+        if namesake is None and len(known) < MAX_RULE_SETS:
+            default = given["is_default"] and not any(saved.is_default for saved in known.values())
+            added.append(RuleSet(family_id=family.id, **{**given, "is_default": default}))
+            known[name_key(given["name"])] = added[-1]
+        elif namesake is None or namesake.rules != given["rules"]:
+            reading.note("rule_set_left_out", name=given["name"])
+    db.session.add_all(added)
+    return added

@@ -1,0 +1,106 @@
+"""A stored game as plain data, with names in place of ids. docs/export-format.md documents it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, tzinfo
+
+from ...games.table import Table
+from ...models import Change, Game, Hand, LogEntry
+from ...models.base import Json
+from ...rules.state import GameState
+
+Names = Mapping[int, str]
+
+
+def describe_game(table: Table, zone: tzinfo = UTC) -> Json:
+    """What counts: enough to play the game through again."""
+    game, names = table.game, table.names
+    flags = {hand.id: [flag.code for flag in hand.flags] for hand in table.state.hands}
+    rows: list[Hand | Change] = sorted([*game.hands, *game.changes], key=lambda row: row.position)
+    return _without_defaults(
+        uuid=game.uuid,
+        started_at=started(game, zone).isoformat(),
+        ended_at=_moment(game.ended_at),
+        deleted_at=_moment(game.deleted_at),
+        place=game.place,
+        note=game.note,
+        fingerprint=game.fingerprint,
+        rules=game.first_rules,
+        players=list(names.values()),
+        joined_later=[names[seat.number] for seat in game.seats if seat.late],
+        first_dealer=names[game.first_dealer],
+        timeline=[_event(row, names, flags) for row in rows],
+        outcome=_outcome(table.state, names),
+    )
+
+
+def describe_rest(table: Table, described: Json, log: Sequence[LogEntry], began_with: str | None) -> Json:
+    """What only the JSON export keeps: the log, the unfinished hand, and which game this is a rematch of."""
+    game, names = table.game, table.names
+    return _without_defaults(
+        rematch=game.round > 1 and {"of": began_with or game.uuid, "round": game.round},
+        skipped=[names[seat] for seat in game.skipped],
+        unfinished_hand={names[row.seat]: row.entry for row in game.draft},
+        log=[_logged(entry, names, described["timeline"]) for entry in log],
+    )
+
+
+def started(game: Game, zone: tzinfo) -> datetime:
+    return game.started_at.replace(tzinfo=None) if game.zoneless else game.started_at.astimezone(zone)
+
+
+def _event(row: Hand | Change, names: Names, flags: Mapping[int, list[str]]) -> Json:
+    if isinstance(row, Hand):
+        kind = "tiebreak" if row.tiebreak else "hand"
+        results = _results(row.results, names)
+        return _without_defaults(
+            type=kind, results=results, flags=flags.get(row.position), undone=row.deleted
+        )
+    details = row.details
+    return _without_defaults(
+        type=row.kind,
+        player=names.get(details.get("seat", -1)),
+        other=names.get(details.get("other", -1)),
+        players=[names[seat] for seat in details.get("seats", ())],
+        completed=details.get("completed"),
+        points=details.get("points"),
+        totals=dict(zip(names.values(), details.get("totals", ()), strict=False)),
+        rules=details.get("rules"),
+        undone=row.deleted,
+    )
+
+
+def _results(stored: Json | None, names: Names) -> Json:
+    return {
+        names[int(seat)]: {"points": result["points"], **_without_defaults(**result)}
+        for seat, result in (stored or {}).items()
+    }
+
+
+def _logged(entry: LogEntry, names: Names, timeline: Sequence[Json]) -> Json:
+    """`true` stands for the hand's results as the timeline has them."""
+    standing = timeline[entry.position - 1].get("results")
+    before, after = _results(entry.before, names), _results(entry.after, names)
+    return _without_defaults(
+        at=_moment(entry.at),
+        action=entry.action,
+        step=entry.position,
+        hand=entry.number,
+        before=before == standing or before,
+        after=after == standing or after,
+    )
+
+
+def _outcome(state: GameState, names: Names) -> Json:
+    return {
+        "status": state.status.value,
+        "winners": [names[seat] for seat in state.winners],
+        "totals": {names[standing.seat]: standing.total for standing in state.ranking},
+    }
+
+
+def _moment(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None
+
+
+def _without_defaults(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value}

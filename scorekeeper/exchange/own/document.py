@@ -1,0 +1,94 @@
+"""The whole family as one JSON document."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...games.families import MAX_FAMILY_NAME
+from ...games.names import clean_name, clean_text
+from ...games.roster import PLAYER_COLOURS, roster
+from ...games.rule_sets import rule_sets
+from ...models import Family, now
+from ...models.base import Json
+from ...rules.editions import CLASSIC
+from ...rules.options import switch, text, whole_number
+from ...rules.problems import refuse
+from ..fields import a_list, an_object, compact, within
+from ..limits import check_games
+from ..reading import Reading
+from ..records import Record
+from ..spots import Spot
+from . import FORMAT, VERSION
+from .restore import restore_game, rules_from
+
+_MAX_EMOJI = 40
+_USUAL_RULES = CLASSIC.to_dict()
+
+
+def head_of(family: Family) -> Json:
+    """All but the games."""
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "exported_at": now().isoformat(timespec="seconds"),
+        "family": {"name": family.name},
+        "players": [
+            {"name": player.name, "colour": player.colour, "emoji": player.emoji, "retired": player.retired}
+            for player in roster(family, retired=True)
+        ],
+        "rule_sets": [
+            {"name": saved.name, "rules": saved.rules, "default": saved.is_default}
+            for saved in rule_sets(family)
+        ],
+        "usual_rules": _USUAL_RULES,
+    }
+
+
+def write_game(described: Json) -> bytes:
+    return compact({k: v for k, v in described.items() if (k, v) != ("rules", _USUAL_RULES)}).encode()
+
+
+def write_document(head: Json, games: Sequence[bytes]) -> bytes:
+    """A line per game, so that it can be searched and compared with ordinary tools."""
+    return b"".join([compact(head).encode()[:-1], b',"games":[\n', b",\n".join(games), b"\n]}\n"])
+
+
+def check_version(version: object) -> None:
+    if whole_number("version", version, range(1, 10**9)) > VERSION:
+        raise refuse("newer_export", version=version, known=VERSION)
+
+
+def read_document(data: Json, reading: Reading) -> None:
+    check_version(data.get("version"))
+    games = a_list("games", data.get("games"))
+    check_games(len(games))
+    name = an_object("family", data.get("family")).get("name") or ""
+    reading.family_name = clean_text("name", text("name", name), MAX_FAMILY_NAME)
+    with within("players"):
+        reading.roster = [_player(an_object("players", p)) for p in a_list("players", data.get("players"))]
+    with within("rule_sets"):
+        saved = a_list("rule_sets", data.get("rule_sets"))
+        reading.rule_sets = [_rule_set(an_object("rule_sets", rule_set)) for rule_set in saved]
+    for index, game in enumerate(games):
+        reading.add(partial(_game, game, data.get("usual_rules"), index))
+
+
+def _game(data: object, usual_rules: object, index: int) -> Record:
+    with within(f"games[{index}]"):
+        return restore_game(an_object("games", data), usual_rules, Spot(game=index + 1))
+
+
+def _player(data: Json) -> Json:
+    return {
+        "name": clean_name(text("name", data.get("name"))),
+        "colour": whole_number("colour", data.get("colour", 0), range(PLAYER_COLOURS)),
+        "emoji": clean_text("emoji", text("emoji", data.get("emoji") or ""), _MAX_EMOJI),
+        "retired": switch("retired", data.get("retired", False)),
+    }
+
+
+def _rule_set(data: Json) -> Json:
+    return {
+        "name": clean_name(text("name", data.get("name"))),
+        "rules": rules_from(data.get("rules")).to_dict(),
+        "is_default": switch("default", data.get("default", False)),
+    }

@@ -1,0 +1,149 @@
+"""Games as one long table, a row per player and hand: what our CSV is, and what our XLSX is read from."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from functools import partial
+
+from ...games.table import Table
+from ...models.base import Json
+from ...rules.problems import quote, refuse
+from ..dates import read_date
+from ..fields import an_object, compact, parse_json, within
+from ..grid import Grid, Line
+from ..reading import Reading
+from ..records import Record
+from ..sheets.calendar import Calendar
+from ..sheets.cells import read_whole
+from . import VERSION
+from .document import check_version
+from .restore import restore_game
+
+HEADINGS = (
+    *("Game", "Date", "Step", "Event", "Hand", "Player", "Points", "Phase"),
+    *("Laid", "Out", "Total", "Rank", "Won", "Cards", "Melds", "Details"),
+)
+_ESSENTIAL = {"game", "step", "event", "player", "points", "details"}
+_YES, _NO = ("1", "1.0", "1,0", "yes", "true"), ("0", "0.0", "0,0", "no", "false", "")
+
+Cell = str | int | date | None
+
+
+def rows_of(table: Table, described: Json, number: int) -> list[list[Cell]]:
+    """What was undone is left out."""
+    day = datetime.fromisoformat(described["started_at"]).date()
+
+    def row(step: int, event: str, **cells: Cell) -> list[Cell]:
+        cells |= {"game": number, "date": day, "step": step, "event": event}
+        return [cells.get(heading.lower()) for heading in HEADINGS]
+
+    details = {key: value for key, value in described.items() if key not in ("timeline", "outcome")}
+    rows = [row(0, "game", details=compact({"version": VERSION, **details}))]
+    hands = iter(table.state.hands)
+    events = [event for event in described.get("timeline", ()) if not event.get("undone")]
+    for step, event in enumerate(events, 1):
+        if event["type"] not in ("hand", "tiebreak"):
+            rest = {key: value for key, value in event.items() if key not in ("type", "player", "points")}
+            cells = {"player": event.get("player"), "points": event.get("points")}
+            rows.append(row(step, event["type"], **cells, details=compact(rest) if rest else None))
+            continue
+        hand = next(hands)
+        for seat, result in hand.results.items():
+            cells = {**vars(result), "laid": int(result.laid), "out": int(result.out)}
+            total = hand.totals.get(seat)
+            rows.append(
+                row(step, event["type"], hand=hand.number, player=table.name(seat), total=total, **cells)
+            )
+    for standing in table.state.ranking:
+        cells = {
+            "total": standing.total,
+            "rank": standing.rank,
+            "won": int(standing.seat in table.state.winners),
+        }
+        rows.append(row(len(events) + 1, "result", player=table.name(standing.seat), **cells))
+    return rows
+
+
+def heading_of(grid: Grid) -> Line | None:
+    """If this is such a table."""
+    return next((line for line in grid.lines[:10] if set(map(str.lower, line.cells)) >= _ESSENTIAL), None)
+
+
+def read_flat(grid: Grid, heading: Line, reading: Reading) -> None:
+    flat, games = _Flat(grid, heading, reading), dict[int | None, list[Line]]()
+    lines = [line for line in grid.lines if line.number > heading.number and flat.cell(line, "event")]
+    flat.calendar.learn(flat.cell(line, "date") for line in lines)
+    for line in lines:
+        number = flat.number(line, "game")
+        if number not in games:
+            games[number] = []
+            reading.add(partial(flat.game, games[number]))
+        games[number].append(line)
+
+
+class _Flat:
+    def __init__(self, grid: Grid, heading: Line, reading: Reading) -> None:
+        self._grid, self.calendar = grid, Calendar(reading)
+        self._columns = {cell.lower(): position for position, cell in enumerate(heading.cells)}
+        if missing := [name for name in ("Laid", "Out", "Phase") if name.lower() not in self._columns]:
+            raise refuse("export_column_missing", name=missing[0])
+
+    def cell(self, line: Line, column: str) -> str:
+        return line.get(self._columns.get(column))
+
+    def number(self, line: Line, column: str) -> int | None:
+        text = self.cell(line, column)
+        # Larger than any score, where someone joined with a head start.
+        number = int(text) if text.isascii() and text.isdigit() and len(text) < 9 else read_whole(text)
+        if text and number is None:
+            raise refuse("not_a_number", at=self._grid.spot(line, self._columns[column]), text=quote(text))
+        return number
+
+    def game(self, lines: Sequence[Line]) -> Record:
+        first = [line for line in lines if self.cell(line, "event").lower() == "game"]
+        at = self._grid.spot((first or lines)[-1])
+        if len(first) != 1:
+            raise refuse("game_row_missing", at=at)
+        steps, totals = dict[int, Json](), {}
+        for line in lines:
+            kind = self.cell(line, "event").lower()
+            if kind == "result":
+                totals[self.cell(line, "player")] = self.number(line, "total")
+            elif kind != "game":
+                self._add(steps.setdefault(self.number(line, "step") or 0, {"type": kind}), kind, line)
+        with within(f"{at.row}:{lines[-1].number}"):
+            data = an_object("Details", parse_json(self.cell(first[0], "details")))
+            check_version(data.get("version"))
+            data |= {"timeline": [steps[step] for step in sorted(steps)], "outcome": {"totals": totals}}
+            record = restore_game(data, None, at)
+        self._follow_date(record, first[0])
+        return record
+
+    def _add(self, event: Json, kind: str, line: Line) -> None:
+        player, points = self.cell(line, "player"), self.number(line, "points")
+        is_hand = kind in ("hand", "tiebreak")
+        if event["type"] != kind or (player in event.get("results", ()) if is_hand else len(event) > 1):
+            raise refuse("step_repeated", at=self._grid.spot(line))
+        if not is_hand:
+            with within(f"{line.number}:{line.number}"):
+                event |= an_object("Details", parse_json(self.cell(line, "details") or "{}"))
+            event |= {"type": kind, "player": player, "points": points or 0}
+            return
+        event.setdefault("results", {})[player] = {
+            "points": points,
+            "phase": self.number(line, "phase"),
+            **{column: self._switch(line, column) for column in ("laid", "out")},
+            **{column: self.cell(line, column) for column in ("cards", "melds")},
+        }
+
+    def _switch(self, line: Line, column: str) -> bool:
+        text = self.cell(line, column).lower()
+        if text not in _YES + _NO:
+            raise refuse("not_a_number", at=self._grid.spot(line, self._columns[column]), text=quote(text))
+        return text in _YES
+
+    def _follow_date(self, record: Record, line: Line) -> None:
+        """The exact start is among the details; the date that people see counts once they change it."""
+        text = self.cell(line, "date")
+        written = read_date(text)
+        if text and not (written and record.started_at and record.started_at.date() in written[:2]):
+            record.started_at = self.calendar.of_cell(text, self._grid.spot(line, self._columns["date"]))

@@ -1,0 +1,236 @@
+"""The way back from `describe`. Nothing is trusted: the file may have been edited, or made up."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+from ...games.codec import dump_results, load_rules
+from ...games.entries import dump_entry, read_entry
+from ...games.log import Action
+from ...games.names import clean_names, clean_text, name_key
+from ...games.table import MAX_EVENTS
+from ...models.base import Json
+from ...rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
+from ...rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ...rules.hands import POINTS, Result
+from ...rules.options import MAX_PHASES, switch, text, whole_number
+from ...rules.problems import quote, refuse
+from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
+from ..fields import a_list, an_object, within
+from ..limits import MAX_NOTE, MAX_PLACE
+from ..records import Record
+from ..spots import Spot
+
+_PHASES = range(1, MAX_PHASES + 1)
+_HEAD_START = range(100 * POINTS.stop)
+_STEPS = range(1, MAX_EVENTS + 1)
+_KINDS = ("hand", "tiebreak", *ChangeKind)
+#: What each kind of change cannot do without.
+_NEEDS = {
+    **dict.fromkeys(("join", "sit_out", "leave", "dealer"), ("player",)),
+    "take_over": ("player", "other"),
+    "rules": ("rules",),
+}
+
+
+class _Seats:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = clean_names(names)
+        self._exact = {name: seat for seat, name in enumerate(self.names)}
+        self._by_key = {name_key(name): seat for seat, name in enumerate(self.names)}
+
+    def one(self, name: object) -> int:
+        given = text("player", name)
+        seat = self._exact[given] if given in self._exact else self._by_key.get(name_key(given))
+        if seat is None:
+            raise refuse("unknown_player", player=quote(name))
+        return seat
+
+    def many(self, field: str, names: object) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(map(self.one, a_list(field, names))))
+
+    def keyed(self, field: str, data: object) -> dict[int, Any]:
+        found = dict[int, Any]()
+        for name, value in an_object(field, data).items():
+            if self.one(name) in found:
+                raise refuse("same_player", player=quote(name))
+            found[self.one(name)] = value
+        return found
+
+
+def restore_game(data: Json, usual_rules: object, at: Spot) -> Record:
+    names = a_list("players", data.get("players"))
+    timeline = a_list("timeline", data.get("timeline"))
+    if len(timeline) > MAX_EVENTS:
+        raise refuse("too_many_events", limit=MAX_EVENTS)
+    seats = _Seats([text("players", name) for name in names[: MAX_PLAYERS + len(timeline) + MAX_EVENTS]])
+    late = frozenset(seats.many("joined_later", data.get("joined_later")))
+    if not MIN_PLAYERS <= len(names) - len(late) <= MAX_PLAYERS:
+        raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names) - len(late))
+    rules = rules_from(data.get("rules") or usual_rules)
+    events, undone = [], set()
+    for position, given in enumerate(timeline, 1):
+        with within(f"timeline[{position - 1}]"):
+            event = an_object("timeline", given)
+            events.append(_event(event, position, seats, late))
+            if switch("undone", event.get("undone", False)):
+                undone.add(position)
+    corrected = [e.rules for e in events if isinstance(e, ChangeEvent) and e.rules and e.id not in undone]
+    rematch = an_object("rematch", data.get("rematch"))
+    totals = seats.keyed("totals", an_object("outcome", data.get("outcome")).get("totals"))
+    return Record(
+        seats.names,
+        rules,
+        events,
+        at,
+        _moment("started_at", data.get("started_at")),
+        place=clean_text("place", text("place", data.get("place") or ""), MAX_PLACE),
+        note=clean_text("note", text("note", data.get("note") or ""), MAX_NOTE, lines=True),
+        dealer=seats.one(data.get("first_dealer") or names[0]),
+        uuid=token("uuid", data.get("uuid")),
+        fingerprint=token("fingerprint", data.get("fingerprint")),
+        totals={seat: total for seat, total in totals.items() if isinstance(total, int)},
+        late=late,
+        undone=frozenset(undone),
+        ended_at=_instant("ended_at", data.get("ended_at")),
+        deleted_at=_instant("deleted_at", data.get("deleted_at")),
+        rematch_of=token("of", rematch.get("of")),
+        round=whole_number("round", rematch.get("round", 1), range(1, 10**6)),
+        skipped=seats.many("skipped", data.get("skipped")),
+        draft=_draft(seats.keyed("unfinished_hand", data.get("unfinished_hand")), [rules, *corrected][-1]),
+        log=[_logged(an_object("log", entry), events, seats) for entry in a_list("log", data.get("log"))],
+    )
+
+
+def rules_from(data: object) -> Rules:
+    with within("rules"):
+        try:
+            return load_rules(an_object("rules", data))
+        except RecursionError:
+            raise refuse("expected_object", field="rules") from None
+
+
+def token(field: str, value: object) -> str | None:
+    if value is not None and not re.fullmatch(r"[\w-]{1,64}", text(field, value), re.ASCII):
+        raise refuse("expected_id", field=field, text=quote(value))
+    return None if value is None else str(value).lower()
+
+
+def _event(data: Json, position: int, seats: _Seats, late: frozenset[int]) -> Event:
+    kind = data.get("type")
+    if kind not in _KINDS:
+        raise refuse("unknown_choice", field="type", text=quote(kind), known=", ".join(_KINDS))
+    if kind in ("hand", "tiebreak"):
+        return HandEvent(position, _results(data.get("results"), seats), kind == "tiebreak")
+    if missing := [field for field in _NEEDS.get(kind, ()) if not data.get(field)]:
+        raise refuse("field_missing", field=missing[0])
+    totals = seats.keyed("totals", data.get("totals"))
+    first_seats = [seat for seat in range(len(seats.names)) if seat not in late] if totals else []
+    return ChangeEvent(
+        ChangeKind(kind),
+        position,
+        seat=seats.one(data["player"]) if data.get("player") else None,
+        other=seats.one(data["other"]) if data.get("other") else None,
+        seats=seats.many("players", data.get("players")),
+        completed=tuple(
+            whole_number("completed", n, _PHASES) for n in a_list("completed", data.get("completed"))
+        ),
+        points=whole_number("points", data.get("points", 0), _HEAD_START),
+        totals=tuple(whole_number("totals", totals.get(seat), _HEAD_START) for seat in first_seats),
+        rules=rules_from(data["rules"]) if kind == ChangeKind.RULES else None,
+    )
+
+
+def _results(data: object, seats: _Seats) -> dict[int, Result]:
+    results = {
+        seat: _result(an_object("results", given)) for seat, given in seats.keyed("results", data).items()
+    }
+    if sum(result.out for result in results.values()) > 1:
+        raise refuse("two_out")
+    return results
+
+
+def _result(data: Json) -> Result:
+    phase, cards, melds = data.get("phase"), data.get("cards"), data.get("melds")
+    result = Result(
+        switch("out", data.get("out", False)),
+        switch("laid", data.get("laid", False)),
+        whole_number("points", data.get("points"), POINTS),
+        None if phase is None else whole_number("phase", phase, _PHASES),
+        _cards(text("cards", cards)) if cards else None,
+        _melds(text("melds", melds)) if melds else None,
+    )
+    if result.out and (result.points or result.cards or not result.laid):
+        raise refuse("out_with_points" if result.laid else "out_not_laid")
+    return result
+
+
+@lru_cache(maxsize=1024)
+def _cards(given: str) -> str | None:
+    return format_cards(parse_cards(given)) or None
+
+
+def _melds(given: str) -> str | None:
+    groups = parse_groups(given)
+    require_numbers(card for group in groups for card in group)
+    return format_groups(groups) or None
+
+
+def _draft(entries: dict[int, Any], rules: Rules) -> dict[int, Json]:
+    draft = {}
+    for seat, given in entries.items():
+        data = an_object("unfinished_hand", given)
+        # Its phase may be from before the rules were corrected.
+        stale = not isinstance(data.get("phase"), int) or rules.phase(data["phase"]) is None
+        draft[seat] = entry = dump_entry(read_entry({**data, "phase": None} if stale else data, rules))
+        entry |= {
+            key: read(entry[key]) or ""
+            for key, read in (("cards", _cards), ("melds", _melds))
+            if key in entry
+        }
+    return draft
+
+
+def _logged(data: Json, events: Sequence[Event], seats: _Seats) -> Json:
+    with within("log"):
+        if data.get("action") not in list(Action):
+            raise refuse(
+                "unknown_choice", field="action", text=quote(data.get("action")), known=", ".join(Action)
+            )
+        step = whole_number("step", data.get("step"), range(1, max(1, len(events)) + 1))
+        event = events[step - 1] if events else None
+        about_hand = data["action"] not in (Action.CHANGED, Action.CHANGE_UNDONE)
+        if not isinstance(event, HandEvent if about_hand else ChangeEvent):
+            raise refuse("no_such_hand" if about_hand else "no_such_change")
+
+        def results(given: object) -> Json | None:
+            if not given or not isinstance(event, HandEvent):
+                return None
+            return dump_results(event.results if given is True else _results(given, seats))
+
+        return {
+            "at": _instant("at", data.get("at") or ""),
+            "action": data["action"],
+            "position": step,
+            "number": whole_number("hand", data.get("hand"), _STEPS) if about_hand else None,
+            "before": results(data.get("before")),
+            "after": results(data.get("after")),
+        }
+
+
+def _moment(field: str, value: object) -> datetime | None:
+    if value is None:
+        return None
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(text(field, value))
+        if 1800 < moment.year < 3000:
+            return moment
+    raise refuse("expected_moment", field=field, text=quote(value))
+
+
+def _instant(field: str, value: object) -> datetime | None:
+    moment = _moment(field, value)
+    return moment.replace(tzinfo=UTC) if moment and not moment.tzinfo else moment

@@ -1,0 +1,121 @@
+"""Writes XLSX: a worksheet to look at, and behind it the long table that can be imported again."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from ...games.table import Table
+from ..spots import Spot
+from .flat import HEADINGS, Cell
+
+#: Beyond this, a column for each player would be mostly empty.
+_MOST_PLAYER_COLUMNS = 30
+_WIDEST = 40
+
+#: The headings, in the reader's language.
+Words = Mapping[str, str]
+
+
+class Page(NamedTuple):
+    title: str
+    rows: Sequence[Sequence[Cell]]
+    #: The heading's row, and those that sum up.
+    heading: int = 0
+    bold: Sequence[int] = ()
+
+
+class Summary(NamedTuple):
+    """One game's line in the list of all."""
+
+    number: int
+    day: date
+    winners: str
+    status: str
+    hands: int
+    place: str
+    note: str
+    totals: Mapping[str, int]
+
+
+def summary_of(table: Table, number: int, day: date, words: Words) -> Summary:
+    game, state = table.game, table.state
+    winners = ", ".join(map(table.name, state.winners))
+    totals = {table.name(standing.seat): standing.total for standing in state.standings}
+    return Summary(number, day, winners, words[state.status], game.hand_count, game.place, game.note, totals)
+
+
+def list_of_games(games: Sequence[Summary], words: Words) -> Page:
+    names = list(dict.fromkeys(name for game in games for name in game.totals))
+    names = names if len(names) <= _MOST_PLAYER_COLUMNS else []
+    before, after = ("game", "date", "winner"), ("hands", "status", "place", "note")
+    heading = [*(words[key] for key in before), *names, *(words[key] for key in after)]
+    rows = [
+        [g.number, g.day, g.winners, *map(g.totals.get, names), g.hands or None, g.status, g.place, g.note]
+        for g in games
+    ]
+    return Page(words["games"], [heading, *rows])
+
+
+def score_sheet(table: Table, day: date, words: Words) -> Page:
+    state, seats = table.state, list(table.names)
+    rows: list[list[Cell]] = [["Phase 10", day], [], [words["hand"], *table.names.values()]]
+    for hand in state.hands:
+        label = words["tiebreak"] if hand.tiebreak else hand.number if hand.counted else f"({hand.number})"
+        rows.append([label, *(hand.results[seat].points if seat in hand.results else None for seat in seats)])
+    standings = [state.standing(seat) for seat in seats]
+    rows.append([words["total"], *(s.total if s else None for s in standings)])
+    bold = [0, len(rows) - 1]
+    if state.hands:
+        rows.append([words["phases"], *(len(s.completed) if s else None for s in standings)])
+    rows += [[words["rank"], *(s.rank if s else None for s in standings)], []]
+    winners = ", ".join(map(table.name, state.winners))
+    foot = {"winner": winners, "place": table.game.place, "note": table.game.note}
+    rows += [[words[key], text] for key, text in foot.items() if text]
+    return Page(words["sheet"], rows, heading=2, bold=bold)
+
+
+def write_workbook(first: Page, rows: Sequence[Sequence[Cell]], words: Words) -> bytes:
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    for page in (first, Page(words["data"], [HEADINGS, *rows])):
+        _write_page(book.create_sheet(page.title), page)
+    file = BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _write_page(sheet: Any, page: Page) -> None:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font, PatternFill
+
+    def dressed(value: Cell, index: int, column: int) -> object:
+        # openpyxl would take these for a formula or an error.
+        risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "#"))
+        if not (risky or index == page.heading or index in page.bold):
+            return value if value != "" else None
+        cell = WriteOnlyCell(sheet)
+        cell.value = value
+        if risky:
+            cell.data_type, cell.quotePrefix = "s", True
+        if index == page.heading:
+            cell.font, cell.fill = Font(bold=True, color="FFFFFF"), PatternFill("solid", fgColor="1C2554")
+            words = any(isinstance(other, str) for other in columns[column][index + 1 : index + 3])
+            cell.alignment = Alignment(horizontal="left" if words and not page.heading else "right")
+        elif index in page.bold:
+            cell.font = Font(bold=True)
+        return cell
+
+    sample = page.rows[:200]
+    columns = [[row[c] if c < len(row) else None for row in sample] for c in range(max(map(len, sample)))]
+    for number, cells in enumerate(columns, 1):
+        # On a score sheet, the note at the foot runs on across the players' columns.
+        measured = cells[: page.bold[-1] + 1] if page.bold and number > 1 else cells
+        longest = max(len(str(cell or "")) for cell in measured)
+        sheet.column_dimensions[Spot(column=number).letters].width = min(_WIDEST, max(9, longest + 4))
+    sheet.freeze_panes = f"A{page.heading + 2}"
+    if not page.heading:
+        sheet.auto_filter.ref = f"A1:{Spot(len(page.rows), len(columns)).key}"
+    for index, row in enumerate(page.rows):
+        sheet.append([dressed(value, index, column) for column, value in enumerate(row)])

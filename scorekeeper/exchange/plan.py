@@ -1,0 +1,201 @@
+"""Replays a file's games and compares them with the family's. Nothing is written, and no lock is held."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, time, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from ..games.names import name_key
+from ..games.roster import roster
+from ..games.table import Table
+from ..models import Family, Game, Player, db, now
+from ..models.base import new_id
+from ..rules.events import ChangeEvent, ChangeKind, Event
+from ..rules.problems import Refused, quote, refuse
+from ..rules.replay import replay
+from ..rules.state import GameState, Reason, Status
+from .choices import NOBODY
+from .reading import Enough, Reading
+from .records import Record
+
+_MIDDAY = time(12)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A game in the file, played through."""
+
+    id: str
+    record: Record
+    state: GameState
+    #: As the roster spells them.
+    names: Sequence[str]
+    started_at: datetime
+    zoneless: bool
+    duplicate: bool
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for event in self.record.events if event.id not in self.record.undone]
+
+    def table(self) -> Table:
+        """As if it were stored."""
+        game = Game(id=self.id, version=1, started_at=self.started_at, zoneless=self.zoneless)
+        players = {seat: Player(name=name) for seat, name in enumerate(self.names)}
+        return Table(game, players, self.events, self.state)
+
+
+class Stored(NamedTuple):
+    hands: int
+    binned: bool
+
+
+@dataclass
+class Plan:
+    reading: Reading
+    new: int = 0
+    duplicates: int = 0
+    undated: int = 0
+    #: Each name as the file writes it, and as it will be stored.
+    names: dict[str, str] = field(default_factory=dict)
+    #: The `name_key` of everyone on the roster.
+    known: frozenset[str] = frozenset()
+
+
+def stored_games(family_id: str) -> dict[str, Stored]:
+    """By uuid and by fingerprint."""
+    columns = (Game.uuid, Game.fingerprint, Game.hand_count, Game.deleted_at.is_not(None))
+    rows = db.session.execute(select(*columns).where(Game.family_id == family_id))
+    return {key: Stored(hands, binned) for *keys, hands, binned in rows for key in keys if key}
+
+
+def make_plan(family: Family, reading: Reading, each: Callable[[Found], None]) -> Plan:
+    """`each` sees every game once. None is kept here, since 20,000 would not fit a small server's memory."""
+    planner = _Planner(family, reading)
+    # A snapshot held open for minutes would keep the database from tidying up.
+    db.session.rollback()
+    with suppress(Enough):
+        for done, build in enumerate(reading.games):
+            reading.progress("checking", done, len(reading.games))
+            if record := build():
+                each(planner.check(record))
+    for player in reading.roster:
+        planner.name_for(player["name"])
+    return planner.plan
+
+
+def require_answers(reading: Reading) -> None:
+    if problems := reading.open_problems:
+        raise Refused(*problems)
+
+
+class _Planner:
+    def __init__(self, family: Family, reading: Reading) -> None:
+        self._reading, self._choices = reading, reading.choices
+        self._spellings = {player.name_key: player.name for player in roster(family, retired=True)}
+        self._stored = stored_games(family.id)
+        self._played = set[frozenset[tuple[str, int]]]()
+        self._per_day = Counter[datetime]()
+        self._now = now()
+        self.plan = Plan(reading, known=frozenset(self._spellings))
+
+    def name_for(self, written: str) -> str:
+        if written not in self.plan.names:
+            name = self._choices.name_for(written)
+            self.plan.names[written] = self._spellings.setdefault(name_key(name), name)
+        return self.plan.names[written]
+
+    def check(self, record: Record) -> Found:
+        names = [self.name_for(name) for name in record.names]
+        if len(set(names)) < len(names):
+            raise refuse("player_twice", at=record.at, name=Counter(names).most_common(1)[0][0])
+        self._pick_winner(record, names)
+        first_seats = [seat for seat in range(len(names)) if seat not in record.late]
+        live = [event for event in record.events if event.id not in record.undone]
+        state = record.state or replay(record.rules, first_seats, record.dealer, live)
+        duplicate = self._is_duplicate(record, state, names)
+        found = Found(new_id(), record, state, names, *self._start(record), duplicate)
+        self.plan.duplicates += duplicate
+        self.plan.new += not duplicate
+        if not duplicate and not self._reading.notes_dropped:
+            self._take_notes(found)
+        return found
+
+    def _pick_winner(self, record: Record, names: Sequence[str]) -> None:
+        key, first = f"winner.{record.at.key}", next(iter(record.events), None)
+        picked = self._choices.get(key)
+        if picked is None or not isinstance(first, ChangeEvent) or first.kind is not ChangeKind.TOTALS:
+            return
+        spellings = (record.names, names)
+        seats = [
+            seat
+            for given in spellings
+            for seat, name in enumerate(given)
+            if name_key(name) == name_key(picked)
+        ]
+        if not seats and picked != NOBODY:
+            raise refuse("winner_unknown", at=record.at, field=key, text=quote(picked))
+        record.events[0] = replace(first, seats=tuple(seats[:1]))
+
+    def _is_duplicate(self, record: Record, state: GameState, names: Sequence[str]) -> bool:
+        keys = [key for key in (record.uuid, record.fingerprint) if key]
+        hands = sum(hand.counted and not hand.tiebreak for hand in state.hands)
+        if stored := next((self._stored[key] for key in keys if key in self._stored), None):
+            if stored.binned and not record.deleted_at:
+                self._reading.note("duplicate_in_bin", record.at)
+            elif stored.hands < hands:
+                self._reading.note("duplicate_differs", record.at, stored=stored.hands, given=hands)
+            return True
+        if self._reading.format == "workbook":
+            # A worksheet that lists the results of the others.
+            totals = frozenset((names[standing.seat], standing.total) for standing in state.standings)
+            if hands:
+                self._played.add(totals)
+            elif totals in self._played:
+                return True
+        self._stored |= dict.fromkeys(keys, Stored(hands, binned=False))
+        return False
+
+    def _start(self, record: Record) -> tuple[datetime, bool]:
+        start = record.started_at
+        said = self._choices.day(f"date.{record.at.key}")
+        if start is None or len(self._reading.games) == 1:
+            said = said or self._choices.day("date")
+        if said and (start is None or said != start.date()):
+            start = datetime.combine(said, _MIDDAY)
+        if start is None:
+            self.plan.undated += 1
+            return self._now + timedelta(microseconds=self.plan.undated), False
+        if start.tzinfo:
+            return start, False
+        if start.time() == _MIDDAY and self._reading.format != "export":
+            # One day's games keep the order of the file.
+            self._per_day[start] += 1
+            start += timedelta(seconds=self._per_day[start] - 1)
+        return start.replace(tzinfo=UTC), True
+
+    def _take_notes(self, found: Found) -> None:
+        record, state, note = found.record, found.state, self._reading.note
+        totals: Mapping[int, int] = {standing.seat: standing.total for standing in state.standings}
+        for seat, written in record.totals.items():
+            if totals.get(seat, written) != written:
+                note(
+                    "total_differs", record.at, name=found.names[seat], written=written, counted=totals[seat]
+                )
+        if self._reading.format == "export":
+            return
+        at = record.at if len(self._reading.games) > 1 else None
+        if found.started_at > self._now + timedelta(days=2):
+            note("date_ahead", at, day=found.started_at.date())
+        if state.reason is Reason.REMEMBERED and not state.winners:
+            note("no_winner", record.at)
+        if not state.ended:
+            note("left_in_tie" if state.status is Status.TIEBREAK else "left_unfinished", at)
+        if beyond := [hand.number for hand in state.hands if not hand.counted]:
+            note("hands_beyond", at, last=beyond[0] - 1, count=len(beyond))
+        if flagged := [hand.number for hand in state.hands if hand.counted and hand.flags]:
+            note("hands_flagged", at, hands=flagged)

@@ -1,0 +1,121 @@
+"""What is known of a file so far: its games, and whatever had to be noted or asked on the way."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..games.names import clean_text
+from ..models.base import Json
+from ..rules.problems import Problem
+from .choices import Choices, Layout
+from .grid import storable
+from .limits import MAX_NOTE, check_games
+from .records import Record
+from .spots import Spot
+
+MAX_NOTES = 100
+#: Reading stops at this many open questions. The rest come up once those are answered.
+MAX_OPEN = 30
+
+Stage = Literal["reading", "checking", "saving"]
+#: Is told how many steps of how many are done.
+Progress = Callable[[Stage, int, int], None]
+
+
+@dataclass(frozen=True)
+class Blank:
+    """Something for the user to fill in: one of the `Choices`."""
+
+    key: str
+    label: str = ""
+    options: Sequence[str] = ()
+
+    @property
+    def kind(self) -> str:
+        return self.key.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Question:
+    problem: Problem
+    blanks: Sequence[Blank]
+    answered: bool = False
+
+
+@dataclass
+class SheetReading:
+    """How one worksheet was taken."""
+
+    number: int
+    title: str
+    layout: Layout | None = None
+    players_in_rows: bool = False
+    phases: bool = False
+    skipped: bool = False
+
+
+class Enough(Exception):
+    """There are so many open questions that reading on would only add noise."""
+
+
+@dataclass
+class Reading:
+    choices: Choices
+    progress: Progress = lambda stage, done, of: None
+    format: Literal["sheet", "workbook", "bgstats", "export"] = "sheet"
+    encoding: str | None = None
+    sheets: list[SheetReading] = field(default_factory=list)
+    #: Each builds its game when called, so that they need not all be in memory. None: left out.
+    games: list[Callable[[], Record | None]] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+    notes_dropped: int = 0
+    questions: dict[str, Question] = field(default_factory=dict)
+    family_name: str = ""
+    roster: list[Json] = field(default_factory=list)
+    rule_sets: list[Json] = field(default_factory=list)
+    _seen: Counter[str] = field(default_factory=Counter)
+    _open: int = 0
+
+    @property
+    def open_problems(self) -> list[Problem]:
+        return [question.problem for question in self.questions.values() if not question.answered]
+
+    def add(self, build: Callable[[], Record | None]) -> None:
+        self.games.append(build)
+        check_games(len(self.games))
+
+    def note(self, code: str, at: Spot | None = None, **params: Any) -> None:
+        if len(self.notes) < MAX_NOTES:
+            self.notes.append(Problem(code, {"at": at, **params}))
+        else:
+            self.notes_dropped += 1
+
+    def ask(self, code: str, at: Spot, blank: Blank, **params: Any) -> str | None:
+        """The user's answer. Until there is one, nothing can be imported."""
+        answer = self.choices.get(blank.key)
+        self.put(code, at, [blank], answered=answer is not None, **params)
+        return answer
+
+    def put(self, code: str, at: Spot, blanks: Sequence[Blank], *, answered: bool, **params: Any) -> None:
+        """A question whose caller judges whether the answers settle it."""
+        key = blanks[0].key
+        before = self.questions.get(key)
+        if before and (answered or not before.answered):
+            return
+        self.questions[key] = Question(Problem(code, {"at": at, "field": key, **params}), blanks, answered)
+        self._open += not answered
+        if self._open >= MAX_OPEN:
+            raise Enough
+
+    def shortened(self, text: str, limit: int, at: Spot) -> str:
+        """A place or a note from another program's file, as it can be stored."""
+        text = clean_text("note", storable(text), 3 * len(text), lines=limit == MAX_NOTE)
+        if len(text) > limit:
+            self.note("text_shortened", at, limit=limit)
+        return text[:limit].strip()
+
+    def numbered(self, fingerprint: str) -> str:
+        """Two games of one evening can end on the same totals, and are still two games."""
+        self._seen[fingerprint] += 1
+        return fingerprint if self._seen[fingerprint] == 1 else f"{fingerprint}-{self._seen[fingerprint]}"

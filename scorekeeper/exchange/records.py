@@ -1,0 +1,58 @@
+"""A game on its way in from a file: what will be stored, with names in place of ids."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from hashlib import sha256
+
+from ..games.names import name_key
+from ..models.base import Json
+from ..rules.events import ChangeEvent, ChangeKind, Event
+from ..rules.ruleset import Rules
+from ..rules.state import GameState
+from .spots import Spot
+
+
+@dataclass
+class Record:
+    #: By seat number.
+    names: list[str]
+    rules: Rules
+    #: Their ids are their positions, and the `undone` ones are among them.
+    events: list[Event]
+    at: Spot
+    #: None if the file does not say. Without a zone, it is what a clock on the wall showed.
+    started_at: datetime | None = None
+    place: str = ""
+    note: str = ""
+    dealer: int = 0
+    uuid: str | None = None
+    fingerprint: str | None = None
+    #: Where the reader has replayed the game already.
+    state: GameState | None = None
+    #: What the file itself says that each seat ended on, to check against.
+    totals: Mapping[int, int] = field(default_factory=dict)
+
+    # Only our own exports know the rest.
+    late: frozenset[int] = frozenset()
+    undone: frozenset[int] = frozenset()
+    ended_at: datetime | None = None
+    deleted_at: datetime | None = None
+    #: The uuid of the game that began the series.
+    rematch_of: str | None = None
+    round: int = 1
+    skipped: Sequence[int] = ()
+    draft: Mapping[int, Json] = field(default_factory=dict)
+    log: Sequence[Json] = ()
+
+
+def only_totals(totals: Sequence[int], winners: Sequence[int]) -> list[Event]:
+    return [ChangeEvent(ChangeKind.TOTALS, 1, seats=tuple(winners), totals=tuple(totals))]
+
+
+def fingerprint(names: Sequence[str], rows: Sequence[Sequence[int | None]], day: datetime | None) -> str:
+    """Equal for one game however it was saved: in any order of columns, and either order of day and month."""
+    columns = sorted((name_key(name), [row[seat] or 0 for row in rows]) for seat, name in enumerate(names))
+    when = day and (day.year, sorted((day.month, day.day)))
+    return sha256(json.dumps([columns, when]).encode()).hexdigest()[:32]

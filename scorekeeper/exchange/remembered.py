@@ -1,0 +1,29 @@
+"""A game of which only the date, the totals and the winner are remembered."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time
+
+from ..games.names import clean_names
+from ..models import Family
+from ..rules.problems import refuse
+from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
+from .choices import Choices
+from .importer import Imported, import_games
+from .reading import Reading
+from .records import Record, fingerprint, only_totals
+from .spots import Spot
+
+
+def remember_game(
+    family: Family, day: date, names: Sequence[str], totals: Sequence[int], winners: Sequence[int]
+) -> Imported:
+    """Saved as an import of one game, so that it can be undone and a second tap adds nothing."""
+    names = clean_names(names)
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))
+    reading, start = Reading(Choices()), datetime.combine(day, time(12))
+    rules, events = reading.choices.rules_for(len(names)), only_totals(totals, winners)
+    reading.add(
+        lambda: Record(names, rules, events, Spot(), start, fingerprint=fingerprint(names, [totals], start))
+    )
+    return import_games(family, reading, "")

@@ -1,0 +1,5 @@
+"""Score sheets, recognised from their content.
+
+`tables` finds the headings and turns a sheet so that players run across, `columns` and `rows` say what
+each one holds, `layouts` what the numbers are, and `hands` and `results` make games of them.
+"""

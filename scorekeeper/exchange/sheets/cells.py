@@ -1,0 +1,72 @@
+"""The numbers in a sheet's cells."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..limits import TOTALS
+from .words import Word, word_of
+
+_DASH = re.compile(r"[-‐‑‒–—―−/]{1,3}|\./\.")
+_DECIMAL = re.compile(r"\+?[0-9]{1,9}(?:[.,][0-9]{0,17})?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"([1-9])[., '’]([0-9]{3})(?:[.,]0+)?")
+_WITH_PHASE = re.compile(
+    r"(.*?) ?[|/(] ?(?:(?:ph?|phase|fase)\.? ?)?([0-9]{1,3})(?:[.,]0+)?\)?", re.IGNORECASE
+)
+_NUMERIC = re.compile(r"[-−+(]?[0-9][0-9., '’]*[)*]?")
+
+
+class Score(NamedTuple):
+    #: None for a blank.
+    points: int | None
+    phase: int | None = None
+    #: A dash: nothing scored in a hand, and no change in running totals.
+    dash: bool = False
+    #: The player was not in this hand or game.
+    absent: bool = False
+
+
+BLANK = Score(None)
+NOT_THERE = Score(None, absent=True)
+
+
+@lru_cache(maxsize=8192)
+def read_score(text: str) -> Score | None:
+    """None if the cell is not a score, or could be two different ones."""
+    text = unicodedata.normalize("NFKC", text[:60]).strip()
+    if score := _points(text):
+        return score
+    match = _WITH_PHASE.fullmatch(text)
+    score = match and _points(match[1])
+    return score._replace(phase=int(match[2])) if match and score else None
+
+
+@lru_cache(maxsize=8192)
+def is_figure(text: str) -> bool:
+    """Whether it stands where a score would, even if it is not a usable one."""
+    if not text or word_of(text):
+        return False
+    return read_score(text) is not None or (bool(_NUMERIC.fullmatch(text)) and text.count(".") < 2)
+
+
+def read_whole(text: str) -> int | None:
+    if thousands := _THOUSANDS.fullmatch(text):
+        # 1.000 is a thousand in Bonn and one in Boston; 1.005 can only be whole as a thousand and five.
+        return None if thousands[2] == "000" and text[1] in ".," else int(thousands[1] + thousands[2])
+    if not _DECIMAL.fullmatch(text):
+        return None
+    number = Decimal(text.replace(",", "."))
+    whole = int(number.to_integral_value())
+    return whole if abs(number - whole) < Decimal("1e-9") and whole in TOTALS else None
+
+
+def _points(text: str) -> Score | None:
+    if not text:
+        return BLANK
+    if _DASH.fullmatch(text) or text.lower() in ("out", "raus", "aus"):
+        return Score(0, dash=True)
+    number, _, unit = text.rpartition(" ")
+    points = read_whole(number if word_of(unit) is Word.POINTS else text)
+    return None if points is None else Score(points)

@@ -1,0 +1,182 @@
+"""What each column of a table holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ...games.names import clean_name, name_key
+from ...rules.problems import Refused, quote, refuse
+from ..choices import OPTIONS, SKIP
+from ..dates import find_date
+from ..grid import Line
+from ..reading import Blank, Reading
+from .cells import is_figure, read_score
+from .tables import Table, figures
+from .words import Word, label_of, numbered, split_heading, word_of
+
+#: Enough lines to tell what a column holds.
+_SAMPLE = 300
+_MOST_COLUMNS = 600
+_PARTS = (Word.POINTS, Word.PHASE, Word.TOTAL)
+
+
+@dataclass
+class Player:
+    name: str
+    points: int
+    phase: int | None = None
+    #: Running totals beside the points.
+    total: int | None = None
+
+
+@dataclass
+class Columns:
+    players: list[Player] = field(default_factory=list)
+    #: The position of the hand numbers, the date and so on.
+    others: dict[Word, int] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    @property
+    def numbers(self) -> int | None:
+        return self.others.get(Word.HAND, self.others.get(Word.COUNTER))
+
+
+def is_summary(line: Line) -> bool:
+    """Whether its label says that it sums up other lines."""
+    label = next((cell for cell in (line.filled[0], line.filled[-1]) if not is_figure(cell)), "")
+    return word_of(label) in (Word.TOTAL, Word.OTHER, Word.PHASE) and (
+        label == line.filled[0] or (word_of(label) is Word.TOTAL and not _is_numbered(line))
+    )
+
+
+def _is_numbered(line: Line) -> bool:
+    return label_of(line.filled[0]) is not None and not is_figure(line.filled[0])
+
+
+def read_columns(table: Table, reading: Reading) -> Columns:
+    lines = [line for line in table.body if figures(line)]
+    lines = [line for line in lines if not is_summary(line)] or lines
+    width = max(len(line.cells) for line in (table.header, *lines))
+    if width > _MOST_COLUMNS:
+        raise refuse("not_scores")
+    content = [[cell for line in lines if (cell := line.get(p))][:_SAMPLE] for p in range(width)]
+    headings = _headings(table, width)
+    columns, parts = Columns(), dict[str, tuple[str, dict[Word, int]]]()
+    for position, ((name, part), cells) in enumerate(zip(headings, content, strict=True)):
+        role = None if part else _role(name, cells, position, columns)
+        if role is not None:
+            columns.others.setdefault(role, position)
+        elif name and (not cells or _mostly_figures(cells)):
+            own = parts.setdefault(name_key(name), (name, {}))[1]
+            if own.setdefault(part or Word.POINTS, position) != position:
+                raise refuse("player_twice", at=table.grid.spot(table.header, position), name=quote(name))
+        elif cells and _mostly_figures(cells):
+            at = table.grid.spot(position=position)
+            answer = reading.ask("column_unnamed", at, Blank(f"column.{at.key}", options=[SKIP]))
+            if answer not in (None, SKIP):
+                raise refuse("column_unnamed", at=at)
+        elif cells:
+            reading.note("column_ignored", table.grid.spot(position=position), text=quote(name or cells[0]))
+    for name, own in parts.values():
+        points = own.get(Word.POINTS, own.get(Word.TOTAL))
+        if points is None:
+            raise refuse("points_missing", at=table.grid.spot(position=own[Word.PHASE]), name=quote(name))
+        total = own.get(Word.TOTAL) if Word.POINTS in own else None
+        columns.players.append(Player(name, points, own.get(Word.PHASE), total))
+    columns.players = [p for p in columns.players if _plays(p, columns, content, table, lines, reading)]
+    for player in columns.players:
+        try:
+            player.name = clean_name(player.name)
+        except Refused:
+            at = table.grid.spot(table.header, player.points)
+            raise refuse("not_a_name", at=at, text=quote(player.name)) from None
+    return columns
+
+
+def _headings(table: Table, width: int) -> list[tuple[str, Word | None]]:
+    """Each column's heading, as a name and the part of that player's columns that it is."""
+    texts = [table.header.get(position) for position in range(width)]
+    words = [word_of(text) for text in texts]
+    headings, name, above = list[tuple[str, Word | None]](), "", None
+    for position, (text, word) in enumerate(zip(texts, words, strict=True)):
+        extra = table.parts.get(position) if table.parts else ""
+        part = word_of(extra) if word_of(extra) in _PARTS else None
+        if table.parts and table.parts.number < table.header.number:
+            # "Score" once, merged over all the names.
+            above = part = part or (None if extra else above)
+        if text and not word:
+            name, own = split_heading(text)
+            headings.append((name, own or part))
+        elif name and not text and part:
+            headings.append((name, part))
+        elif name and word in _PARTS and words.count(word) > 1:
+            headings.append((name, word))
+        else:
+            name = ""
+            headings.append((text or extra, None))
+    return headings
+
+
+def _role(heading: str, cells: Sequence[str], position: int, columns: Columns) -> Word | None:
+    """None for a column that is a player's, or nobody's."""
+    word = word_of(heading)
+    if word is Word.HAND and len(cells) > 1 and not _counts(cells) and _in_fives(cells):
+        # Ronda is also a name.
+        return None
+    if word in (Word.PHASE, Word.POINTS, Word.PLAYER) or word is None:
+        labels = {label_of(cell) for cell in cells if not is_figure(cell)}
+        if sum(find_date(cell) is not None for cell in cells) > len(cells) / 2:
+            return Word.DATE
+        if named := labels & {Word.HAND, Word.GAME}:
+            return named.pop()
+        if columns.numbers is None and _counts(cells) and (len(cells) > 1 or not position):
+            return Word.COUNTER
+        return Word.OTHER if word else None
+    if word is Word.PLACE and _mostly_figures(cells):
+        return Word.OTHER
+    return word
+
+
+def _counts(cells: Sequence[str]) -> bool:
+    """1, 2, 3 and so on, up or down, perhaps with a slip or a new start."""
+    numbers = [label[1] for cell in cells if (label := numbered(cell))]
+    steps = [abs(after - before) == 1 or after == 1 for before, after in pairwise(numbers)]
+    return 1 in numbers and len(numbers) > len(cells) / 2 and sum(steps) >= 0.7 * len(steps)
+
+
+def _mostly_figures(cells: Sequence[str]) -> bool:
+    """Even a few make it a column of scores, whose other cells are then asked about."""
+    return sum(is_figure(cell) or read_score(cell) is not None for cell in cells) >= len(cells) / 3
+
+
+def _in_fives(cells: Sequence[str], share: float = 0.9) -> bool:
+    points = [score.points for cell in cells if (score := read_score(cell)) and score.points is not None]
+    return sum(value % 5 == 0 for value in points) >= share * len(points)
+
+
+def _plays(
+    player: Player,
+    columns: Columns,
+    content: Sequence[Sequence[str]],
+    table: Table,
+    lines: Sequence[Line],
+    reading: Reading,
+) -> bool:
+    at, cells = table.grid.spot(position=player.points), content[player.points]
+    others = [other.points for other in columns.players if other is not player and content[other.points]]
+    said = reading.choices.get(f"column.{at.key}")
+    if not cells:
+        # Blank throughout: either not there at all, or out in every hand.
+        scores = (read_score(line.get(position)) for line in lines for position in others)
+        if Word.DATE not in columns.others and all(score and score.points for score in scores):
+            return True
+        reading.note("column_empty", at, name=quote(player.name))
+        return False
+    stands_out = len(cells) > 2 and len(others) > 1 and not _in_fives(cells, 0.5)
+    if said or (stands_out and all(_in_fives(content[position]) for position in others)):
+        blank = Blank(f"column.{at.key}", options=OPTIONS["column"])
+        return reading.ask("column_doubted", at, blank, name=quote(player.name)) == "keep"
+    return True

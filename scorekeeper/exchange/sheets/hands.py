@@ -1,0 +1,209 @@
+"""Plays a sheet's hands through the rules, to make a game of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...games.table import MAX_EVENTS, MAX_HANDS
+from ...rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ...rules.hands import POINTS, Deal, Result, infer_laid
+from ...rules.phases import Phase
+from ...rules.problems import quote, refuse
+from ...rules.replay import Replay
+from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Progress
+from ..choices import ABSENT, Layout
+from ..limits import MAX_NOTE, MAX_PLACE
+from ..reading import Blank
+from ..records import Record, fingerprint
+from .calendar import Calendar
+from .cells import NOT_THERE, Score
+from .phases import attempts
+from .points import points_per_hand
+from .rows import Row, Sheet
+from .titles import date_of_sheet, winner_named
+from .words import Word
+
+
+def game_of(
+    sheet: Sheet, calendar: Calendar, rows: Sequence[Row], layout: Layout, *, last: bool
+) -> Record | None:
+    names, at = sheet.columns.names, sheet.spot(rows[0])
+    if sum(not row.total for row in rows) > MAX_HANDS:
+        raise refuse("sheet_too_long", at=at, limit=MAX_HANDS)
+    hands = points_per_hand(sheet, rows, layout)
+    if not hands:
+        return None
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise refuse("row_player_count", at=at, least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))
+    game = _Game(sheet, hands)
+    game.play()
+    if len(game.events) > MAX_EVENTS:
+        raise refuse("too_many_events", limit=MAX_EVENTS)
+    state = game.replay.state()
+    totals = [row for row in rows if row.total]
+    written = (winner_named(sheet.remarks) if last else "") or "".join(
+        sheet.cell(r, Word.WINNER) for r in totals[-1:]
+    )
+    written = written or game.winner_in_margin
+    if written and sheet.seats_named(written) not in (sorted(state.winners), []):
+        sheet.reading.note("winner_differs", at, text=quote(written))
+    dated = next((row for row in hands if sheet.cell(row, Word.DATE)), None)
+    day = sheet.date(dated, calendar) if dated else date_of_sheet(sheet, calendar, rows[0].remarks)
+    notes = dict.fromkeys(filter(None, (sheet.text(row, Word.NOTE, MAX_NOTE) for row in hands)))
+    return Record(
+        names,
+        game.rules,
+        game.events,
+        at,
+        day,
+        place=sheet.text(hands[0], Word.PLACE, MAX_PLACE),
+        note="\n".join(notes)[:MAX_NOTE].strip(),
+        dealer=game.first_dealer,
+        fingerprint=fingerprint(names, [[score.points for score in hand.scores] for hand in hands], day),
+        state=state,
+    )
+
+
+class _Game:
+    def __init__(self, sheet: Sheet, hands: Sequence[Row]) -> None:
+        self._sheet, self._reading, self._hands = sheet, sheet.reading, hands
+        self._seats = range(len(sheet.columns.players))
+        self.rules = self._reading.choices.rules_for(len(self._seats))
+        self.first_dealer = next(iter(self._named(hands[0], Word.DEALER)), 0)
+        self.replay = Replay(self.rules, self._seats, self.first_dealer)
+        self.events: list[Event] = []
+        self._gone = set[int]()
+        self._off_phase: list[tuple[Row, int, int, int]] = []
+        # A name beside the last of many hands, and no other, is the game's winner rather than the hand's.
+        *earlier, final = (sheet.cell(hand, Word.WINNER) for hand in hands)
+        self.winner_in_margin = final if len(earlier) > 1 and not any(earlier) else ""
+
+    def play(self) -> None:
+        for index, (hand, tried) in enumerate(
+            zip(self._hands, attempts(self._hands, self.rules), strict=True)
+        ):
+            deal = self.replay.deal(self._seats)
+            if deal and deal.tiebreak:
+                self._break_tie(hand, deal)
+                continue
+            scores = self._fill_blanks(hand)
+            if deal:
+                self._seat(index, scores)
+            choices = deal.choices if deal else dict.fromkeys(self._seats, self.rules.phases[-1:])
+            playing = {
+                seat: score for seat, score in enumerate(scores) if not score.absent and seat in choices
+            }
+            out = self._who_went_out(hand, [seat for seat, score in playing.items() if not score.points])
+            results = {
+                seat: self._result(hand, seat, score.points or 0, seat == out, choices[seat], *tried[seat])
+                if deal
+                else self._result(hand, seat, score.points or 0, seat == out, choices[seat], None, None)
+                for seat, score in playing.items()
+            }
+            self._add(HandEvent(len(self.events) + 1, results))
+        self._check_phases()
+        if self._reading.choices.get("unfinished") == "end" and self.replay.deal():
+            self._change(ChangeKind.END)
+
+    def _add(self, event: Event) -> None:
+        self.events.append(event)
+        self.replay.add(event)
+
+    def _change(self, kind: ChangeKind, **details: Any) -> None:
+        self._add(ChangeEvent(kind, len(self.events) + 1, **details))
+
+    def _named(self, hand: Row, word: Word) -> list[int]:
+        text = self._sheet.cell(hand, word)
+        seats = self._sheet.seats_named(text)
+        if seats is None:
+            at = self._sheet.table.grid.spot(hand.line, self._sheet.columns.others[word])
+            self._reading.note("name_ignored", at, text=quote(text))
+        return seats or []
+
+    def _fill_blanks(self, hand: Row) -> list[Score]:
+        """One blank is whoever went out. More than that, or one beside a zero, has to be explained."""
+        scores = hand.scores
+        empty = [s for s, score in enumerate(scores) if score.points is None and not score.absent]
+        dashes = [s for s, score in enumerate(scores) if score.dash]
+        zeros = any(score.points == 0 for score in scores)
+        if len(empty) + zeros <= 1 and len(dashes) <= 1:
+            return scores
+        if self._reading.choices.get("blanks") == ABSENT and zeros and len(dashes) <= 1:
+            return [NOT_THERE if seat in empty else score for seat, score in enumerate(scores)]
+        doubted = sorted(empty + (dashes if len(dashes) > 1 else []))
+        given = {seat: self._sheet.answer_for(hand, seat) for seat in doubted}
+        answers = {seat: score for seat, score in given.items() if score and (score.points or 0) in POINTS}
+        scores = [answers.get(seat, score) for seat, score in enumerate(scores)]
+        left = [seat for seat in doubted if seat not in answers]
+        settled = not left or sum(not score.points and not score.absent for score in scores) == 1
+        blanks = [self._sheet.blank_for(hand, seat) for seat in doubted]
+        code = "several_blanks" if len(doubted) > 1 else "blank_beside_zero"
+        self._reading.put(
+            code, self._sheet.spot(hand), blanks, answered=settled, names=[b.label for b in blanks]
+        )
+        hand.scores = scores
+        return scores
+
+    def _seat(self, index: int, scores: Sequence[Score]) -> None:
+        """Whoever misses a hand sat it out, or left if they never score again."""
+        for seat, score in enumerate(scores):
+            if score.absent and seat not in self._gone:
+                later = [hand.scores[seat] for hand in self._hands[index + 1 :]]
+                leaves = self._reading.choices.get("blanks") == ABSENT and all(
+                    s.points is None for s in later
+                )
+                leaves = leaves and bool(later) and self._others_go_out(index)
+                self._gone |= {seat} if leaves else set()
+                self._change(ChangeKind.LEAVE if leaves else ChangeKind.SIT_OUT, seat=seat)
+        dealer = self._named(self._hands[index], Word.DEALER) if index else []
+        if dealer and dealer[0] != self.replay.state().dealer:
+            self._change(ChangeKind.DEALER, seat=dealer[0])
+
+    def _others_go_out(self, index: int) -> bool:
+        return all(any(score.points == 0 for score in hand.scores) for hand in self._hands[index:])
+
+    def _who_went_out(self, hand: Row, zeros: Sequence[int]) -> int | None:
+        """With two zeros and no name, nobody is taken as out, and the hand is flagged for it."""
+        named = [] if self.winner_in_margin else self._named(hand, Word.WINNER)
+        if len(named) == 1 and named[0] in zeros:
+            return named[0]
+        if named:
+            name = self._sheet.columns.players[named[0]].name
+            self._reading.note("out_with_score", self._sheet.spot(hand), name=name)
+        return zeros[0] if len(zeros) == 1 else None
+
+    def _result(
+        self,
+        hand: Row,
+        seat: int,
+        points: int,
+        out: bool,
+        choices: Sequence[Phase],
+        tried: int | None,
+        laid: bool | None,
+    ) -> Result:
+        named = [phase for phase in choices if phase.number == tried]
+        if tried is not None and not named:
+            self._off_phase.append((hand, seat, tried, choices[0].number))
+        choices = named or choices
+        if laid is None:
+            laid = out or bool(infer_laid(self.rules, choices, points))
+        if self.rules.progress is not Progress.ANY_ORDER:
+            return Result(out and laid, laid, points, choices[0].number)
+        fitting = [phase for phase in choices if infer_laid(self.rules, [phase], points) is not False]
+        return Result(out and laid, laid, points, (fitting or choices)[0].number if laid else None)
+
+    def _break_tie(self, hand: Row, deal: Deal) -> None:
+        scores = {seat: hand.scores[seat] for seat in deal.choices}
+        zeros = [s for s, score in scores.items() if score.points == 0]
+        out = self._who_went_out(hand, zeros or [s for s, score in scores.items() if score.points is None])
+        results = {seat: Result(seat == out, seat == out, 0, deal.choices[seat][0].number) for seat in scores}
+        self._reading.note("row_breaks_tie", self._sheet.spot(hand))
+        self._add(HandEvent(len(self.events) + 1, results, tiebreak=True))
+
+    def _check_phases(self) -> None:
+        firsts = {seat: (hand, tried, due) for hand, seat, tried, due in reversed(self._off_phase)}
+        for seat, (hand, tried, due) in sorted(firsts.items()):
+            at, name = self._sheet.spot(hand, seat), self._sheet.columns.players[seat].name
+            if len(firsts) > max(1, len(self._seats) / 2):
+                self._reading.ask("phases_misfit", at, Blank("rules"), name=name, written=tried, due=due)
+            self._reading.note("phase_differs", at, name=name, written=tried, due=due)

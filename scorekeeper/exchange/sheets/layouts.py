@@ -1,0 +1,126 @@
+"""What a table's numbers are: points per hand, running totals, or the results of whole games."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..choices import Layout
+from ..dates import read_date
+from .rows import Row, Sheet, sums
+from .words import Word
+
+#: More than anyone holds at the end of a hand.
+_BEYOND_A_HAND = 250
+#: So many rises in a row are no longer luck.
+_STEADY = 6
+
+
+@dataclass
+class _Evidence:
+    hands: int = 0
+    #: Rows without exactly one zero, and rows without exactly one unchanged cell.
+    not_points: int = 0
+    not_running: int = 0
+    #: Rows in which somebody has less than before, and cells in which they have more.
+    falls: int = 0
+    rises: int = 0
+    #: As running totals, a zero or a blank would have to stand for "unchanged".
+    gaps: bool = False
+    large: int = 0
+    #: Total rows that are the sum of the rows above, and those that repeat the last.
+    summed: int = 0
+    repeated: int = 0
+
+
+def recognise(sheet: Sheet, games: Sequence[Sequence[Row]]) -> Layout | None:
+    """None if it takes a person to say. `games` are the rows, as they would divide if they were hands."""
+    rows = [row for row in sheet.rows if not row.total]
+    if not rows:
+        return Layout.RESULTS
+    others, seen = sheet.columns.others, _Evidence()
+    for game in games[:50]:
+        _weigh(sheet, game, seen)
+    hands = _as_hands(seen, labelled=Word.HAND in others)
+    if any(score.phase is not None for row in rows[:50] for score in row.scores) and Word.DATE not in others:
+        return hands
+    if not _could_be_results(sheet, rows):
+        return hands
+    zeros = sum(any(score.points == 0 and not score.dash for score in row.scores) for row in rows)
+    if Word.DATE in others and len(_days(sheet, rows)) > len(rows) / 2:
+        return None if len(rows) > 2 and zeros == len(rows) else Layout.RESULTS
+    if hands and seen.hands > len(games[:50]):
+        return hands
+    marked = others.keys() & {Word.DATE, Word.WINNER, Word.GAME} or seen.large
+    return hands if (hands and zeros) or not marked else Layout.RESULTS
+
+
+def _could_be_results(sheet: Sheet, rows: Sequence[Row]) -> bool:
+    """Any list has dates and numbers, so it takes a winner or the multiples of five as well."""
+    others = sheet.columns.others
+    if Word.HAND in others:
+        numbers = [row.number for row in rows]
+        # A "Rounds" column may also say how long each game took.
+        if Word.DATE not in others or 1 in numbers or len(_days(sheet, rows)) <= len(rows) / 2:
+            return False
+    if any(sheet.seats_named(sheet.cell(row, Word.WINNER)) for row in rows[:200]):
+        return True
+    points = [score.points for row in rows[:200] for score in row.scores if score.points]
+    return sum(value % 5 == 0 for value in points) > 0.7 * len(points)
+
+
+def _days(sheet: Sheet, rows: Sequence[Row]) -> set[object]:
+    texts = {sheet.cell(row, Word.DATE) for row in rows} - {""}
+    return {written[:2] if (written := read_date(text)) else text for text in texts}
+
+
+def _weigh(sheet: Sheet, game: Sequence[Row], seen: _Evidence) -> None:
+    before, above = [0] * len(sheet.columns.players), list[Row]()
+    for row in game[:100]:
+        points = [score.points for score in row.scores]
+        now = [value or last for value, last in zip(points, before, strict=True)]
+        if row.total:
+            written = [value or 0 for value in points]
+            seen.summed += written == sums(above) != before
+            seen.repeated += written == before != sums(above)
+            continue
+        if now == before and not any(points):
+            continue
+        present = [seat for seat, score in enumerate(row.scores) if not score.absent]
+        zeros = [s for s in present if points[s] == 0] or [s for s in present if points[s] is None]
+        same = [s for s in present if now[s] == before[s] and points[s] is not None]
+        same = same or [s for s in present if points[s] is None]
+        named = sheet.seats_named(sheet.cell(row, Word.WINNER)) or []
+        fell = any(value < last for value, last in zip(now, before, strict=True))
+        subtotal = len(above) > 1 and points == sums(above)
+        seen.hands += 1
+        seen.not_points += not subtotal and not _one_out(zeros, named, blank=0 not in points)
+        seen.not_running += fell or not (_one_out(same, named, blank=False) or points == before)
+        seen.falls += fell
+        seen.rises += sum(0 < last < value for value, last in zip(now, before, strict=True))
+        seen.gaps |= any(last and not value for value, last in zip(points, before, strict=True))
+        seen.large += not subtotal and max(value or 0 for value in points) > _BEYOND_A_HAND
+        before = now
+        if not subtotal:
+            above.append(row)
+
+
+def _one_out(seats: Sequence[int], named: Sequence[int], *, blank: bool) -> bool:
+    """Several blanks are asked about later, and say nothing against the layout."""
+    return bool(set(named) & set(seats)) if named else len(seats) == 1 or (blank and len(seats) > 1)
+
+
+def _as_hands(seen: _Evidence, *, labelled: bool) -> Layout | None:
+    half = seen.hands / 2
+    running = seen.falls <= seen.hands // 6 and seen.not_running <= half
+    points = seen.large <= seen.hands // 4 + labelled and (
+        seen.not_points <= half or (labelled and (seen.hands < 3 or seen.summed > 0))
+    )
+    if not (running and points):
+        return Layout.RUNNING if running else Layout.POINTS if points else None
+    if seen.summed != seen.repeated:
+        return Layout.POINTS if seen.summed > seen.repeated else Layout.RUNNING
+    lead = seen.not_running - seen.not_points
+    if lead > 1 or (lead == 1 and not seen.not_points):
+        return Layout.POINTS
+    if lead < -1 or (lead == -1 and not seen.not_running) or seen.large:
+        return Layout.RUNNING
+    return Layout.POINTS if not seen.rises or (seen.gaps and seen.rises < _STEADY) else None

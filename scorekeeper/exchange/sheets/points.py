@@ -1,0 +1,132 @@
+"""Divides a table's rows into games, and turns each game's rows into points per hand."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from ...rules.hands import POINTS
+from ..choices import OPTIONS, SKIP, Layout
+from ..dates import find_date, read_date
+from ..reading import Blank
+from .cells import NOT_THERE, Score
+from .rows import Row, Sheet, sums
+from .words import Word, label_of
+
+
+def divide(sheet: Sheet) -> list[list[Row]]:
+    """A game ends where the hand numbers start again, or the game, the date or the heading changes."""
+    hands = [row for row in sheet.rows if not row.total]
+    numbers = [row.number for row in hands]
+    marks = [word for word in (Word.GAME, Word.DATE) if word in sheet.columns.others]
+    if sheet.columns.numbers is not None:
+        marks = [word for word in marks if word is Word.GAME]
+    # "Spiel 1, Spiel 2, …" with a row each are hands.
+    marks = [word for word in marks if len({_mark(sheet, row, word) for row in hands}) < len(hands)]
+    if None not in numbers and len(set(numbers)) == len(numbers) and not marks:
+        if all((a or 0) < (b or 0) for a, b in pairwise(numbers)):
+            return [sheet.rows]
+        return [sorted(hands, key=lambda row: row.number or 0) + [row for row in sheet.rows if row.total]]
+    games, last, current = list[list[Row]]([[]]), None, dict[Word, object]()
+    for row in sheet.rows:
+        if not row.total:
+            given = {word: mark for word in marks if (mark := _mark(sheet, row, word))}
+            moved_on = any(current.get(word, mark) != mark for word, mark in given.items())
+            if last and (moved_on or _starts_again(sheet, last, row)):
+                games.append([])
+            last, current = row, current | given
+        games[-1].append(row)
+    return games
+
+
+def _mark(sheet: Sheet, row: Row, word: Word) -> object:
+    text = sheet.cell(row, word)
+    written = read_date(text) if word is Word.DATE else None
+    return written[:2] if written else text
+
+
+def _starts_again(sheet: Sheet, last: Row, row: Row) -> bool:
+    if row.number is not None and last.number is not None:
+        return row.number <= 1 and row.number < last.number + (row.scores != last.scores)
+    headed = any(label_of(line.filled[0]) is Word.GAME or find_date(line.filled[0]) for line in row.remarks)
+    return headed or row.line.number in sheet.table.breaks
+
+
+def points_per_hand(sheet: Sheet, rows: Sequence[Row], layout: Layout) -> list[Row]:
+    """The game's hands, checked against its totals."""
+    hands, checks = list[Row](), list[tuple[Row, list[int]]]()
+    before = [0] * len(sheet.columns.players)
+    for row in rows:
+        if row.total or (layout is Layout.POINTS and _is_subtotal(row, hands, before, last=row is rows[-1])):
+            checks.append((row, before))
+            continue
+        if _is_repeated(sheet, row, hands):
+            continue
+        hand = _differences(sheet, row, before) if layout is Layout.RUNNING else row
+        hand.scores = [_in_range(sheet, hand, seat) for seat in range(len(before))]
+        if not any(score.points for score in hand.scores):
+            # A start from zero, or formulas filled down beyond the last hand.
+            checks.append((replace(row, scores=[]), before))
+            continue
+        if hands and checks and not checks[-1][0].scores and checks[-1][1] == before:
+            sheet.reading.note("row_without_scores", sheet.spot(checks[-1][0]))
+        _check_number(sheet, hands, hand)
+        hands.append(hand)
+        before = [total + (score.points or 0) for total, score in zip(before, hand.scores, strict=True)]
+    for row, so_far in checks:
+        sheet.check_totals(row, before, so_far)
+    if hands and any(player.total is not None for player in sheet.columns.players):
+        sheet.check_totals(replace(hands[-1], scores=sheet.totals_beside(hands[-1])), before)
+    return hands
+
+
+def _is_subtotal(row: Row, hands: Sequence[Row], totals: Sequence[int], *, last: bool) -> bool:
+    """A line of sums that nobody labelled, perhaps with a slip in one of them."""
+    if row.number is not None or len(hands) < 2:
+        return False
+    points = sums([row])
+    agreeing = sum(a == b for a, b in zip(points, totals, strict=True))
+    if 0 in points:
+        return agreeing == len(points) and last and len(hands) > 2
+    return agreeing > len(points) / 2 or (last and len(hands) > 4 and sum(points) > 0.8 * sum(totals))
+
+
+def _is_repeated(sheet: Sheet, row: Row, hands: Sequence[Row]) -> bool:
+    if row.number is None or not hands or row.line.cells != hands[-1].line.cells:
+        return False
+    at = sheet.spot(row)
+    blank = Blank(f"line.{at.key}", options=OPTIONS["line"])
+    return sheet.reading.ask("row_repeated", at, blank) in (None, SKIP)
+
+
+def _check_number(sheet: Sheet, hands: Sequence[Row], hand: Row) -> None:
+    previous = hands[-1].number if hands else 0
+    if hand.number is not None and previous is not None and hand.number not in (previous + 1, len(hands)):
+        sheet.reading.note("hand_out_of_step", sheet.spot(hand), number=hand.number, expected=previous + 1)
+
+
+def _differences(sheet: Sheet, row: Row, before: Sequence[int]) -> Row:
+    scores = []
+    for seat, (score, total) in enumerate(zip(row.scores, before, strict=True)):
+        if score.points and score.points < total:
+            # The slip may as well be in the row above, so the answer is this hand's points.
+            answer = sheet.answer_for(row, seat)
+            blanks, figures = [sheet.blank_for(row, seat)], {"total": score.points, "before": total}
+            sheet.reading.put("total_falls", sheet.spot(row, seat), blanks, answered=bool(answer), **figures)
+            score = (answer or NOT_THERE)._replace(phase=score.phase)
+        elif score.points:
+            score = score._replace(points=score.points - total)
+        scores.append(score)
+    return replace(row, scores=scores)
+
+
+def _in_range(sheet: Sheet, row: Row, seat: int) -> Score:
+    score = row.scores[seat]
+    if (score.points or 0) in POINTS:
+        return score
+    answer = sheet.answer_for(row, seat)
+    usable = answer if answer and (answer.points or 0) in POINTS else None
+    blanks = [sheet.blank_for(row, seat)]
+    sheet.reading.put(
+        "cell_unreadable", sheet.spot(row, seat), blanks, answered=bool(usable), text=score.points
+    )
+    return usable or NOT_THERE

@@ -1,0 +1,77 @@
+"""Reads the worksheets of one file."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...rules.problems import Refused, refuse
+from ..choices import SKIP, Layout
+from ..grid import Grid
+from ..limits import check_games
+from ..reading import Blank, Reading, SheetReading
+from .calendar import Calendar
+from .columns import read_columns
+from .hands import game_of
+from .layouts import recognise
+from .points import divide
+from .results import add_results
+from .rows import Sheet, read_rows
+from .tables import figures, find_tables
+from .words import Word
+
+
+def read_sheets(grids: Sequence[Grid], reading: Reading) -> None:
+    calendar = Calendar(reading)
+    for done, grid in enumerate(grids):
+        reading.progress("reading", done, len(grids))
+        taken = SheetReading(grid.number, grid.title if grid.named else "")
+        reading.sheets.append(taken)
+        taken.skipped = reading.choices.for_sheet("layout", grid.number) == SKIP
+        try:
+            if not taken.skipped:
+                _read_sheet(grid, taken, reading, calendar)
+        except Refused as refused:
+            if len(grids) == 1 or refused.problems[0].code not in ("not_scores", "names_missing"):
+                raise
+            reading.note("sheet_ignored", grid.spot())
+
+
+def _read_sheet(grid: Grid, taken: SheetReading, reading: Reading, calendar: Calendar) -> None:
+    tables = find_tables(grid, reading.choices.for_sheet("players", grid.number))
+    if not tables:
+        numbers_only = sum(1 < figures(line) == len(line.filled) for line in grid.lines[:20]) > 1
+        raise refuse("names_missing" if numbers_only else "not_scores")
+    check_games(len(tables))
+    calendar.learn([grid.title])
+    for table in tables:
+        for line in table.titles:
+            if figures(line) > 1:
+                reading.note("row_above_names", grid.spot(line))
+        columns = read_columns(table, reading)
+        if len(columns.players) < 2:
+            if reading.open_problems:
+                continue
+            raise refuse("not_scores")
+        sheet = read_rows(table, columns, reading)
+        remarks = [*table.titles, *sheet.remarks, *(line for row in sheet.rows for line in row.remarks)]
+        calendar.learn(" ".join(line.filled) for line in remarks)
+        calendar.learn(sheet.cell(row, Word.DATE) for row in sheet.rows)
+        taken.players_in_rows = table.grid.turned
+        taken.phases |= any(score.phase is not None for row in sheet.rows[:5] for score in row.scores)
+        if sheet.rows:
+            _add_games(sheet, taken, calendar)
+
+
+def _add_games(sheet: Sheet, taken: SheetReading, calendar: Calendar) -> None:
+    reading, games = sheet.reading, divide(sheet)
+    said = reading.choices.for_sheet("layout", taken.number)
+    layout = Layout(said) if said else recognise(sheet, games)
+    if layout is None:
+        blank = Blank(f"layout.{taken.number}", options=list(Layout))
+        reading.ask("layout_unclear", sheet.spot(sheet.rows[0]), blank)
+        return
+    taken.layout = taken.layout or layout
+    if layout is Layout.RESULTS:
+        add_results(sheet, calendar)
+        return
+    for rows in games:
+        reading.add(partial(game_of, sheet, calendar, rows, layout, last=rows is games[-1]))

@@ -1,0 +1,68 @@
+"""A row per game: its date, each player's total, and the winner."""
+
+from datetime import datetime
+from functools import partial
+
+from ...rules.problems import quote
+from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
+from ..choices import NOBODY, SKIP
+from ..limits import MAX_NOTE, MAX_PLACE, check_games
+from ..reading import Blank
+from ..records import Record, fingerprint, only_totals
+from .calendar import Calendar
+from .rows import Row, Sheet, sums
+from .titles import date_of_sheet, winner_named
+from .words import Word
+
+
+def add_results(sheet: Sheet, calendar: Calendar) -> None:
+    games = [row for row in sheet.rows if not row.total] or sheet.rows[-1:]
+    unlabelled = not (sheet.cell(games[-1], Word.DATE) or sheet.cell(games[-1], Word.WINNER))
+    if len(games) > 2 and unlabelled and sums(games[-1:]) == sums(games[:-1]):
+        games.pop()
+    check_games(len(games))
+    dated = None
+    for row in games:
+        # A blank date repeats the one above, as on paper.
+        dated = row if sheet.cell(row, Word.DATE) else dated
+        sheet.reading.add(partial(_game, sheet, calendar, row, dated, alone=len(games) == 1))
+    for row in sheet.rows:
+        if row.total and row is not games[-1]:
+            sheet.check_totals(row, sums(games), sums([g for g in games if g.line.number < row.line.number]))
+
+
+def _game(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None, *, alone: bool) -> Record | None:
+    reading, at = sheet.reading, sheet.spot(row)
+    seats = [seat for seat, score in enumerate(row.scores) if score.points is not None and not score.dash]
+    if not MIN_PLAYERS <= len(seats) <= MAX_PLAYERS:
+        blank = Blank(f"line.{at.key}", options=[SKIP])
+        limits = {"least": MIN_PLAYERS, "most": MAX_PLAYERS, "count": len(seats)}
+        reading.put("row_player_count", at, [blank], answered=False, **limits)
+        return None
+    names = [sheet.columns.players[seat].name for seat in seats]
+    totals = [row.scores[seat].points or 0 for seat in seats]
+    written = sheet.cell(row, Word.WINNER) or (winner_named(sheet.remarks) if alone else "")
+    winners = sheet.seats_named(written)
+    if winners is None or not set(winners) <= set(seats):
+        blank = Blank(f"winner.{at.key}", options=[*names, NOBODY])
+        reading.ask("winner_unknown", at, blank, text=quote(written))
+        winners = []
+    day = _day(sheet, calendar, row, dated)
+    return Record(
+        names,
+        reading.choices.rules_for(len(names)),
+        only_totals(totals, [seats.index(seat) for seat in winners]),
+        at,
+        day,
+        place=sheet.text(row, Word.PLACE, MAX_PLACE),
+        note=sheet.text(row, Word.NOTE, MAX_NOTE),
+        fingerprint=reading.numbered(fingerprint(names, [totals], day)),
+    )
+
+
+def _day(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None) -> datetime | None:
+    if dated is None:
+        return date_of_sheet(sheet, calendar, row.remarks)
+    if dated is not row:
+        sheet.reading.note("date_repeated", sheet.spot(row))
+    return sheet.date(dated, calendar)

@@ -1,0 +1,212 @@
+"""What each line of a table is: scores, totals to check them by, or a remark."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ...games.names import name_key
+from ...rules.problems import quote, refuse
+from ..choices import ABSENT, OPTIONS
+from ..dates import find_date
+from ..grid import Line
+from ..reading import Blank, Reading
+from ..spots import Spot
+from .calendar import Calendar
+from .cells import BLANK, NOT_THERE, Score, is_figure, read_score, read_whole
+from .columns import Columns, Player, is_summary
+from .tables import Table
+from .words import Word, label_of, numbered, word_of
+
+_AND = re.compile(r"\s*[,;&+/]\s*|\s+(?:and|und|y|et)\s+", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Row:
+    line: Line
+    #: In the order of the players.
+    scores: list[Score]
+    number: int | None = None
+    #: Sums up the rows above, and is no hand.
+    total: bool = False
+    #: The lines of text just above.
+    remarks: Sequence[Line] = ()
+
+
+@dataclass
+class Sheet:
+    """A table whose columns and rows are understood."""
+
+    reading: Reading
+    table: Table
+    columns: Columns
+    rows: list[Row] = field(default_factory=list)
+    #: The lines of text below the last row.
+    remarks: list[Line] = field(default_factory=list)
+
+    def spot(self, row: Row, seat: int | None = None) -> Spot:
+        return self.table.grid.spot(row.line, None if seat is None else self.columns.players[seat].points)
+
+    def cell(self, row: Row, word: Word) -> str:
+        return row.line.get(self.columns.others.get(word))
+
+    def text(self, row: Row, word: Word, limit: int) -> str:
+        return self.reading.shortened(self.cell(row, word), limit, self.spot(row))
+
+    def date(self, row: Row, calendar: Calendar) -> datetime | None:
+        at = self.table.grid.spot(row.line, self.columns.others[Word.DATE])
+        return calendar.of_cell(self.cell(row, Word.DATE), at)
+
+    def totals_beside(self, row: Row) -> list[Score]:
+        return [read_score(row.line.get(player.total)) or BLANK for player in self.columns.players]
+
+    def check_totals(self, row: Row, totals: Sequence[int], so_far: Sequence[int] = ()) -> None:
+        """A row of totals is right if it has the final ones, or those of the rows above it."""
+        for seat, score in enumerate(row.scores):
+            if score.points not in (None, totals[seat], *so_far[seat : seat + 1]):
+                figures = {"written": score.points, "counted": so_far[seat] if any(so_far) else totals[seat]}
+                self.reading.note("total_differs", self.spot(row), name=self.columns.names[seat], **figures)
+
+    def blank_for(self, row: Row, seat: int) -> Blank:
+        return Blank(f"cell.{self.spot(row, seat).key}", self.columns.players[seat].name)
+
+    def answer_for(self, row: Row, seat: int) -> Score | None:
+        return read_answer(self.reading.choices.get(self.blank_for(row, seat).key))
+
+    def seats_named(self, text: str) -> list[int] | None:
+        """Those whom a cell such as "Ann & Ben" names; None unless it is clear for each."""
+        if not text or ((score := read_score(text)) and score.dash):
+            return []
+        if (seat := self._seat(text)) is not None:
+            return [seat]
+        seats = [self._seat(part) for part in _AND.split(text[:500]) if part]
+        return None if None in seats or not seats else sorted({seat or 0 for seat in seats})
+
+    def _seat(self, text: str) -> int | None:
+        names = self.columns.names
+        if text in names:
+            return names.index(text)
+        for key in (name_key, _letters):
+            seats = [seat for seat, name in enumerate(names) if key(name) == key(text) != ""]
+            if len(seats) == 1:
+                return seats[0]
+        return None
+
+
+def read_answer(text: str | None) -> Score | None:
+    return None if text is None else NOT_THERE if text == ABSENT else read_score(text)
+
+
+def read_rows(table: Table, columns: Columns, reading: Reading) -> Sheet:
+    sheet = Sheet(reading, table, columns)
+    cells = [cell for line in table.body[:200] for p in columns.players if (cell := line.get(p.points))]
+    if sum(read_score(cell) is not None for cell in cells) < len(cells) / 2:
+        raise refuse("not_scores")
+    numbers = [_number(line.get(columns.numbers)) for line in table.body]
+    counted = sum(number is not None for number in numbers) > len(numbers) / 3
+    for line, number in zip(table.body, numbers, strict=True):
+        texts = [line.get(player.points) for player in columns.players]
+        row = Row(line, [], number)
+        if not any(map(is_figure, texts)) and (number is None or not any(texts)):
+            if sheet.cell(row, Word.WINNER) and sheet.cell(row, Word.DATE):
+                reading.note("row_without_scores", sheet.spot(row))
+            elif number is None and sum(map(bool, texts)) > 1 and not _is_label(line):
+                reading.note("row_ignored", sheet.spot(row), text=quote(line.filled[0]))
+            if number is None:
+                sheet.remarks.append(line)
+            continue
+        row.total = number is None and is_summary(line)
+        if row.total and Word.TOTAL not in (word_of(line.filled[0]), word_of(line.filled[-1])):
+            continue
+        row.scores = [read_score(text) or BLANK for text in texts]
+        if not row.total and not _belongs(sheet, row, unnumbered=counted and number is None):
+            continue
+        if not row.total:
+            row.scores = [_score(sheet, row, seat, player) for seat, player in enumerate(columns.players)]
+        row.remarks, sheet.remarks = sheet.remarks or (), []
+        sheet.rows.append(row)
+    _put_points_first(sheet.rows)
+    return sheet
+
+
+def sums(rows: Sequence[Row]) -> list[int]:
+    return [
+        sum(score.points or 0 for score in column) for column in zip(*(r.scores for r in rows), strict=True)
+    ]
+
+
+def _number(text: str) -> int | None:
+    label = numbered(text)
+    if label is None or any(word_of(word) is Word.TOTAL for word in label[0].split()):
+        return read_whole(text)
+    return label[1]
+
+
+def _is_label(line: Line) -> bool:
+    return any(word_of(cell) or label_of(cell) for cell in line.filled)
+
+
+def _belongs(sheet: Sheet, row: Row, *, unnumbered: bool) -> bool:
+    """Settles a row that lacks the number or the date which the others have."""
+    label = sheet.cell(row, Word.DATE)
+    undated = bool(label) and not any(map(str.isdigit, label))
+    at = sheet.spot(row)
+    said = sheet.reading.choices.get(f"line.{at.key}")
+    if not (unnumbered or undated or said):
+        return True
+    above = _game_so_far(sheet.rows)
+    points = [score.points or 0 for score in row.scores]
+    last = [score.points or 0 for score in above[-1].scores] if above else []
+    agreeing = max(
+        sum(a == b != 0 for a, b in zip(points, other, strict=False)) for other in (sums(above), last)
+    )
+    if not said and (points in (sums(above), last) or agreeing > max(1, len(points) / 2)):
+        row.total = True
+        return True
+    label = label if undated else row.line.get(sheet.columns.numbers)
+    if not said and (undated or (points.count(0) == 1 and (not label or find_date(label)))):
+        return True
+    blank = Blank(f"line.{at.key}", options=OPTIONS["line"])
+    return sheet.reading.ask("row_doubted", at, blank, text=quote(" ".join(row.line.filled))) == "keep"
+
+
+def _game_so_far(rows: Sequence[Row]) -> list[Row]:
+    found = []
+    for index in range(len(rows) - 1, max(-1, len(rows) - 1000), -1):
+        if not rows[index].total:
+            found.append(rows[index])
+        if rows[index].number == 1 and (index == 0 or rows[index - 1].number != 2 or len(found) > 1):
+            break
+    return found[::-1]
+
+
+def _score(sheet: Sheet, row: Row, seat: int, player: Player) -> Score:
+    text = row.line.get(player.points)
+    score = read_score(text)
+    if score is None:
+        score = sheet.answer_for(row, seat)
+        blanks, at = [sheet.blank_for(row, seat)], sheet.spot(row, seat)
+        sheet.reading.put("cell_unreadable", at, blanks, answered=score is not None, text=quote(text))
+        score = score or NOT_THERE
+    if written := row.line.get(player.phase):
+        phase = _number(written)
+        if phase is None:
+            sheet.reading.note(
+                "phase_unreadable", sheet.table.grid.spot(row.line, player.phase), text=quote(written)
+            )
+        score = score._replace(phase=phase)
+    return score
+
+
+def _put_points_first(rows: Sequence[Row]) -> None:
+    """Some write the phase before the bar. No phase is 0, and every hand has a 0."""
+    pairs = [score for row in rows if not row.total for score in row.scores if score.phase is not None]
+    if not pairs or not all(1 <= (score.points or 0) <= 11 for score in pairs):
+        return
+    if any(score.phase == 0 for score in pairs):
+        for row in rows:
+            row.scores = [s if s.phase is None else Score(s.phase, s.points) for s in row.scores]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, name_key(text)))

@@ -1,0 +1,185 @@
+"""Finds the tables on a sheet, below their titles, whichever way round they are written."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..dates import find_date
+from ..grid import Grid, Line
+from .cells import is_figure
+from .words import Word, could_be_name, label_of, numbered, word_of
+
+#: How far above the first scores the names may stand.
+_HEADING_ROWS = 4
+#: Players in rows, each with up to three lines, and a few lines more.
+_MOST_TURNED = 60
+
+
+@dataclass
+class Table:
+    """Players run across; where the file has them in rows, its `grid` is turned."""
+
+    grid: Grid
+    header: Line
+    #: "Score", "Phase" and so on, above or below the names.
+    parts: Line | None
+    titles: list[Line]
+    body: list[Line] = field(default_factory=list)
+    #: The numbers of the lines above which the header was written again.
+    breaks: set[int] = field(default_factory=set)
+
+
+def find_tables(grid: Grid, players: str | None) -> list[Table]:
+    """`players` is "columns" or "rows" if the user has said which."""
+    tables = [] if players == "rows" else _tables_across(grid)
+    if players == "columns" or (tables and not _heads_hands(tables[0])):
+        return tables
+    turned = []
+    for titles, rows in _sections(grid.lines):
+        if len(rows) <= _MOST_TURNED:
+            for table in _tables_across(_names_first(grid.turn(rows))):
+                table.titles += titles
+                turned.append(table)
+    return turned or tables
+
+
+def _names_first(grid: Grid) -> Grid:
+    """The column of names may be the last."""
+    *rest, last = grid.lines
+    if rest and figures(rest[0]) and not figures(last) and sum(map(could_be_name, last.cells)) > 1:
+        return replace(grid, lines=[last, *rest])
+    return grid
+
+
+def figures(line: Line) -> int:
+    return sum(map(is_figure, line.cells))
+
+
+def _tables_across(grid: Grid) -> list[Table]:
+    tables, above = list[Table](), list[Line]()
+    for line in grid.lines:
+        count = figures(line)
+        header = _header(above[-_HEADING_ROWS:], line) if count and above else None
+        if header is None and not (tables and count):
+            above.append(line)
+            continue
+        if header is None:
+            tables[-1].body += [*above, line]
+        elif tables and header.cells == tables[-1].header.cells:
+            tables[-1].body += [*(other for other in above if other.number < header.number), line]
+            tables[-1].breaks.add(line.number)
+        else:
+            titles = [other for other in above if other.number < header.number]
+            if tables and not _has_scores(tables[-1]):
+                # Only details such as "Printed by, Ann" and "Pages, 2".
+                details = tables.pop()
+                titles = [*details.titles, details.header, *details.body, *titles]
+            while tables and titles and names_winner(titles[0]):
+                tables[-1].body.append(titles.pop(0))
+            parts = next((other for other in above[-_HEADING_ROWS:] if _lists_parts(other)), None)
+            tables.append(Table(grid, header, parts, titles, [line]))
+        above = []
+    if len(tables) > 1 and not _has_scores(tables[-1]):
+        tables.pop()
+    if tables:
+        tables[-1].body += above
+    return tables
+
+
+def names_winner(line: Line) -> bool:
+    return word_of(line.filled[0].partition(":")[0]) is Word.WINNER
+
+
+def _header(candidates: Sequence[Line], first: Line) -> Line | None:
+    """The line that has the most different names over the figures of the `first` line of scores."""
+    best, most = None, (0, 0)
+    for line in candidates:
+        names = {p: cell for p, cell in enumerate(line.cells) if could_be_name(cell) and not is_figure(cell)}
+        if len(names) < 2 or figures(line) > 1:
+            continue
+        # A blank is how some mark who went out, but text below a name makes it no player's.
+        covered = {name for p, name in names.items() if is_figure(first.get(p))}
+        open_to = sum(not first.get(p) for p in names)
+        if covered and len(covered) + open_to > 1 and (len(covered), len(line.filled)) >= most:
+            best, most = line, (len(covered), len(line.filled))
+    return best
+
+
+def _lists_parts(line: Line) -> bool:
+    words = [word_of(cell) for cell in line.cells]
+    return not any(map(could_be_name, line.cells)) and any(
+        words.count(part) > 1 for part in (Word.POINTS, Word.PHASE, Word.TOTAL)
+    )
+
+
+def _has_scores(table: Table) -> bool:
+    seen = set[int]()
+    for line in table.body:
+        seen.update(position for position, cell in enumerate(line.cells) if is_figure(cell))
+        if len(seen) > 1:
+            return True
+    return False
+
+
+def _heads_hands(table: Table) -> bool:
+    """ "Kolo 1, Kolo 2, …" beside a column of names are hands, in whatever language."""
+    for line in table.titles[-_HEADING_ROWS:]:
+        # The names were a row of dealers or winners, below the hands' numbers or the games' dates.
+        labels = _counts_hands(line) or _lists_dates(line)
+        if labels and len(line.cells) >= len(table.header.cells) and could_be_name(table.body[0].filled[0]):
+            return True
+    if word_of(table.header.filled[0]) is Word.PLAYER and could_be_name(table.body[0].filled[0]):
+        return True
+    stems = [label[0] for cell in table.header.cells if (label := numbered(cell))]
+    if len(stems) < 2 or len(set(stems)) > 1 or word_of(stems[0]) is Word.PLAYER:
+        return False
+    firsts = [line.filled[0] for line in table.body if figures(line)]
+    return not any(map(is_figure, firsts)) and sum(map(could_be_name, firsts)) > 1
+
+
+def _sections(lines: Sequence[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+    """The titles and the rows of each table that has a row per player."""
+    titles, rows = list[Line](), list[Line]()
+    for index, line in enumerate(lines):
+        counts = _counts_hands(line)
+        if counts and any(map(figures, rows[1:])):
+            below = _text_below(rows)
+            yield titles, rows
+            titles, rows = below, []
+        if counts and len(rows) < 2:
+            titles, rows = titles + rows, []
+        following = lines[index + 1] if index + 1 < len(lines) else line
+        heads = figures(following) > 0 and any(word_of(cell) in _HEADINGS for cell in line.cells)
+        starts = (
+            counts
+            or heads
+            or _lists_dates(line)
+            or figures(line) > 1
+            or (figures(line) and figures(following))
+        )
+        (rows if rows or starts else titles).append(line)
+    if rows:
+        titles += _text_below(rows)
+    if rows:
+        yield titles, rows
+
+
+_HEADINGS = (Word.PLAYER, Word.TOTAL, Word.POINTS)
+
+
+def _text_below(rows: list[Line]) -> list[Line]:
+    """Takes the lines of a single cell off the end."""
+    below = list[Line]()
+    while rows and len(rows[-1].filled) == 1:
+        below.insert(0, rows.pop())
+    return below
+
+
+def _lists_dates(line: Line) -> bool:
+    return sum(find_date(cell) is not None for cell in line.cells) > 1
+
+
+def _counts_hands(line: Line) -> bool:
+    numbers = [label[1] for cell in line.cells if (label := numbered(cell))]
+    if len(numbers) == 1:
+        return any(label_of(cell) is Word.HAND and not is_figure(cell) for cell in line.cells)
+    return len(numbers) > 1 and sorted(numbers) == list(range(1, len(numbers) + 1))

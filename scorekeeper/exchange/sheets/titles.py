@@ -1,0 +1,24 @@
+"""What the text around a table says about its game."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from ..grid import Line
+from .calendar import Calendar
+from .rows import Sheet
+from .tables import names_winner
+
+
+def date_of_sheet(sheet: Sheet, calendar: Calendar, remarks: Sequence[Line] = ()) -> datetime | None:
+    """From just above the game, or else the titles, a corner of the header, the foot or the tab."""
+    table = sheet.table
+    corner = [] if table.grid.turned else [Line(table.header.number, table.header.filled[:1])]
+    tab = [Line(0, [table.grid.title])] if table.grid.title else []
+    return calendar.of_titles([*tab, *sheet.remarks, *corner, *table.titles, *remarks], table.grid.spot())
+
+
+def winner_named(remarks: Sequence[Line]) -> str:
+    """From a line such as "Winner: Ann"."""
+    for line in filter(names_winner, remarks):
+        return " & ".join(filter(None, [line.filled[0].partition(":")[2].strip(), *line.filled[1:]]))
+    return ""

@@ -1,0 +1,67 @@
+"""Reads XLSX files. openpyxl takes long to import, so that waits until one comes."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+from ..rules.problems import Problem, Refused, quote, refuse
+from .grid import Grid, LineReader
+from .limits import MAX_UNPACKED, MEGABYTE, TooLarge, check_games
+from .reading import Reading
+
+_ROWS_PER_REPORT = 2000
+
+
+def read_workbook(data: bytes, reading: Reading) -> list[Grid]:
+    try:
+        _check_archive(data)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            return _grids(data, reading)
+    except Refused:
+        raise
+    except Exception as error:
+        # openpyxl has no error of its own: a damaged file fails wherever it happens to be looking.
+        raise refuse("workbook_damaged") from error
+
+
+def _check_archive(data: bytes) -> None:
+    with ZipFile(BytesIO(data)) as archive:
+        members = archive.infolist()
+    # No member is ever unpacked beyond the size that it declares.
+    if sum(member.file_size for member in members) > MAX_UNPACKED:
+        raise TooLarge(Problem("unpacks_too_large", {"limit": MAX_UNPACKED // MEGABYTE}))
+    names = [member.filename for member in members]
+    if not any(name.startswith("xl/") and name.endswith(".xml") for name in names):
+        other_spreadsheet = "content.xml" in names or "Index/Document.iwa" in names
+        packed = any(name.lower().endswith((".json", ".csv", ".xlsx", ".bgsplay")) for name in names)
+        raise refuse("other_spreadsheet" if other_spreadsheet else "unpack_first" if packed else "not_scores")
+    check_games(sum(name.startswith("xl/worksheets/") and name.endswith(".xml") for name in names))
+
+
+def _grids(data: bytes, reading: Reading) -> list[Grid]:
+    from openpyxl import load_workbook
+
+    file = BytesIO(data)
+    book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    sheets: list[Any] = list(book.worksheets)
+    check_games(len(sheets))
+    reader, grids = LineReader(), []
+
+    def texts(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
+        for number, row in enumerate(rows):
+            if number % _ROWS_PER_REPORT == 0:
+                reading.progress("reading", file.tell(), len(data))
+            yield ["" if value is None else str(value) for value in row]
+
+    for number, sheet in enumerate(sheets, 1):
+        # Some programs write a wrong size, which would cut rows off.
+        sheet.reset_dimensions()
+        lines = reader.read(texts(sheet.iter_rows(values_only=True)))
+        grid = Grid(lines, number, quote(sheet.title), named=len(sheets) > 1)
+        if lines and sheet.sheet_state != "visible":
+            reading.note("hidden_sheet", grid.spot())
+        elif lines:
+            grids.append(grid)
+    return grids

@@ -1,0 +1,47 @@
+"""Exports as responses, for the pages and the API alike."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from flask import Response
+
+from ..exchange.exporter import File, Style
+from ..rules.problems import quote, refuse
+from ..wording.exports import export_words
+from ..wording.translate import language
+from .locale import viewer_zone
+
+_TYPES = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    # As JSON, a phone would add ".json" to the name and not offer it to BG Stats.
+    "bgsplay": "application/octet-stream",
+    "zip": "application/zip",
+}
+
+
+def readers_style() -> Style:
+    return Style(export_words(), viewer_zone(), "," if language() == "en" else ";")
+
+
+def chosen_format(given: str, formats: Sequence[str]) -> str:
+    if given not in formats:
+        raise refuse("unknown_choice", field="format", text=quote(given), known=", ".join(formats))
+    return given
+
+
+def download(*files: File) -> Response:
+    """Several parts come packed in one ZIP file."""
+    name, data = _packed(files) if files[1:] else files[0]
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(data, mimetype=_TYPES[name.rpartition(".")[2]], headers=headers)
+
+
+def _packed(files: Sequence[File]) -> File:
+    packed = BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for file in files:
+            archive.writestr(*file)
+    return File(files[0].name.partition("-part-")[0] + ".zip", packed.getvalue())

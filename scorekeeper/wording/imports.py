@@ -1,0 +1,223 @@
+"""How a file was read, what was doubted in it, and why it cannot be imported."""
+
+from collections.abc import Callable
+from datetime import date
+
+from babel.dates import format_date
+from babel.numbers import format_decimal
+
+from ..exchange.choices import Layout
+from ..exchange.encodings import ENCODINGS
+from ..exchange.reading import Reading, SheetReading
+from ..exchange.spots import Spot
+from .messages import N_, Messages, Params
+from .problems import describe
+from .translate import _, all_of, language, ngettext
+
+LAYOUTS = {
+    Layout.POINTS: N_("Points per hand"),
+    Layout.RUNNING: N_("Running totals"),
+    Layout.RESULTS: N_("Totals of whole games"),
+}
+_MOST_LISTED = 12
+
+
+def how_read(reading: Reading) -> str:
+    """Such as "Points per hand · Players in rows · Windows-1252"."""
+    if reading.format in ("bgstats", "export"):
+        return "BG Stats" if reading.format == "bgstats" else _("Scorekeeper export")
+    words = [word for sheet in reading.sheets for word in sheet_words(sheet)]
+    if reading.encoding in ENCODINGS and reading.encoding != "utf-8":
+        words.append(ENCODINGS[reading.encoding])
+    return " · ".join(dict.fromkeys(words))
+
+
+def sheet_words(sheet: SheetReading) -> list[str]:
+    if sheet.layout is None:
+        return []
+    traits = [(sheet.phases, _("With phases")), (sheet.players_in_rows, _("Players in rows"))]
+    return [_(LAYOUTS[sheet.layout]), *(words for applies, words in traits if applies)]
+
+
+def notes_of(reading: Reading) -> list[str]:
+    notes = [describe(note) for note in reading.notes]
+    if reading.notes_dropped:
+        notes.append(_("There is more to note than fits here."))
+    return notes
+
+
+def spot_words(spot: Spot) -> str:
+    values = {"row": spot.row, "column": spot.letters, "number": spot.game}
+    if spot.game:
+        return _("Entry %(number)s", **values)
+    if spot.row and spot.column:
+        place = _("Row %(row)s, column %(column)s", **values)
+    else:
+        place = (
+            _("Row %(row)s", **values)
+            if spot.row
+            else _("Column %(column)s", **values)
+            if spot.column
+            else ""
+        )
+    return " · ".join(filter(None, [spot.title, place]))
+
+
+def _placed(message: str | Callable[[Params], str]) -> Callable[[Params], str]:
+    """The message after the place in the file that it is about, with lists and dates in words."""
+
+    def words(params: Params) -> str:
+        values = {key: _value(key, value) for key, value in params.items()}
+        text = _(message, **values) if isinstance(message, str) else message(params)
+        place = spot_words(params["at"]) if params.get("at") else ""
+        return _("%(place)s: %(message)s", place=place, message=text) if place else text
+
+    return words
+
+
+def _value(key: str, value: object) -> object:
+    if isinstance(value, date):
+        return format_date(value, "long", locale=language())
+    if isinstance(value, list):
+        return all_of([*value[:_MOST_LISTED], "…"] if len(value) > _MOST_LISTED else value)
+    if key in ("limit", "rows", "columns", "cells") and isinstance(value, int):
+        return format_decimal(value, locale=language())
+    return ENCODINGS.get(value, value) if key == "encoding" and isinstance(value, str) else value
+
+
+_REFUSED: Messages = {
+    "one_file_needed": N_("Send one file, as the multipart field “file”."),
+    "nothing_to_import": N_("Choose a file, or paste some cells."),
+    "upload_lost": N_("The file did not arrive whole. Choose it again."),
+    "file_empty": N_("This file is empty."),
+    "not_scores": N_(
+        "No Phase 10 scores were found in this. It should be a score sheet (CSV, TSV or XLSX) with the"
+        " players' names and their points, a BG Stats file, or an export from Scorekeeper."
+    ),
+    "other_spreadsheet": N_("Save this spreadsheet as XLSX or CSV, without a password, and import that."),
+    "unpack_first": N_("This is a ZIP file. Unpack it, and import each file in it."),
+    "workbook_damaged": N_("This workbook is damaged or incomplete. Save it again, as XLSX or CSV."),
+    "json_damaged": N_("This file is damaged or incomplete, at line %(line)s, character %(column)s."),
+    "wrong_encoding": N_("This file cannot be read as %(encoding)s."),
+    "unpacks_too_large": N_("This workbook is too large: unpacked, it may have at most %(limit)s MB."),
+    "too_many_games": N_("A file may hold at most %(limit)s games. Split it, and import each part."),
+    "too_many_cells": N_("A file may have at most %(rows)s rows, %(columns)s columns and %(cells)s cells."),
+    "sheet_too_long": N_("A game holds at most %(limit)s hands, and this one has more."),
+    "newer_export": N_(
+        "This export is in format version %(version)s, from a newer Scorekeeper. This one reads up to"
+        " version %(known)s, so update it first."
+    ),
+    "no_phase_10_plays": N_("This BG Stats file has no plays of Phase 10."),
+    "open_quote": N_("A quotation mark opens here and never closes."),
+    "uneven_row": N_(
+        "This row has a different number of cells from the others, and with only spaces between them it is"
+        " not clear whose they are. Separate them with commas or tabs."
+    ),
+    "names_missing": N_("There are numbers here, but no names. Put the players' names in a row above them."),
+    "player_twice": N_("%(name)s is in this game twice. Two people need two different names."),
+    "points_missing": N_("There are phases for %(name)s, but no points."),
+    "not_a_name": N_("“%(text)s” cannot be a player's name, which has 1 to 40 characters."),
+    "not_a_number": N_("“%(text)s” is not one of the numbers that this column takes."),
+    "export_column_missing": N_("This export has lost its column “%(name)s”."),
+    "game_row_missing": N_("Each game needs exactly one row whose Event is “game”."),
+    "step_repeated": N_("This row repeats a step of its game."),
+    "expected_day": N_("“%(text)s” is not a date. Write it like 2025-12-24."),
+    "expected_moment": N_("%(field)s must be a date and time like 2025-12-24T19:30:00, not “%(text)s”."),
+    "expected_id": N_("%(field)s must be up to 64 letters, digits and hyphens, not “%(text)s”."),
+    "rules_unreadable": N_("“%(text)s” is neither rules as JSON nor one of: %(known)s."),
+    "no_such_import": N_("There is no such import. It may have been undone already."),
+}
+
+_ASKED: Messages = {
+    "layout_unclear": N_(
+        "It is not clear whether these numbers are points per hand, running totals, the totals of whole"
+        " games, or not Phase 10 scores at all."
+    ),
+    "date_ambiguous": N_("The date “%(text)s” is ambiguous: it could be %(day_first)s or %(month_first)s."),
+    "date_unreadable": N_("“%(text)s” is not a date."),
+    "cell_unreadable": N_("“%(text)s” cannot be read as a whole number of points."),
+    "several_blanks": N_("The cells of %(names)s are blank, and only one player can have gone out."),
+    "blank_beside_zero": N_("The cell of %(names)s is blank, though someone else went out."),
+    "total_falls": N_(
+        "The running total falls from %(before)s to %(total)s, so this hand's points are not known."
+    ),
+    "column_unnamed": N_("This column has numbers, but no player's name."),
+    "column_doubted": N_("The numbers under “%(name)s” do not look like scores. Is that a player?"),
+    "row_doubted": N_("“%(text)s” is not labelled like the other rows, and is not their sum."),
+    "row_repeated": N_("This row is the same as the one above, its number included."),
+    "row_player_count": N_("A game has %(least)s to %(most)s players, and this one has %(count)s."),
+    "winner_unknown": N_("The winner “%(text)s” is not one of this game's players."),
+    "phases_misfit": N_(
+        "%(name)s is on Phase %(written)s, where these rules have Phase %(due)s, and others differ too."
+        " Which rules was this played under?"
+    ),
+}
+
+_NOTED: Messages = {
+    "total_differs": N_(
+        "The total for %(name)s is given as %(written)s, but the scores add up to %(counted)s."
+    ),
+    "winner_differs": N_(
+        "The sheet names “%(text)s” as the winner, but the hands say otherwise. The hands count."
+    ),
+    "out_with_score": N_("%(name)s is named as going out, but has points. The points count."),
+    "phase_differs": N_("%(name)s is on Phase %(written)s here, but the hands before lead to Phase %(due)s."),
+    "phase_unreadable": N_("“%(text)s” is not a phase, so the points decide who laid."),
+    "hand_out_of_step": N_("This is hand %(number)s, where hand %(expected)s should come."),
+    "name_ignored": N_("“%(text)s” is not one of the players, and was ignored."),
+    "column_ignored": N_("“%(text)s” holds no scores, and was left out."),
+    "column_empty": N_("%(name)s has no scores, and was left out."),
+    "row_ignored": N_("“%(text)s” holds no scores, and was left out."),
+    "row_without_scores": N_("Nobody has any points here, so this was left out."),
+    "row_above_names": N_("These numbers stand above the players' names, and were left out."),
+    "row_breaks_tie": N_("This was taken as a tie-break, whose points do not count."),
+    "sheet_ignored": N_("No scores were found on this worksheet."),
+    "hidden_sheet": N_("This worksheet is hidden, and was left out."),
+    "only_data_read": N_("This is our own export, so only this worksheet was read."),
+    "date_repeated": N_("There is no date, so the one above was used."),
+    "date_ahead": N_("The date, %(day)s, is in the future."),
+    "text_shortened": N_("A text was shortened to %(limit)s characters."),
+    "encoding_guessed": N_("The text seems to be in %(encoding)s. Check the spelling of the names."),
+    "play_ignored": N_("BG Stats ignores this play in its statistics, so it was left out."),
+    "play_player_count": N_(
+        "A game has %(least)s to %(most)s players. This has %(count)s, and was left out."
+    ),
+    "scores_missing": N_("There is no score for %(names)s, so it shows as 0."),
+    "no_winner": N_("No winner is named, and the lowest total need not have won. Pick one now or later."),
+    "left_unfinished": N_("The sheet stops before anyone finishes, so the game is unfinished."),
+    "left_in_tie": N_("The sheet stops with finishers tied, so the game is waiting for its tie-break."),
+    "duplicate_in_bin": N_("This game is here already, in the bin. Restore it from there."),
+    "duplicate_differs": N_(
+        "This game is here already, with fewer hands (%(stored)s, not %(given)s). It was left as it is."
+    ),
+    "rule_set_left_out": N_("The rule set “%(name)s” was left out: the name is taken, or the list is full."),
+    "other_games": lambda p: ngettext(
+        "One play of another game was left out.", "%(num)s plays of other games were left out.", p["count"]
+    ),
+    "hands_flagged": lambda p: ngettext(
+        "Hand %(hands)s is not possible under these rules. It is kept, and flagged.",
+        "Hands %(hands)s are not possible under these rules. They are kept, and flagged.",
+        len(p["hands"]),
+        hands=_value("hands", p["hands"]),
+    ),
+    "hands_beyond": lambda p: ngettext(
+        "The game ends with hand %(last)s. One more is kept, but not counted.",
+        "The game ends with hand %(last)s. %(num)s more are kept, but not counted.",
+        p["count"],
+        last=p["last"],
+    ),
+}
+
+MESSAGES: Messages = {
+    **{code: _placed(message) for code, message in {**_REFUSED, **_ASKED, **_NOTED}.items()},
+    "would_undo_import": lambda p: ngettext(
+        "The game that this import added will be removed.",
+        "The %(num)s games that this import added will be removed.",
+        p["count"],
+    ),
+    "would_bin_changed": lambda p: ngettext(
+        "One game has been changed since, so it goes to the bin instead.",
+        "%(num)s games have been changed since, so they go to the bin instead.",
+        p["count"],
+    ),
+}
