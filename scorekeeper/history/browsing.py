@@ -43,7 +43,8 @@ def years_listed(family: Family, zone: tzinfo) -> list[int]:
         if game is None:
             break
         years.append((game.started_at if game.zoneless else game.started_at.astimezone(zone)).year)
-        last = min(game.started_at, _new_year(years[-1], UTC) + _DAY)
+        settled = game.started_at < _new_year(years[-1] + 1, UTC) - _DAY
+        last = min(game.started_at, _new_year(years[-1], UTC) + _DAY) if settled else game.started_at
     return sorted(set(years), reverse=True)
 
 

@@ -1,9 +1,13 @@
-"""Ratings by OpenSkill's Plackett-Luce model, which takes a whole table's places at once."""
+"""Ratings by OpenSkill's Bradley-Terry model, which reads a game as a result between each two players.
+
+That makes a rating mean the same at any table. OpenSkill's usual model, Plackett-Luce, rates the same
+skill further from the average the larger the tables it is seen at.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from .ledger import Ledger, PastGame
 from .scope import Scope
@@ -14,7 +18,8 @@ SCALE = 20
 #: A rating is provisional until its player has this many games.
 SETTLED_AFTER = 5
 
-_MODEL = PlackettLuce()
+# Half the usual doubt about skill and twice the usual luck: one evening's cards say little.
+_MODEL = BradleyTerryFull(mu=25, sigma=25 / 6, beta=25 / 3)
 #: The model's mean and spread, by player id.
 _Skills = dict[int, tuple[float, float]]
 
