@@ -10,6 +10,7 @@ from ..games.entries import entry_of
 from ..games.table import Table
 from ..rules.cards import MAX_CARDS
 from ..rules.hands import asks_who_laid
+from ..rules.phases import parse_phase
 from ..rules.state import PlayedHand
 from ..rules.totals import possible_totals
 from ..wording.cards import phase_words
@@ -17,6 +18,8 @@ from ..wording.pad import pad_words
 
 #: Five rows of five, less the key that opens the digits.
 TOTAL_KEYS = 24
+#: The keys cover what any phase could leave, so that they keep their places from game to game.
+_SHORTEST = parse_phase("set2")
 
 
 def pad_context(table: Table, hand: PlayedHand | None = None) -> dict[str, Any]:
@@ -46,4 +49,4 @@ def pad_context(table: Table, hand: PlayedHand | None = None) -> dict[str, Any]:
         data["saveUrl"] = url_for("corrections.correct", game_id=game.id, hand_id=hand.id)
         entries = {seat: entry_of(result, rules) for seat, result in hand.results.items()}
         data["correcting"] = {"hand": hand.id, "entries": entries}
-    return {"pad": data, "totals": sorted(unlaid.union(*laid.values()))[:TOTAL_KEYS]}
+    return {"pad": data, "totals": sorted(unlaid | possible_totals(rules, _SHORTEST))[:TOTAL_KEYS]}

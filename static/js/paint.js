@@ -125,10 +125,11 @@ function paintPad(player, missing, begun) {
   for (const key of $$(".modes button")) key.setAttribute("aria-pressed", key.value === (view.melds ? "exact" : view.digits ? "total" : view.mode));
 
   const ready = begun && !missing.length;
+  const troubled = shownHand().problems.length > 0;
   const names = missing.map(({ name }) => name).join(", ");
   const saved = view.justSaved && !begun ? word("saved", { number: live.number - 1 }) : "";
   setText($("#prompt b"), name === "idle" && begun ? "" : prompt);
-  setText($("#prompt span"), live.tiebreak ? "" : ready ? word("ready") : begun ? word("toCome", { names }) : saved);
+  setText($("#prompt span"), live.tiebreak || (ready && troubled) ? "" : ready ? word("ready") : begun ? word("toCome", { names }) : saved);
   $("#prompt").className = ready || saved ? "ready" : "";
   $("#pad").classList.toggle("bare", !name);
   $("#save").classList.toggle("primary", ready);

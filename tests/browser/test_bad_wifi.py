@@ -68,11 +68,13 @@ def test_a_hand_outlasts_a_restart_and_a_reload(api, game, phone, pad, banner, s
     expect(banner).to_contain_text(WAITING)
     with suppress(Error):
         phone.reload()
+    pad = Pad(phone.context.new_page())
+    phone.close()
     server.start()
-    phone.goto("/")
-    pad.tap(phone.get_by_role("link", name="not saved yet"))
-    pad.expect_title("Hand 2")
-    expect(banner).to_be_hidden()
+    pad.page.goto("/")
+    pad.tap(pad.page.get_by_role("link", name="not saved yet"))
+    pad.expect_totals(0, 15, 25, 90)
+    expect(pad.page.locator("#banner")).to_be_hidden()
     assert len(api.game(game)["hands"]) == 1
 
 

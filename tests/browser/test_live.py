@@ -166,7 +166,9 @@ def test_replacing_the_guest_link_shuts_out_an_open_screen(host, join):
 def test_corrected_rules_reach_the_pad_and_keep_what_was_entered(api, game, host):
     host.out("Ann")
     host.keys(15)
-    changed = api.call("PUT", f"/games/{game['id']}/rules", {"rules": {"values": {"low": 1}}})
-    assert changed.status_code == 200
+    changed = api.call(
+        "POST", f"/games/{game['id']}/changes", {"kind": "rules", "rules": {"values": {"low": 1}}}
+    )
+    assert changed.status_code == 201
     expect(host.button("1")).to_be_visible()
     host.expect_entries(0, 15, "", "")

@@ -1,11 +1,13 @@
 """Entering a hand."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.rules.hands import Deal, Entry, settle_each
 from scorekeeper.rules.options import read_rules
-from tests.support.pad import Pad, scores
+from tests.support.pad import PAUSE, Pad, scores
 
 
 @pytest.fixture
@@ -117,6 +119,7 @@ def test_a_double_tap_on_save_records_one_hand(api, game, pad):
     pad.keys(15, 15, 15)
     double_tap(pad.button("Save hand"))
     pad.expect_title("Hand 2")
+    time.sleep(PAUSE)
     pad.save()
     expect(pad.page.locator("#banner")).to_contain_text("Tap Out")
     assert len(api.game(game)["hands"]) == 1
@@ -187,7 +190,12 @@ def test_a_floater_scores_nothing_and_is_not_out(api, phone):
     pad = Pad(phone, game)
     pad.hand("Ann", 0)
     pad.expect_title("Hand 2")
-    assert api.game(game)["hands"][0]["results"]["Ben"] == {"out": False, "laid": True, "phase": 1, "points": 0}
+    assert api.game(game)["hands"][0]["results"]["Ben"] == {
+        "out": False,
+        "laid": True,
+        "phase": 1,
+        "points": 0,
+    }
 
 
 @pytest.mark.parametrize(

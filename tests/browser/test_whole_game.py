@@ -8,9 +8,8 @@ from tests.support.pad import Pad
 
 def test_a_classic_game_from_the_first_deal_to_the_winner_and_next_week(api, phone, new_phone):
     phone.get_by_role("link", name="New game").tap()
-    for name in ("Ann", "Ben", "Cy"):
-        phone.keyboard.type(name)
-        phone.keyboard.press("Enter")
+    for place, name in enumerate(("Ann", "Ben", "Cy")):
+        phone.get_by_role("textbox").nth(place).fill(name)
     phone.get_by_role("button", name="Start").tap()
     pad = Pad(phone)
     # Ann lays every hand at a cost. Ben misses once and ends on fewer points.

@@ -1,0 +1,97 @@
+"""Saving and correcting hands without scripts."""
+
+import re
+
+import pytest
+
+from tests.support.clients import column, words
+
+HAND = {
+    "hand": "h1",
+    "after": "0",
+    "out": "0",
+    "seat1-held": "15",
+    "seat2-held": "2 5 9 10",
+    "seat3-held": "90",
+}
+
+
+@pytest.fixture
+def game(api):
+    return api.start()
+
+
+@pytest.fixture
+def send(member, game):
+    def send(path="hands/form", **fields):
+        changes = {name.replace("_", "-"): value for name, value in fields.items()}
+        return member.post(f"/games/{game['id']}/{path}", HAND | changes)
+
+    return send
+
+
+def test_sending_the_form_twice_records_one_hand(api, game, send):
+    assert [send().status_code for _ in range(2)] == [200, 200]
+    assert column(api.game(game), "total") == [0, 15, 25, 90]
+
+
+@pytest.mark.parametrize(
+    ("held", "message"),
+    [
+        ("-5", "whole number"),
+        ("7.5", "whole number"),
+        ("<b>13", "“<b>13” is not a card"),
+        ("", "Nothing is entered"),
+        ("0", "Only one player can go out"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_keeps_what_was_typed(send, held, message):
+    page = send(seat1_held=held)
+    assert page.status_code == 422
+    assert message in words(page)
+    assert 'value="2 5 9 10"' in page.text
+    assert "Save anyway" not in page.text
+
+
+def test_a_doubted_hand_can_be_saved_anyway(api, game, send):
+    assert "Save anyway" in send(seat3_held="W " * 12).text
+    send(seat3_held="W " * 12, force="1")
+    assert column(api.game(game), "total") == [0, 15, 25, 300]
+
+
+def test_a_disagreement_shows_both_versions_and_offers_each_way_out(api, game, send):
+    game = api.play(game, (0, 10, 25, 90))
+    assert "Ben 10, laid 15, laid" in words(send())
+    send("hands/1/form", overrule=str(game["version"]))
+    assert column(api.game(game), "total") == [0, 15, 25, 90]
+    send(another="1")
+    assert column(api.game(game), "total") == [0, 30, 50, 180]
+
+
+def test_the_correction_form_sent_back_untouched_changes_nothing(api, member):
+    laid = {"out": True, "melds": "7 7 7 + 11 11 W"}
+    game = api.play(api.start(), (laid, "7", {"points": 50, "laid": True}, 50))
+    page = member.get(f"/games/{game['id']}/hands/1").text
+    fields = dict(re.findall(r'<input[^>]* name="(seen|seat\d-\w+)"[^>]* value="([^"]*)"', page))
+    fields |= dict(re.findall(r'(?s)<select name="([^"]+)">.*?value="(\w*)" selected', page))
+    assert member.post(f"/games/{game['id']}/hands/1/form", fields | {"out": "0"}).status_code == 200
+    assert api.game(game) == game
+
+
+def test_deleting_from_a_stale_screen_shows_what_would_be_lost(api, member, game):
+    game = api.play(game, (0, 15, 25, 90))
+    corrected = api.correct(game, 1, 0, 20, 25, 90).json
+    page = member.post(f"/games/{game['id']}/hands/1/delete", {"seen": game["version"]})
+    assert "Ben 20, laid" in words(page)
+    assert api.game(game) == corrected
+
+
+def test_the_log_brings_back_a_corrected_and_a_deleted_hand(api, member, game):
+    game = api.play(game, (0, 15, 25, 90))
+    api.delete(api.correct(game, 1, 0, 20, 25, 90).json, 1)
+    log = member.get(f"/games/{game['id']}/log")
+    assert "Hand 1 corrected Was: Ben 15, laid Now: Ben 20, laid" in words(log)
+    deletion, correction = re.findall(r'action="([^"]+/restore)"', log.text)
+    for path, total in ((deletion, 20), (correction, 15)):
+        member.post(path)
+        assert column(api.game(game), "total") == [0, total, 25, 90]

@@ -1,0 +1,76 @@
+"""The poll, and the unfinished hand that phones share."""
+
+import html
+import json
+import re
+
+import pytest
+
+from tests.support.clients import Visitor, codes
+
+
+@pytest.fixture
+def game(api):
+    return api.start()
+
+
+@pytest.fixture
+def guest(app, api, game):
+    return Visitor(app, api.game_link(game, "guest"))
+
+
+def state(visitor, game):
+    page = visitor.get(f"/games/{game['id']}/live").text
+    return json.loads(html.unescape(re.search("data-state='([^']*)'", page)[1]))
+
+
+def share(visitor, game, results, after=0):
+    return visitor.send(f"/games/{game['id']}/draft", {"after": after, "results": results})
+
+
+def test_the_poll_is_empty_until_something_visible_changes(api, member, game):
+    url = f"/games/{game['id']}/live?revision={state(member, game)['revision']}"
+    assert member.get(url).status_code == 204
+    share(member, game, {"1": {"points": 15}})
+    assert member.get(url).status_code == 200
+    assert api.game(game)["version"] == game["version"]
+
+
+def test_entries_for_different_players_never_overwrite_each_other(member, guest, game):
+    share(member, game, {"1": {"points": 15}})
+    share(guest, game, {"2": {"cards": "red 7, wild"}})
+    assert state(member, game)["draft"] == {"1": {"points": 15}, "2": {"cards": "R7 W"}}
+
+
+def test_the_latest_word_on_who_went_out_stands(member, guest, game):
+    share(member, game, {"0": {"out": True}})
+    share(guest, game, {"3": {"out": True}})
+    assert state(member, game)["draft"] == {"3": {"out": True}}
+
+
+def test_a_late_entry_never_slips_into_the_next_hand(api, member, game):
+    api.play(game, (0, 15, 25, 90))
+    assert share(member, game, {"1": {"points": 15}}).json["hand"] == 1
+    assert codes(share(member, game, {"1": {"points": 20}})) == ["hand_differs"]
+    assert state(member, game)["draft"] == {}
+
+
+@pytest.mark.parametrize(
+    ("results", "code"),
+    [
+        ({"9": {"points": 5}}, "unknown_player"),
+        ({"1": {"melds": "low low low"}}, "number_needed"),
+        ({"1": {"cards": "13"}}, "unreadable_card"),
+        ({"1": 15}, "expected_object"),
+    ],
+)
+def test_an_unreadable_entry_is_refused_and_spoils_no_screen(member, game, results, code):
+    assert codes(share(member, game, results)) == [code]
+    assert state(member, game)["draft"] == {}
+
+
+def test_the_dealers_label_follows_the_seats_not_the_ranks(api, member, game):
+    api.play(game, (90, 25, 15, 0))
+    page = member.get(f"/games/{game['id']}").text
+    assert "Ben deals, Cy starts" in page
+    assert re.findall(r'<bdi> ?(\w+)</bdi>\s*<i class="mark">Dealer', page) == ["Ben"]
