@@ -64,7 +64,7 @@ def test_a_disagreement_shows_both_versions_and_offers_each_way_out(api, game, s
     assert "Ben 10, laid 15, laid" in words(send())
     send("hands/1/form", overrule=str(game["version"]))
     assert column(api.game(game), "total") == [0, 15, 25, 90]
-    send(another="1")
+    send(another="1", seat2_held="25")
     assert column(api.game(game), "total") == [0, 30, 50, 180]
 
 
