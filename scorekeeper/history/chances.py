@@ -44,6 +44,12 @@ def win_chances(table: Table) -> Chances:
     return chances_now(table.state, family_rates(table.game.family, table.state.rules))
 
 
+def forget_runs() -> None:
+    """As after a restart."""
+    for kept in (_race, _runs, _phase_runs, _leftovers):
+        kept.cache_clear()
+
+
 def prior_rate(phase: Phase, rules: Rules) -> float:
     """75% for a phase that leaves four cards over, and ten points less for each card fewer."""
     return min(0.9, 0.35 + 0.1 * (rules.hand_size - phase.size))

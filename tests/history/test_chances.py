@@ -40,8 +40,7 @@ def test_the_simulation_agrees_with_the_exact_answer(family):
 def test_it_is_seeded(family):
     game = play(family, "Ann Ben Cy", (0, 10, 60))
     first = chances_of(game)
-    for cached in (chances._race, chances._runs, chances._phase_runs, chances._leftovers):
-        cached.cache_clear()
+    chances.forget_runs()
     assert chances_of(game) == first
 
 

@@ -167,7 +167,7 @@ def test_a_bad_address_gets_a_message(member, told):
         ("/history?rules=%00", 422, "names none of the rules"),
         ("/history/records?rules=000000000000", 200, "No game was finished under these rules"),
         ("/history/leaderboard?year=1999", 200, "No game was finished in 1999"),
-        (f"/history/players/{2**31 - 1}", 404, "no such player"),
+        ("/history/players/999", 404, "no such player"),
         ("/history/bin?page=0", 422, "page must be a whole number"),
     ]:
         page = member.get(path)

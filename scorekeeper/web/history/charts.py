@@ -97,7 +97,7 @@ def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
             _("Points"),
             _("The total after each hand; lower is better"),
             totals,
-            round_ticks(0, highest),
+            round_ticks(0, highest, 7),
         ),
         chart("chances", _("Chance of winning"), simulated, chances, range(0, 101, 25), _chance, start),
     ]
