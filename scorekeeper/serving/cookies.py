@@ -35,8 +35,7 @@ def _is_page_visit() -> bool:
 def install(app: Flask) -> None:
     app.session_interface = _Sessions()
     app.config.update(
-        # All ports of a computer share their cookies, and the demo's must not replace the real one.
-        SESSION_COOKIE_NAME="scorekeeper-demo" if app.config["SETTINGS"].demo else "scorekeeper",
+        SESSION_COOKIE_NAME="scorekeeper",
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=LIFETIME,
     )

@@ -150,10 +150,6 @@ def test_another_sites_form_cannot_wipe_the_cookie(app):
     assert (response.status_code, response.headers.get("Set-Cookie")) == (400, None)
 
 
-def test_the_demo_leaves_the_real_cookie_alone(make_app):
-    assert Visitor(make_app(demo=True)).client.get_cookie("scorekeeper") is None
-
-
 def test_however_many_links_are_opened_the_cookie_fits(app, stranger):
     for _ in range(MOST_GRANTS + 2):
         api = Api(app)

@@ -1,17 +1,16 @@
 """Fixtures for an app with a database of its own."""
 
 import os
-import secrets
 
 import pytest
 from jinja2 import FileSystemBytecodeCache
-from sqlalchemy import create_engine, make_url
 
 from scorekeeper import create_app
 from scorekeeper.games.families import create_family
 from scorekeeper.models import db
 from scorekeeper.settings import Settings
 from tests.support.clients import Api, Visitor
+from tests.support.postgres import new_postgres_database
 
 
 def pytest_generate_tests(metafunc):
@@ -30,15 +29,8 @@ def postgres_url():
     server = os.environ.get("SCOREKEEPER_TEST_POSTGRES")
     if not server:
         pytest.skip("SCOREKEEPER_TEST_POSTGRES names no server")
-    url = make_url(server).set(drivername="postgresql+psycopg")
-    name = f"test_{secrets.token_hex(6)}"
-    admin = create_engine(url, isolation_level="AUTOCOMMIT", pool_pre_ping=True)
-    with admin.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
-    yield url.set(database=name).render_as_string(hide_password=False)
-    with admin.connect() as connection:
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    admin.dispose()
+    with new_postgres_database(server) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

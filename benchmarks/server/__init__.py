@@ -1,0 +1,1 @@
+"""The server's targets, each measured against a real server process over loopback."""
