@@ -42,6 +42,10 @@ class Found:
     def events(self) -> list[Event]:
         return [event for event in self.record.events if event.id not in self.record.undone]
 
+    @property
+    def names_by_seat(self) -> dict[int, str]:
+        return dict(enumerate(self.names))
+
     def table(self) -> Table:
         """As if it were stored."""
         game = Game(id=self.id, version=1, started_at=self.started_at, zoneless=self.zoneless)

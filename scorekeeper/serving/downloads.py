@@ -12,7 +12,7 @@ from ..wording.exports import export_words
 from ..wording.translate import language
 from .locale import viewer_zone
 
-_TYPES = {
+MEDIA_TYPES = {
     "json": "application/json",
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -36,7 +36,7 @@ def download(*files: File) -> Response:
     """Several parts come packed in one ZIP file."""
     name, data = _packed(files) if files[1:] else files[0]
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(data, mimetype=_TYPES[name.rpartition(".")[2]], headers=headers)
+    return Response(data, mimetype=MEDIA_TYPES[name.rpartition(".")[2]], headers=headers)
 
 
 def _packed(files: Sequence[File]) -> File:

@@ -125,6 +125,7 @@ _REFUSED: Messages = {
     "expected_moment": N_("%(field)s must be a date and time like 2025-12-24T19:30:00, not “%(text)s”."),
     "expected_id": N_("%(field)s must be up to 64 letters, digits and hyphens, not “%(text)s”."),
     "rules_unreadable": N_("“%(text)s” is neither rules as JSON nor one of: %(known)s."),
+    "total_needed": N_("The total for %(name)s must be a whole number up to %(most)s, not “%(text)s”."),
     "no_such_import": N_("There is no such import. It may have been undone already."),
 }
 
@@ -144,6 +145,7 @@ _ASKED: Messages = {
     "column_unnamed": N_("This column has numbers, but no player's name."),
     "column_doubted": N_("The numbers under “%(name)s” do not look like scores. Is that a player?"),
     "row_doubted": N_("“%(text)s” is not labelled like the other rows, and is not their sum."),
+    "row_chosen": N_("Does “%(text)s” belong to the scores?"),
     "row_repeated": N_("This row is the same as the one above, its number included."),
     "row_player_count": N_("A game has %(least)s to %(most)s players, and this one has %(count)s."),
     "winner_unknown": N_("The winner “%(text)s” is not one of this game's players."),

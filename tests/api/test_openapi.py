@@ -9,6 +9,7 @@ from tests.support.openapi import check_answer, check_json, described_path, exam
 from tests.support.world import World, routes
 
 DESCRIPTION = describe_api()
+SAVING = {"query_string": {"dry_run": "0"}}
 
 
 @pytest.fixture
@@ -38,6 +39,10 @@ def test_every_example_works_and_is_answered_as_described(api, api_routes):
             values = {given["name"]: given["example"] for given in operation["parameters"]}
             if "change_id" in values:
                 api.call("POST", f"/games/{game['id']}/changes", {"kind": "leave", "player": "Cy"})
+            if "import_id" in values:
+                api.call(
+                    "POST", "/imports", **examples_of(DESCRIPTION["paths"]["/imports"]["post"])[0] | SAVING
+                )
             path = described_path(route).format_map(values | {"game_id": game["id"]})
             response = api.call(route.method, path, **request)
             assert response.status_code < 300, (route, response.json)

@@ -4,12 +4,12 @@ from flask import Blueprint
 
 from ...access import Role, needs
 from ...models.base import Json
-from . import games, referee, shared
+from . import files, games, referee, shared
 from .parts import operation
 
 bp = Blueprint("api_description", __name__)
 
-_PARTS = (shared, games, referee)
+_PARTS = (shared, games, referee, files)
 
 
 @bp.get("/openapi.json")

@@ -11,6 +11,7 @@ from ...games.codec import dump_results, load_rules
 from ...games.entries import dump_entry, read_entry
 from ...games.log import Action
 from ...games.names import clean_names, clean_text, name_key
+from ...games.seats import TOTALS
 from ...games.table import MAX_EVENTS
 from ...models.base import Json
 from ...rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
@@ -25,7 +26,6 @@ from ..records import Record
 from ..spots import Spot
 
 _PHASES = range(1, MAX_PHASES + 1)
-_HEAD_START = range(100 * POINTS.stop)
 _STEPS = range(1, MAX_EVENTS + 1)
 _KINDS = ("hand", "tiebreak", *ChangeKind)
 #: What each kind of change cannot do without.
@@ -138,8 +138,8 @@ def _event(data: Json, position: int, seats: _Seats, late: frozenset[int]) -> Ev
         completed=tuple(
             whole_number("completed", n, _PHASES) for n in a_list("completed", data.get("completed"))
         ),
-        points=whole_number("points", data.get("points", 0), _HEAD_START),
-        totals=tuple(whole_number("totals", totals.get(seat), _HEAD_START) for seat in first_seats),
+        points=whole_number("points", data.get("points", 0), TOTALS),
+        totals=tuple(whole_number("totals", totals.get(seat), TOTALS) for seat in first_seats),
         rules=rules_from(data["rules"]) if kind == ChangeKind.RULES else None,
     )
 

@@ -167,7 +167,8 @@ def _belongs(sheet: Sheet, row: Row, *, unnumbered: bool) -> bool:
     if not said and (undated or (points.count(0) == 1 and (not label or find_date(label)))):
         return True
     blank = Blank(f"line.{at.key}", options=OPTIONS["line"])
-    return sheet.reading.ask("row_doubted", at, blank, text=quote(" ".join(row.line.filled))) == "keep"
+    code = "row_doubted" if unnumbered else "row_chosen"
+    return sheet.reading.ask(code, at, blank, text=quote(" ".join(row.line.filled))) == "keep"
 
 
 def _game_so_far(rows: Sequence[Row]) -> list[Row]:
