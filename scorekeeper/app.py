@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from . import api, web
 from .access.gate import install_gate
 from .models import db
-from .serving import chores, cookies, errors, headers, locale, middleware, templating
+from .serving import chores, cookies, errors, headers, locale, middleware, polls, templating
 from .settings import CannotStart, Settings, resource_folder
 from .storage.backups import backups_folder
 from .storage.engine import connect, is_damaged, watch_file
@@ -35,7 +35,7 @@ def build_app(settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     _open_storage(app, settings)
-    for part in (middleware, cookies, locale, templating, errors, headers, chores):
+    for part in (polls, middleware, cookies, locale, templating, errors, headers, chores):
         part.install(app)
     # Before the CSRF check, which reads the body: the gate sets how large that may be.
     install_gate(app)

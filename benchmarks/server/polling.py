@@ -13,7 +13,7 @@ from tests.support.processes import ROOT, Process, environment
 from .figures import report
 from .phones import Phone, start_game
 
-BURSTS, REQUESTS, AT_ONCE = 7, 1600, 8
+BURSTS, REQUESTS, AT_ONCE = 7, 800, 8
 
 
 async def burst(server, phones, path):

@@ -11,9 +11,10 @@ from .figures import report
 RUNS = 5
 
 
-def time_to_first_page(folder):
+def time_to_first_page(folder, bytecode):
+    env = environment(folder, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=bytecode)
     began = time.perf_counter()
-    with Process(environment(folder)) as server:
+    with Process(env) as server:
         client = server.client()
         client.call("GET", f"/join/{server.key}")
         assert "New game" in client.call("GET", "/").text
@@ -22,9 +23,12 @@ def time_to_first_page(folder):
 
 def main():
     runs = []
-    for _ in range(RUNS):
-        with TemporaryDirectory() as folder:
-            runs.append((time_to_first_page(folder), time_to_first_page(folder)))
+    with TemporaryDirectory() as bytecode:
+        for _ in range(1 + RUNS):
+            with TemporaryDirectory() as folder:
+                runs.append([time_to_first_page(folder, bytecode) for _ in range(2)])
+    # The first run compiled the modules, as pip does when it installs them.
+    del runs[0]
     for start, times in zip(("first", "later"), zip(*runs, strict=True), strict=True):
         seconds = median(times)
         report(

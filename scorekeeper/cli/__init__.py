@@ -1,5 +1,6 @@
 """The `scorekeeper` command. Each module here with a `COMMANDS` list adds to it."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -12,6 +13,8 @@ from ..wording.problems import describe
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # At the usual threshold, collecting takes a good part of the start and finds nothing.
+    gc.set_threshold(20_000)
     arguments = sys.argv[1:] if arguments is None else arguments
     group = click.Group("scorekeeper", help="Keeps score for Phase 10. With no command, it serves the app.")
     for module in pkgutil.iter_modules(__path__):

@@ -1,6 +1,7 @@
 """`scorekeeper serve`."""
 
 import errno
+import gc
 import logging
 import os
 import signal
@@ -71,6 +72,8 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
     if sys.stdout.isatty() and _has_desktop():
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    # What is loaded by now stays, so no request need wait while it is searched for garbage.
+    gc.freeze()
     server.run()
     finish_chores()
     with app.app_context():

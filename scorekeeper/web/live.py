@@ -22,6 +22,7 @@ from ..rules.phases import Phase
 from ..rules.problems import Problem
 from ..rules.ruleset import Rules
 from ..rules.state import GameState, PlayedChange
+from ..serving.polls import render_once
 from ..wording.games import why_won, winners_words
 from ..wording.pad import standings_words
 from ..wording.problems import describe
@@ -30,7 +31,7 @@ from ..wording.problems import describe
 def answer_poll(door: Door, render: Callable[[Table], str]) -> ResponseReturnValue:
     if request.args.get("revision") == str(door.revision):
         return "", 204
-    return render(load_table(db.session.get(Game, g.game_id) or abort(404)))
+    return render_once(door, lambda: render(load_table(db.session.get(Game, g.game_id) or abort(404))))
 
 
 def live_html(table: Table) -> str:

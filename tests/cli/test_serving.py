@@ -43,11 +43,9 @@ def served(monkeypatch):
     stand_ins = Mock()
     stand_ins.listen.return_value = Mock(__enter__=lambda self: self, __exit__=lambda *_: None)
     stand_ins.listen.return_value.getsockname = lambda: stand_ins.listen.call_args.args
-    monkeypatch.setattr(serve, "listen", stand_ins.listen)
-    monkeypatch.setattr(serve, "create_server", stand_ins.create_server)
+    for name in ("listen", "create_server", "signal", "threading", "gc"):
+        monkeypatch.setattr(serve, name, getattr(stand_ins, name))
     monkeypatch.setattr(serve, "network_address", lambda: "192.0.2.7")
-    monkeypatch.setattr(serve, "signal", stand_ins.signal)
-    monkeypatch.setattr(serve, "threading", stand_ins.threading)
     return stand_ins
 
 

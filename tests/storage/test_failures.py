@@ -62,13 +62,15 @@ def test_a_lost_database_is_said_plainly_and_recovered_from(fragile):
     app, lose, bring_back = fragile
     api = Api(app)
     member, game = Visitor(app, api.link), api.play(api.start("Ann", "Ben"), (0, 15))
+    poll = f"/games/{game['id']}/live?revision=2"
+    assert member.get(poll).status_code == 204
     lose()
 
     refused = api.send_hand(game, 20, 0, id="waiting")
     assert (refused.status_code, codes(refused)) == (503, ["storage_away"])
     assert refused.headers["Retry-After"] == "2"
     assert codes(member.get("/healthz")) == ["storage_away"]
-    for path in ("/", "/healthz", f"/games/{game['id']}", f"/games/{game['id']}/sheet", api.link):
+    for path in (poll, "/", f"/games/{game['id']}", f"/games/{game['id']}/sheet", api.link):
         page = member.get(path)
         assert (page.status_code, "Nothing is lost" in words(page)) == (503, True)
     form = member.post("/family", {"name": "Typed with care"})
@@ -77,6 +79,7 @@ def test_a_lost_database_is_said_plainly_and_recovered_from(fragile):
     bring_back()
     assert member.get("/healthz").status_code == 200
     assert len(api.play(game, (20, 0), id="waiting")["hands"]) == 2
+    assert member.get(poll).status_code == 200
     assert "Ann" in words(member.get("/"))
 
 
