@@ -1,0 +1,117 @@
+"""The table screen as a phone meets it: `python -m benchmarks.phone`. Needs Chromium."""
+
+import random
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+from scorekeeper import create_app
+from scorekeeper.settings import Settings
+from tests.support.clients import Api
+from tests.support.pad import Pad
+from tests.support.serving import PHONE, Server, launch_chromium
+
+NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Flo")
+# The browser times each touch to the frame that shows its effect, and reports none under 16 ms.
+WATCH = """() => {
+  window.taps = {};
+  new PerformanceObserver(list => {
+    for (const {interactionId: id, duration} of list.getEntries())
+      if (id) taps[id] = Math.max(taps[id] ?? 0, duration);
+  }).observe({type: 'event', durationThreshold: 16});
+}"""
+
+
+def report(what: str, figure: float, target: float, unit: str) -> bool:
+    print(f"{what}: {figure:.1f} {unit} (target {target:g}{'' if figure <= target else ', MISSED'})")
+    return figure <= target
+
+
+def open_phone(browser: Browser, server: Server, link: str) -> Page:
+    page = browser.new_context(**PHONE, base_url=server.url, timezone_id="UTC").new_page()
+    page.goto(link)
+    return page
+
+
+def weight(page: Page, path: str) -> list[bool]:
+    """All that crosses the network until the screen is complete, headers and icons included."""
+    devtools, sizes, figures = page.context.new_cdp_session(page), [], []
+    devtools.send("Network.enable")
+    devtools.send("Network.clearBrowserCache")
+    devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    for _ in range(2):
+        sizes.clear()
+        page.goto(path)
+        # A browser without a window asks for neither.
+        page.evaluate(
+            "Promise.all($$('[rel=icon], [rel=manifest]').map(l => fetch(l.href).then(r => r.text())))"
+        )
+        page.wait_for_timeout(300)
+        figures.append(sum(sizes) / 1000)
+    return [report("First load", figures[0], 35, "kB"), report("Repeat visit", figures[1], 8, "kB")]
+
+
+def tap_delay(page: Page) -> bool:
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    page.evaluate(WATCH)
+    pad = Pad(page)
+    for _ in range(8):
+        pad.out("Ann")
+        for key in (5, 60, 10, "cards", "low", "W", "Done", "exact", 7, "R", "Done", "total"):
+            # A player's pace: a tap does not queue behind the drawing of the one before.
+            page.wait_for_timeout(250)
+            pad.tap(pad.button(key) if key == "Done" else page.locator(f"#pad [value='{key}']:visible"))
+        page.wait_for_timeout(250)
+        pad.save()
+        expect(page.locator("#prompt")).to_contain_text("is saved")
+        page.wait_for_timeout(250)
+        undo = page.locator("#menu form").first.get_attribute("action")
+        page.evaluate("url => fetch(url, {method: 'POST', headers: {'X-CSRFToken': pad.csrf}})", undo)
+        page.wait_for_timeout(1200)
+    slow = list(page.evaluate("taps").values())
+    delays = sorted([16] * (pad.taps - len(slow)) + slow)
+    print(f"{pad.taps} taps at 4× throttling: median {statistics.median(delays)} ms, worst {delays[-1]} ms")
+    return report("Tap to next frame, p95", delays[int(len(delays) * 0.95)], 50, "ms")
+
+
+def live_delay(one: Page, other: Page) -> bool:
+    pad, delays, seeded = Pad(one), [], random.Random(1)
+    for total in range(5, 105, 5):
+        pad.pick("Ben")
+        one.wait_for_timeout(seeded.random() * 1000)
+        started = time.monotonic()
+        pad.keys(total)
+        other.locator("#seat-1 .entry").evaluate(
+            """(box, total) => new Promise(function look(done) {
+              box.textContent == total ? done() : setTimeout(look, 5, done);
+            })""",
+            total,
+        )
+        delays.append(time.monotonic() - started)
+    return report(f"An entry shown on another phone, worst of {len(delays)}", max(delays), 1.5, "s")
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        app = create_app(Settings(data_dir=Path(folder)))
+        api, server, browser = Api(app), Server(app), launch_chromium(playwright)
+        game = api.play(api.start(*NAMES), (0, 15, 25, 90, 5, 70))
+        path = f"/games/{game['id']}"
+        phone = open_phone(browser, server, api.link)
+        met = weight(phone, path)
+        phone.close()
+        phone = open_phone(browser, server, api.link)
+        phone.goto(path)
+        met.append(tap_delay(phone))
+        phone.close()
+        met.append(live_delay(*(open_phone(browser, server, api.game_link(game, "guest")) for _ in range(2))))
+        server.stop()
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
