@@ -18,10 +18,10 @@ from tests.support.serving import PHONE, Server, launch_chromium
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Flo")
 # The browser times each touch to the frame that shows its effect, and reports none under 16 ms.
 WATCH = """() => {
-  window.taps = {};
+  window.delays = {};
   new PerformanceObserver(list => {
     for (const {interactionId: id, duration} of list.getEntries())
-      if (id) taps[id] = Math.max(taps[id] ?? 0, duration);
+      if (id) delays[id] = Math.max(delays[id] ?? 0, duration);
   }).observe({type: 'event', durationThreshold: 16});
 }"""
 
@@ -72,7 +72,7 @@ def tap_delay(page: Page) -> bool:
         undo = page.locator("#menu form").first.get_attribute("action")
         page.evaluate("url => fetch(url, {method: 'POST', headers: {'X-CSRFToken': pad.csrf}})", undo)
         page.wait_for_timeout(1200)
-    slow = list(page.evaluate("taps").values())
+    slow = list(page.evaluate("delays").values())
     delays = sorted([16] * (pad.taps - len(slow)) + slow)
     print(f"{pad.taps} taps at 4× throttling: median {statistics.median(delays)} ms, worst {delays[-1]} ms")
     return report("Tap to next frame, p95", delays[int(len(delays) * 0.95)], 50, "ms")

@@ -4,18 +4,29 @@ import gzip
 
 from flask import Flask, Response, request
 
-_ALWAYS = {
+_DOCUMENTS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none';"
         " form-action 'self'; frame-ancestors 'none'"
     ),
-    "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
+}
+#: These run nothing and link nowhere by themselves, and the table screen counts its bytes.
+_PARTS = ("text/css", "text/javascript", "image/png", "application/manifest+json")
+_ALWAYS = {
+    "X-Content-Type-Options": "nosniff",
     # Going back to a page must not show an old score, or another family's.
     "Cache-Control": "no-store",
 }
-_TEXT = ("text/html", "text/css", "text/javascript", "application/json", "image/svg+xml")
-_WORTH_COMPRESSING = 600
+_TEXT = (
+    "text/html",
+    "text/css",
+    "text/javascript",
+    "application/json",
+    "image/svg+xml",
+    "application/manifest+json",
+)
+_WORTH_COMPRESSING = 400
 
 
 def install(app: Flask) -> None:
@@ -26,7 +37,7 @@ def _finish(response: Response) -> Response:
     if response.status_code == 204:
         response.headers["Cache-Control"] = "no-store"
         return response
-    for name, value in _ALWAYS.items():
+    for name, value in (_ALWAYS if response.mimetype in _PARTS else _DOCUMENTS | _ALWAYS).items():
         response.headers.setdefault(name, value)
     if response.mimetype in _TEXT and response.is_sequence and not response.content_encoding:
         response.vary.add("Accept-Encoding")

@@ -4,8 +4,11 @@ from flask import Blueprint, Response, abort, jsonify, request, url_for
 
 from ..access import Role, needs
 from ..serving.assets import build_bundle
+from ..settings import resource_folder
 
 bp = Blueprint("assets", __name__)
+
+_FOR_A_DAY = {"Cache-Control": "public, max-age=86400"}
 
 
 @bp.get("/assets/<digest>/<name>")
@@ -32,6 +35,14 @@ def worker() -> Response:
     return bundle("", "worker.js")
 
 
+@bp.get("/icon.svg")
+@needs(Role.STRANGER)
+def icon() -> Response:
+    """Not as a static file, which would go uncompressed."""
+    drawing = (resource_folder("static") / "icons" / "icon.svg").read_bytes()
+    return Response(drawing, mimetype="image/svg+xml", headers=_FOR_A_DAY)
+
+
 @bp.get("/manifest.webmanifest")
 @needs(Role.STRANGER)
 def manifest() -> Response:
@@ -55,5 +66,5 @@ def manifest() -> Response:
         icons=icons,
     )
     response.mimetype = "application/manifest+json"
-    response.headers["Cache-Control"] = "public, max-age=86400"
+    response.headers.update(_FOR_A_DAY)
     return response

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from flask import render_template, request
+from flask import render_template
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 from wtforms import Form as Part
@@ -82,7 +82,6 @@ def refused_form(table: Table, form: HandForm, refused: Refused) -> ResponseRetu
         game=table.game,
         table=table,
         form=form,
-        action=request.path,
         doubted=all(problem.forceable for problem in refused.problems),
         clash=refused if isinstance(refused, Disagreement) else None,
     )

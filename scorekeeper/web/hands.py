@@ -1,6 +1,6 @@
 """Saving a hand from the table screen, and sharing the unfinished one."""
 
-from flask import Blueprint, request
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ..access import Role, needs
@@ -11,7 +11,7 @@ from ..games.table import load_table
 from ..models import Game
 from ..rules.problems import Refused
 from .forms import see
-from .hand_form import HandForm, refused_form
+from .hand_form import HandForm, hand_form, refused_form
 from .live import live_html
 from .sent_hands import both_versions, form_count, read_hand
 
@@ -44,6 +44,16 @@ def share(game: Game) -> ResponseReturnValue:
             return both_versions(game, clash)
         return {"hand": rival.id, "html": live_html(table)}
     return {"html": live_html(enter(game, body["results"], after=body["after"]))}
+
+
+@bp.get("/hands/form")
+@needs(Role.GUEST)
+def form_page(game: Game) -> ResponseReturnValue:
+    table = load_table(game)
+    if table.state.deal is None:
+        return see("table.page", game_id=game.id)
+    form = hand_form(table, table.state.deal)
+    return render_template("table/form_page.html", game=game, table=table, form=form)
 
 
 @bp.post("/hands/form")

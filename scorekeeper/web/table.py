@@ -7,7 +7,6 @@ from ..access import Role, current_role, needs
 from ..access.doors import Door
 from ..games.table import load_table
 from ..models import Game
-from .hand_form import hand_form
 from .live import answer_poll, live_context, live_html
 from .pad import pad_context
 
@@ -21,7 +20,6 @@ def page(game: Game) -> str:
     context = live_context(table)
     if current_role() >= Role.GUEST:
         context |= pad_context(table)
-        context["form"] = table.state.deal and hand_form(table, table.state.deal)
     return render_template("table/page.html", **context)
 
 

@@ -157,7 +157,8 @@ def test_over_https_the_game_opens_offline_and_the_screen_stays_on(api, game, ne
     kept = """async () => {
       const cache = await caches.open('game');
       const html = await (await cache.match(location.href))?.text();
-      return !!navigator.serviceWorker.controller && (await cache.keys()).length == 4 && html.includes('Hand 2');
+      const whole = (await cache.keys()).length == 3;
+      return !!navigator.serviceWorker.controller && whole && html.includes('Hand 2');
     }"""
     for _ in range(100):
         if page.evaluate(kept):

@@ -260,6 +260,7 @@ def test_without_scripts_a_plain_form_does_the_job(api, game, new_phone):
     page = new_phone(api.link, java_script_enabled=False)
     page.goto(f"/games/{game['id']}")
     expect(page.locator("#dock")).to_be_hidden()
+    page.get_by_role("link", name="Enter hand 1").click()
     page.get_by_role("group", name="Ann").get_by_label("Went out").check()
     for name, held in (("Ben", "15"), ("Cy", "2 5 9 10"), ("Dee", "400")):
         page.get_by_role("group", name=name).get_by_label("Points").fill(held)

@@ -17,7 +17,7 @@ def test_the_table_screen_is_light_and_needs_no_other_host(api, member):
     page, size, _ = fetch(f"/games/{game['id']}")
     tags = r'(?:<link rel="(?:stylesheet|icon|manifest)" href|<(?:script|img) src)="([^"]+)"'
     paths = [html.unescape(path) for path in re.findall(tags, gzip.decompress(page).decode())]
-    assert len(paths) == 6 and all(re.match("/[^/]", path) for path in paths)
+    assert len(paths) == 5 and all(re.match("/[^/]", path) for path in paths)
     parts = [fetch(path)[1:] for path in paths]
     assert size + sum(size for size, _ in parts) <= 35_000
     assert size + sum(size for size, kept in parts if not kept) <= 8_000
