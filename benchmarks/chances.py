@@ -76,9 +76,8 @@ def main():
         error = sum(n * abs(said - won) for n, said, won in bands.values()) / sum(map(len, tables))
         missed |= score >= even
         print(f"{count:10} games{score:8.3f}{even:14.3f}{error:19.1%}", flush=True)
-    print(
-        f"\nCalibration when fitted to {FITTED_TO[-1]} games\n{'Band':>9}{'forecasts':>11}{'said':>8}{'won':>8}"
-    )
+    print(f"\nCalibration when fitted to {FITTED_TO[-1]} games")
+    print(f"{'Band':>9}{'forecasts':>11}{'said':>8}{'won':>8}")
     for band, (count, said, won) in bands.items():
         print(f"{f'{100 * band // BANDS}–{100 * (band + 1) // BANDS}%':>9}{count:11}{said:8.1%}{won:8.1%}")
     return missed

@@ -1,6 +1,5 @@
 """What each player did in one game, boiled down to what the family's history adds up."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..models.base import Json
@@ -33,8 +32,8 @@ class Figures(NamedTuple):
     behind: int
     behind_hand: int
     #: For each phase of the list, the hands played on it and the times it was laid.
-    tries: Sequence[int]
-    lays: Sequence[int]
+    tries: tuple[int, ...]
+    lays: tuple[int, ...]
 
 
 def figures_of(state: GameState) -> dict[int, Figures]:
@@ -45,13 +44,18 @@ def figures_of(state: GameState) -> dict[int, Figures]:
 
 
 def dump_figures(figures: dict[int, Figures]) -> Json:
-    return {"format": FORMAT, "seats": {str(seat): list(values) for seat, values in figures.items()}}
+    seats = {str(seat): [*own[:-2], list(own.tries), list(own.lays)] for seat, own in figures.items()}
+    return {"format": FORMAT, "seats": seats}
 
 
 def load_figures(data: Json | None) -> dict[int, Figures] | None:
     if not data or data.get("format") != FORMAT:
         return None
-    return {int(seat): Figures._make(values) for seat, values in data["seats"].items()}
+    # Tuples of numbers, unlike lists, are no work for the garbage collector, and a history holds many.
+    return {
+        int(seat): Figures._make((*values[:-2], tuple(values[-2]), tuple(values[-1])))
+        for seat, values in data["seats"].items()
+    }
 
 
 def _figures(state: GameState, seat: int, steps: list[Step], behind: list[dict[int, int]]) -> Figures:
@@ -95,6 +99,6 @@ def _figures(state: GameState, seat: int, steps: list[Step], behind: list[dict[i
         laid_run=laid_run,
         behind=gap,
         behind_hand=gap_hand,
-        tries=tries,
-        lays=lays,
+        tries=tuple(tries),
+        lays=tuple(lays),
     )

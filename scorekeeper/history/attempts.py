@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from ..games.figures import Figures
@@ -45,9 +46,11 @@ def count_attempts(
             by_rules[game.rules_key].append(game.players[player])
     found: dict[Task, Attempts] = {}
     for key, figures in by_rules.items():
-        tries = zip(*(each.tries for each in figures), strict=True)
-        lays = zip(*(each.lays for each in figures), strict=True)
-        for phase, tried, laid in zip(rules[key].phases, tries, lays, strict=True):
+        phases = rules[key].phases
+        tries = list(chain.from_iterable(each.tries for each in figures))
+        lays = list(chain.from_iterable(each.lays for each in figures))
+        for place, phase in enumerate(phases):
+            tried, laid = tries[place :: len(phases)], lays[place :: len(phases)]
             hands, times, met = found.get(task(phase, rules[key]), Attempts())
             if any(tried):
                 found[task(phase, rules[key])] = Attempts(

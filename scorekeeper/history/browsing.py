@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from sqlalchemy import ColumnElement, Select, and_, exists, or_, select
+from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, or_, select
 
 from ..games.codec import load_rules
 from ..games.listing import games_of
@@ -26,26 +26,28 @@ def games_in(family: Family, scope: Scope, player_id: int | None = None) -> Sele
     if player_id:
         seats = select(Seat.game_id).where(Seat.player_id == player_id)
         if db.session.scalar(seats.offset(_FEW_GAMES).limit(1)):
-            return query.where(exists(seats.where(Seat.game_id == Game.id)))
+            # Adding nought keeps SQLite from going through all the player's seats for each game.
+            return query.where(exists().where(Seat.game_id == Game.id, Seat.player_id + 0 == player_id))
         return query.where(Game.id.in_(seats))
     return query
 
 
 def years_listed(family: Family, zone: tzinfo) -> list[int]:
     """Latest first. Each query leaps from one year to the newest game before it."""
-    first, last = _new_year(YEARS.start, UTC) + _DAY, _new_year(YEARS.stop, UTC) - _DAY
-    listed = select(Game.started_at, Game.zoneless).where(_listed(family), Game.started_at >= first)
-    years: list[int] = []
-    while len(years) < MOST_CHOICES:
-        # Around New Year the games of two years can lie in any order.
-        query = listed.where(Game.started_at <= last, *(~_in_year(year, zone) for year in years[-2:]))
-        game = db.session.execute(query.order_by(Game.started_at.desc()).limit(1)).first()
-        if game is None:
-            break
-        years.append((game.started_at if game.zoneless else game.started_at.astimezone(zone)).year)
-        settled = game.started_at < _new_year(years[-1] + 1, UTC) - _DAY
-        last = min(game.started_at, _new_year(years[-1], UTC) + _DAY) if settled else game.started_at
-    return sorted(set(years), reverse=True)
+    between = Game.started_at.between(bindparam("first"), bindparam("last"))
+    dates = select(Game.started_at, Game.zoneless).where(_listed(family), between)
+    newest, distinct = dates.order_by(Game.started_at.desc()).limit(1), dates.distinct()
+    first, last = _new_year(YEARS.start, UTC) + _DAY, _new_year(YEARS.stop, UTC) - 2 * _DAY
+    run, years = db.session.connection().execute, set[int]()
+    while len(years) < MOST_CHOICES and (game := run(newest, {"first": first, "last": last}).first()):
+        new_year = _new_year((game.started_at + _DAY).year, UTC)
+        games, last = [game], new_year + _DAY
+        if game.started_at <= last:
+            # Around New Year the games of two years can lie in any order.
+            games = list(run(distinct, {"first": new_year - _DAY, "last": last}))
+            last = new_year - _DAY - timedelta.resolution
+        years |= {(at if zoneless else at.astimezone(zone)).year for at, zoneless in games}
+    return sorted((year for year in years if year in YEARS), reverse=True)
 
 
 def rules_listed(family: Family) -> dict[str, Rules]:
