@@ -19,7 +19,15 @@ TEXTS = [
     *("set3+run4", "run13", "set0", "color7", "face", "any_order", "flip"),
     *("0001-01-01", "9999-12-31", "2024-02-30", "0001-01-01T00:00", "9999-12-31T23:59", "0000"),
 ]  # fmt: skip
-FILES = [b"", b"\x00" * 99, b"PK\x03\x04", b"{}", b"[" * 3000, b"Ann,Ben\n0,15\n", b"\xff\xfe\x00"]
+FILES = [
+    b"",
+    b"\x00" * 99,
+    b"PK\x03\x04",
+    b"{}",
+    b"[" * 3000,
+    b"\xff\xfe\x00",
+    *[b"Ann,<x-x>\n0,15\n,\n"] * 5,
+]
 HEADERS = {
     "Accept": ["application/json", "*/*;q=x", "text/html"],
     "Accept-Language": ["de", "es", "fr;q=x", "*", "\xff", ";;,"],

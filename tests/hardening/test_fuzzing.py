@@ -1,7 +1,7 @@
 """No input gives a 500, turns into markup, or reaches another family."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from copy import deepcopy
 from io import BytesIO
 from random import Random
@@ -45,7 +45,12 @@ class Fuzzer:
         self.member = Visitor(app, ours.link)
         self.member.get(f"/games/{self.world.games['playing']['id']}")
         self.rows, self.cookie = stored(app), self.member.client.get_cookie("scorekeeper").value
-        self.theirs, self.failures = self.neighbours_rows(), {}
+        self.theirs, self.failures, self.statuses = self.neighbours_rows(), {}, Counter()
+
+    def finish(self):
+        assert not self.failures, "\n".join(self.failures.values())
+        # Input that is always refused at the door would test nothing.
+        assert self.statuses[True, 2] > self.statuses[True, 4] / 20, self.statuses
 
     def neighbours_rows(self):
         owners = {self.neighbours.api.id, *(game["id"] for game in self.neighbours.games.values())}
@@ -84,6 +89,7 @@ class Fuzzer:
                 **request,
             )
             assert response.status_code < 500 and b"Private" not in response.data
+            self.statuses[route.method != "GET", response.status_code // 100] += 1
             if route.is_api:
                 check_answer(route, response)
             else:
@@ -95,7 +101,8 @@ class Fuzzer:
     def forms(self):
         """By endpoint and method: the pages' forms, and their links with a query."""
         adapter, found = self.app.url_map.bind("localhost"), defaultdict(list)
-        for response in crawl(self.world, self.member):
+        sheet = (BytesIO(b"Date,Ann,Bem\n03/04/2025,120,95\n"), "old.csv")
+        for response in [*crawl(self.world, self.member), self.member.post("/import", {"file": sheet})]:
             page = Page(response)
             queries = [(link, parse_qs(urlsplit(link).query)) for link in page.links]
             for form in [*page.forms, *(Form("GET", link, data, data) for link, data in queries if data)]:
@@ -116,7 +123,7 @@ def fields_read_by(app, route):
 def test_the_pages(app):
     fuzzer = Fuzzer(app)
     forms = fuzzer.forms()
-    assert forms["new_game.page", "POST"] and forms["hands.save_form", "POST"]
+    assert all(forms[name, "POST"] for name in ("new_game.page", "hands.save_form", "importing.preview"))
     for route in (route for route in routes(app) if not route.is_api):
         known, unseen = forms[route.endpoint, route.method], fields_read_by(app, route)
         fields = {name for form in known for name in form.offered} - {"csrf_token"}
@@ -134,7 +141,7 @@ def test_the_pages(app):
                 data["confirmed"] = rng.choice(["1", "1", ""])
                 data |= {name: some_file(rng) for name in form.files if rng.random() < 0.8}
                 fuzzer.send(rng, route, path, data=data)
-    assert not fuzzer.failures, "\n".join(fuzzer.failures.values())
+    fuzzer.finish()
 
 
 def test_the_api(app):
@@ -154,7 +161,7 @@ def test_the_api(app):
             elif "data" in good:
                 request["data"] = {rng.choice(["file"] * 5 + ["other"]): some_file(rng)}
             fuzzer.send(rng, route, path, **request)
-    assert not fuzzer.failures, "\n".join(fuzzer.failures.values())
+    fuzzer.finish()
 
 
 def some_file(rng):
