@@ -15,7 +15,10 @@ WRITERS, HANDS = 16, 320
 
 
 def measure(title, command, database_url=None):
-    with TemporaryDirectory() as folder, Process(environment(folder, database_url), command) as server:
+    with (
+        TemporaryDirectory() as folder,
+        Process(environment(folder, database_url, HOME=folder), command) as server,
+    ):
         client = server.client().found_family()
         game, marks, began = client.start(), range(1, HANDS + 1), time.perf_counter()
         with ThreadPoolExecutor(WRITERS) as pool:

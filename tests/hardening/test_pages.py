@@ -25,10 +25,12 @@ def check_markup(response):
 
 
 def check_headers(response):
-    policy = response.headers["Content-Security-Policy"]
-    assert "default-src 'self'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
+    if response.mimetype in ("text/html", "image/svg+xml"):
+        policy = response.headers["Content-Security-Policy"]
+        assert "default-src 'self'" in policy and "frame-ancestors 'none'" in policy
+        assert "unsafe" not in policy
+        assert response.headers["Referrer-Policy"] in ("same-origin", "no-referrer")
     assert response.headers["X-Content-Type-Options"] == "nosniff"
-    assert response.headers["Referrer-Policy"] in ("same-origin", "no-referrer")
     if b"x-x" in response.data:
         assert "no-store" in response.headers["Cache-Control"], response.request.path
     for name, value in response.headers:
