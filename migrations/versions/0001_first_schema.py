@@ -190,7 +190,6 @@ def upgrade() -> None:
         sa.Column("total", sa.Integer(), nullable=False),
         sa.Column("phases_done", sa.Integer(), nullable=False),
         sa.Column("won", sa.Boolean(), nullable=False),
-        sa.Column("stats", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_seat_game_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_seat_player_id")),
         sa.PrimaryKeyConstraint("game_id", "number", name=op.f("pk_seat")),

@@ -65,6 +65,7 @@ class Game(Base):
     rules: Mapped[Json] = mapped_column(default=dict)
     #: Equal for games played under equal rules.
     rules_key: Mapped[str] = mapped_column(default="")
+    #: Each seat's `games.figures`, once the game is finished.
     stats: Mapped[Json | None]
 
     family: Mapped[Family] = relationship()
@@ -92,6 +93,5 @@ class Seat(Base):
     total: Mapped[int] = mapped_column(default=0)
     phases_done: Mapped[int] = mapped_column(default=0)
     won: Mapped[bool] = mapped_column(default=False)
-    stats: Mapped[Json | None]
 
     player: Mapped[Player] = relationship(lazy="joined", innerjoin=True)
