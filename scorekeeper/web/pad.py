@@ -29,7 +29,7 @@ def pad_context(table: Table, hand: PlayedHand | None = None) -> dict[str, Any]:
     unlaid = possible_totals(rules, None)
     data: dict[str, Any] = {
         "game": game.id,
-        "family": game.family_id[:6],
+        "series": game.series,
         "csrf": generate_csrf(),
         "saveUrl": url_for("hands.save", game_id=game.id),
         "draftUrl": url_for("hands.share", game_id=game.id),

@@ -5,7 +5,8 @@ const readLive = () => JSON.parse($("#live").dataset.state);
 const say = (text) => { $("#said").textContent = text; };
 
 let live = readLive();
-let offline = false;
+// Unknown until the first request has come back, or failed to.
+let offline;
 // Replaced where there is a pad: a phone with an unsaved hand does not follow a rematch.
 let mayLeave = () => true;
 

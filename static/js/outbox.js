@@ -57,7 +57,7 @@ function takeShared() {
   const hand = hands[0];
   if (correcting || hand.queued) return;
   // A page from the offline cache can be older than the hand.
-  if (hand.after > live.after && offline) return;
+  if (hand.after > live.after && offline !== false) return;
   if (live.last > hand.after) {
     // Another phone saved it. Anything unsent here is first compared with theirs.
     if (!hasUnsent(hand)) finish(hands.length > 1 ? live.last : live.after);
@@ -185,7 +185,7 @@ const conflictChoices = {
     finish(conflict.hand);
     // Later hands wait for the correction, which may change their phases.
     sending = true;
-    location.href = conflict.url;
+    location.replace(conflict.url);
   },
   another(hand) {
     Object.assign(hand, { after: hand.conflict.after, conflict: null });
@@ -200,9 +200,14 @@ document.addEventListener("live", ({ detail: before }) => {
   changed();
 });
 
-addEventListener("storage", ({ key }) => {
-  if (key !== ownKey || correcting) return;
+document.addEventListener("connection", takeShared);
+
+/* Another tab has written, or did while this page lay in the browser's history. */
+function reread() {
+  if (correcting) return;
   hands = recall(ownKey) ?? [newHand(live.after)];
   takeShared();
   document.dispatchEvent(new Event("hands"));
-});
+}
+addEventListener("storage", ({ key }) => key === ownKey && reread());
+addEventListener("pageshow", ({ persisted }) => persisted && recall(ownKey) && reread());

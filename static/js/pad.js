@@ -20,7 +20,7 @@ function select(player) {
   Object.assign(view, { digits: false, melds: false, choosing: false });
 }
 
-/* On to whoever is next without an entry. A phone with a seat of its own looks after that one only. */
+/* On to whoever is next without an entry. A phone with a seat of its own stays there unless it is led away. */
 function moveOn(from) {
   const open = (player) => !isComplete(player, entryOf(player));
   if (questionFor(from, entryOf(from))) return select(from);
@@ -28,9 +28,10 @@ function moveOn(from) {
   const all = players();
   const place = all.findIndex(({ seat }) => seat === from.seat);
   const round = [...all.slice(place + 1), ...all.slice(0, place)];
+  const [mine, out] = [mySeat(), entryOf(from).out];
   // After Out, the walk starts at the top: that is where the eye looks next.
-  const order = mySeat() ? [mySeat()] : entryOf(from).out ? all : round;
-  select(order.find(open) ?? (entryOf(from).out ? currentPlayer() ?? from : from));
+  const others = mine && (out || mine.seat === from.seat) ? [] : out ? all : round;
+  select([mine, ...others].find((player) => player && open(player)) ?? (out ? currentPlayer() ?? from : from));
 }
 
 function editCards(player, edit) {
@@ -137,7 +138,7 @@ const taps = {
   },
   chooseSeat() { view.choosing = true; },
   sit(_, value) {
-    remember(seatKey, { game: pad.game, player: +value });
+    remember("seat", (seatChoice = { series: pad.series, player: +value }));
     select();
   },
   save: () => queue(false),

@@ -1,11 +1,12 @@
 /* Draws the hand being entered: the rows, the pad and the banner. */
-const seatKey = `seat:${pad.family}`;
+// A chosen seat holds for this game and its rematches.
+let seatChoice = recall("seat")?.series === pad.series ? recall("seat") : null;
 const view = { mode: recall("mode") ?? "total", digits: false, melds: false, choosing: false, justSaved: false };
 if (!$(`[data-panel=${view.mode}]`)) view.mode = "total";
 
 const word = (name, values = {}) => pad.words[name].replace(/{(\w+)}/g, (_, key) => values[key]);
 const entryOf = (player) => shownHand().entries[player.seat] ?? {};
-const mySeat = () => (correcting ? undefined : players().find(({ player }) => player === recall(seatKey)?.player));
+const mySeat = () => (correcting ? undefined : players().find(({ player }) => player === seatChoice?.player));
 
 /* The hands that wait ahead of the one shown, unless the scores already include the first. */
 function handsAhead() {
@@ -97,7 +98,7 @@ function paintSeats(panel) {
 
 /* Which panel to show, and the words above it. */
 function choosePanel(player) {
-  const offered = "offer" in $("[data-panel=seat]").dataset && recall(seatKey)?.game !== pad.game && !mySeat();
+  const offered = "offer" in $("[data-panel=seat]").dataset && !seatChoice;
   if (live.tiebreak) return [null, ""];
   if (view.choosing || (offered && !player && !correcting)) return ["seat", $("[data-panel=seat]").dataset.prompt];
   if (!player) return ["idle", word("whoIsOut")];
