@@ -153,7 +153,7 @@ def _game_line(found: Found) -> str:
 
 
 def _ask(reading: Reading) -> None:
-    if asked := [question for question in reading.questions.values() if not question.answered]:
+    if asked := [question for question in reading.asked if not question.answered]:
         raise CannotStart("\n".join([*map(_with_answers, asked), "Nothing was imported."]))
 
 

@@ -4,10 +4,16 @@ from sqlalchemy import delete, exists, func, select, update
 
 from ..games.errors import Missing
 from ..games.rule_sets import rule_sets
-from ..models import Family, Game, Import, Player, Seat, db, now
+from ..models import DraftEntry, Family, Game, Import, Player, Seat, db, now
 from ..rules.problems import Problem
 from ..storage.transactions import writing
-from .rows import FIRST_REVISION
+from .rows import UNTOUCHED
+
+# The revision alone says too little: it also moves when a player is renamed.
+_CHANGED = (Game.version > UNTOUCHED) | (
+    (Game.revision > UNTOUCHED)
+    & ((Game.note != "") | (Game.place != "") | exists().where(DraftEntry.game_id == Game.id))
+)
 
 
 def past_imports(family: Family, limit: int | None = None) -> list[tuple[Import, int]]:
@@ -26,8 +32,7 @@ def find_import(family: Family, import_id: int) -> Import:
 
 def count_games(batch: Import) -> tuple[int, int]:
     """How many of its games are as they came, and how many have been changed since."""
-    changed = Game.revision > FIRST_REVISION
-    query = select(func.count().filter(~changed), func.count().filter(changed)).where(
+    query = select(func.count().filter(~_CHANGED), func.count().filter(_CHANGED)).where(
         Game.import_id == batch.id
     )
     untouched, touched = db.session.execute(query).one()
@@ -43,9 +48,7 @@ def undo_import(family: Family, import_id: int) -> tuple[int, int]:
         batch = find_import(family, import_id)
         counts, its = count_games(batch), Game.import_id == batch.id
         quietly = {"synchronize_session": False}
-        db.session.execute(
-            delete(Game).where(its, Game.revision <= FIRST_REVISION), execution_options=quietly
-        )
+        db.session.execute(delete(Game).where(its, ~_CHANGED), execution_options=quietly)
         binned = {"deleted_at": now(), "revision": Game.revision + 1}
         db.session.execute(
             update(Game).where(its, Game.deleted_at.is_(None)).values(binned), execution_options=quietly

@@ -26,6 +26,7 @@ from .spots import Spot
 
 PHASE_10 = 1258
 _LOWEST_WINS = 2
+_SUM = re.compile(r"[-+]?[0-9.,]{1,20}(?:[-+][0-9.,]{1,20}){0,500}\+?")
 _MOMENT = "%Y-%m-%d %H:%M:%S"
 
 
@@ -120,9 +121,9 @@ def _total(score: object, name: str, at: Spot, reading: Reading) -> int | None:
     )
     if not written:
         return None
-    terms = re.findall(r"([-+]?)([^-+]+|$)", written[:5000].rstrip("+"))[:-1]
+    terms = re.findall(r"([-+]?)([^-+]+)", written) if _SUM.fullmatch(written) else []
     numbers = [(sign, read_whole(term)) for sign, term in terms]
-    if numbers and all(number is not None for _, number in numbers) and len(written) <= 5000:
+    if numbers and all(number is not None for _, number in numbers):
         total = sum(-(number or 0) if sign == "-" else number or 0 for sign, number in numbers)
         if total in TOTALS:
             return total

@@ -1,6 +1,7 @@
 """A worksheet or a CSV file as lines of text, whichever it came from."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -96,4 +97,4 @@ def storable(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _clean(cell: str) -> str:
-    return " ".join(storable(cell).split())
+    return " ".join(unicodedata.normalize("NFC", storable(cell)).split())

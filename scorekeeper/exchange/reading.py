@@ -78,8 +78,14 @@ class Reading:
     _open: int = 0
 
     @property
+    def asked(self) -> list[Question]:
+        """In the order of the file."""
+        spots = {key: question.problem.params["at"] for key, question in self.questions.items()}
+        return [self.questions[key] for key in sorted(spots, key=lambda key: (spots[key].sheet, spots[key]))]
+
+    @property
     def open_problems(self) -> list[Problem]:
-        return [question.problem for question in self.questions.values() if not question.answered]
+        return [question.problem for question in self.asked if not question.answered]
 
     def add(self, build: Callable[[], Record | None]) -> None:
         self.games.append(build)

@@ -1,10 +1,10 @@
 """A game of which only the date, the totals and the winner are remembered."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from ..games.names import clean_names
-from ..models import Family
+from ..models import Family, now
 from ..rules.problems import refuse
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 from .choices import Choices
@@ -18,6 +18,9 @@ def remember_game(
     family: Family, day: date, names: Sequence[str], totals: Sequence[int], winners: Sequence[int]
 ) -> Imported:
     """Saved as an import of one game, so that it can be undone and a second tap adds nothing."""
+    # Somewhere it is tomorrow already.
+    if day > now().date() + timedelta(days=1):
+        raise refuse("date_ahead", day=day)
     names = clean_names(names)
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))

@@ -15,8 +15,8 @@ from ..models.base import Base, Json, new_id, new_key
 from ..rules.events import HandEvent
 from .plan import Found
 
-#: Of a game that nobody has touched since it was imported.
-FIRST_REVISION = 1
+#: The version and the revision of a game that nobody has touched since it was imported.
+UNTOUCHED = 1
 _BATCH = 5000
 
 Row = tuple[object, ...]
@@ -101,8 +101,8 @@ class Packer:
             deleted_at=record.deleted_at,
             place=record.place,
             note=record.note,
-            version=1,
-            revision=FIRST_REVISION,
+            version=UNTOUCHED,
+            revision=UNTOUCHED,
             skipped=list(record.skipped),
             round=record.round,
             **self._series.setdefault(record.rematch_of or uuid, series),

@@ -115,6 +115,9 @@ _REFUSED: Messages = {
     ),
     "names_missing": N_("There are numbers here, but no names. Put the players' names in a row above them."),
     "player_twice": N_("%(name)s is in this game twice. Two people need two different names."),
+    "player_in_many_rows": N_(
+        "%(name)s has more than one row. Give each player one row or one column, with the hands along it."
+    ),
     "points_missing": N_("There are phases for %(name)s, but no points."),
     "not_a_name": N_("“%(text)s” cannot be a player's name, which has 1 to 40 characters."),
     "not_a_number": N_("“%(text)s” is not one of the numbers that this column takes."),
@@ -142,8 +145,10 @@ _ASKED: Messages = {
     "total_falls": N_(
         "The running total falls from %(before)s to %(total)s, so this hand's points are not known."
     ),
-    "column_unnamed": N_("This column has numbers, but no player's name."),
-    "column_doubted": N_("The numbers under “%(name)s” do not look like scores. Is that a player?"),
+    "column_unnamed": N_("These numbers have no player's name."),
+    "column_doubted": N_("The numbers for “%(name)s” do not look like scores. Is that a player?"),
+    "heading_or_name": N_("“%(name)s” is usually a heading, but these look like scores. Is that a player?"),
+    "hand_blank": N_("Every cell of this hand is blank, though the next hand has scores."),
     "row_doubted": N_("“%(text)s” is not labelled like the other rows, and is not their sum."),
     "row_chosen": N_("Does “%(text)s” belong to the scores?"),
     "row_repeated": N_("This row is the same as the one above, its number included."),

@@ -51,6 +51,10 @@ def is_figure(text: str) -> bool:
     return read_score(text) is not None or (bool(_NUMERIC.fullmatch(text)) and text.count(".") < 2)
 
 
+def is_dash(text: str) -> bool:
+    return bool(_DASH.fullmatch(text))
+
+
 def read_whole(text: str) -> int | None:
     if thousands := _THOUSANDS.fullmatch(text):
         # 1.000 is a thousand in Bonn and one in Boston; 1.005 can only be whole as a thousand and five.

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ...games.names import clean_name, name_key
+from ...rules.hands import POINTS
 from ...rules.problems import Refused, quote, refuse
 from ..choices import OPTIONS, SKIP
 from ..dates import find_date
 from ..grid import Line
 from ..reading import Blank, Reading
-from .cells import is_figure, read_score
+from .cells import is_dash, is_figure, read_score
 from .tables import Table, figures
 from .words import Word, label_of, numbered, split_heading, word_of
 
@@ -18,6 +19,8 @@ from .words import Word, label_of, numbered, split_heading, word_of
 _SAMPLE = 300
 _MOST_COLUMNS = 600
 _PARTS = (Word.POINTS, Word.PHASE, Word.TOTAL)
+#: Dia is a date in Spanish, and also a name.
+_ALSO_NAMES = (Word.DATE, Word.COUNTER, Word.GAME, Word.DEALER, Word.NOTE, Word.WINNER)
 
 
 @dataclass
@@ -67,18 +70,31 @@ def read_columns(table: Table, reading: Reading) -> Columns:
     columns, parts = Columns(), dict[str, tuple[str, dict[Word, int]]]()
     for position, ((name, part), cells) in enumerate(zip(headings, content, strict=True)):
         role = None if part else _role(name, cells, position, columns)
+        if role in _ALSO_NAMES and _looks_like_scores(cells):
+            at = table.grid.spot(position=position)
+            blank = Blank(f"column.{at.key}", options=OPTIONS["column"])
+            role = (
+                None if reading.ask("heading_or_name", at, blank, name=quote(name)) == "keep" else Word.OTHER
+            )
         if role is not None:
             columns.others.setdefault(role, position)
         elif name and (not cells or _mostly_figures(cells)):
             own = parts.setdefault(name_key(name), (name, {}))[1]
             if own.setdefault(part or Word.POINTS, position) != position:
-                raise refuse("player_twice", at=table.grid.spot(table.header, position), name=quote(name))
-        elif cells and _mostly_figures(cells):
+                listed = table.grid.turned and Word.PLAYER in map(word_of, table.header.cells)
+                raise refuse(
+                    "player_in_many_rows" if listed else "player_twice",
+                    at=table.grid.spot(table.header, position),
+                    name=quote(name),
+                )
+        elif all(map(is_dash, cells)):
+            continue
+        elif _mostly_figures(cells):
             at = table.grid.spot(position=position)
             answer = reading.ask("column_unnamed", at, Blank(f"column.{at.key}", options=[SKIP]))
             if answer not in (None, SKIP):
                 raise refuse("column_unnamed", at=at)
-        elif cells:
+        else:
             reading.note("column_ignored", table.grid.spot(position=position), text=quote(name or cells[0]))
     for name, own in parts.values():
         points = own.get(Word.POINTS, own.get(Word.TOTAL))
@@ -98,7 +114,7 @@ def read_columns(table: Table, reading: Reading) -> Columns:
 
 def _headings(table: Table, width: int) -> list[tuple[str, Word | None]]:
     """Each column's heading, as a name and the part of that player's columns that it is."""
-    texts = [table.header.get(position) for position in range(width)]
+    texts = ["" if is_dash(text) else text for text in map(table.header.get, range(width))]
     words = [word_of(text) for text in texts]
     headings, name, above = list[tuple[str, Word | None]](), "", None
     for position, (text, word) in enumerate(zip(texts, words, strict=True)):
@@ -152,6 +168,12 @@ def _mostly_figures(cells: Sequence[str]) -> bool:
     return sum(is_figure(cell) or read_score(cell) is not None for cell in cells) >= len(cells) / 3
 
 
+def _looks_like_scores(cells: Sequence[str]) -> bool:
+    scores = [read_score(cell) for cell in cells]
+    points = [score.points or 0 for score in scores if score]
+    return len(points) == len(cells) > 1 and 0 < max(points) < POINTS.stop and _in_fives(cells)
+
+
 def _in_fives(cells: Sequence[str], share: float = 0.9) -> bool:
     points = [score.points for cell in cells if (score := read_score(cell)) and score.points is not None]
     return sum(value % 5 == 0 for value in points) >= share * len(points)
@@ -176,6 +198,8 @@ def _plays(
         reading.note("column_empty", at, name=quote(player.name))
         return False
     stands_out = len(cells) > 2 and len(others) > 1 and not _in_fives(cells, 0.5)
+    if f"column.{at.key}" in reading.questions:
+        return True
     if said or (stands_out and all(_in_fives(content[position]) for position in others)):
         blank = Blank(f"column.{at.key}", options=OPTIONS["column"])
         return reading.ask("column_doubted", at, blank, name=quote(player.name)) == "keep"

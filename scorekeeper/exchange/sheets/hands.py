@@ -40,7 +40,7 @@ def game_of(
         raise refuse("too_many_events", limit=MAX_EVENTS)
     state = game.replay.state()
     totals = [row for row in rows if row.total]
-    written = (winner_named(sheet.remarks) if last else "") or "".join(
+    written = (winner_named([*sheet.remarks, *sheet.table.titles]) if last else "") or "".join(
         sheet.cell(r, Word.WINNER) for r in totals[-1:]
     )
     written = written or game.winner_in_margin

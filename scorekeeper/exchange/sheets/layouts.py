@@ -10,6 +10,7 @@ from .words import Word
 
 #: More than anyone holds at the end of a hand.
 _BEYOND_A_HAND = 250
+_A_LOSERS_TOTAL = 100
 #: So many rises in a row are no longer luck.
 _STEADY = 6
 
@@ -25,7 +26,11 @@ class _Evidence:
     rises: int = 0
     #: As running totals, a zero or a blank would have to stand for "unchanged".
     gaps: bool = False
+    #: Rows with more than a hand can cost, and those that also rise by as much.
     large: int = 0
+    leaps: int = 0
+    #: Rows that are the one above again.
+    copies: int = 0
     #: Total rows that are the sum of the rows above, and those that repeat the last.
     summed: int = 0
     repeated: int = 0
@@ -50,6 +55,7 @@ def recognise(sheet: Sheet, games: Sequence[Sequence[Row]]) -> Layout | None:
     if hands and seen.hands > len(games[:50]):
         return hands
     marked = others.keys() & {Word.DATE, Word.WINNER, Word.GAME} or seen.large
+    marked = marked or (len(rows) == 1 and all(score.points for score in rows[0].scores))
     return hands if (hands and zeros) or not marked else Layout.RESULTS
 
 
@@ -64,7 +70,7 @@ def _could_be_results(sheet: Sheet, rows: Sequence[Row]) -> bool:
     if any(sheet.seats_named(sheet.cell(row, Word.WINNER)) for row in rows[:200]):
         return True
     points = [score.points for row in rows[:200] for score in row.scores if score.points]
-    return sum(value % 5 == 0 for value in points) > 0.7 * len(points)
+    return sum(value % 5 == 0 for value in points) > 0.7 * len(points) and max(points) >= _A_LOSERS_TOTAL
 
 
 def _days(sheet: Sheet, rows: Sequence[Row]) -> set[object]:
@@ -98,6 +104,8 @@ def _weigh(sheet: Sheet, game: Sequence[Row], seen: _Evidence) -> None:
         seen.rises += sum(0 < last < value for value, last in zip(now, before, strict=True))
         seen.gaps |= any(last and not value for value, last in zip(points, before, strict=True))
         seen.large += not subtotal and max(value or 0 for value in points) > _BEYOND_A_HAND
+        seen.leaps += max(value - last for value, last in zip(now, before, strict=True)) > _BEYOND_A_HAND
+        seen.copies += points == before
         before = now
         if not subtotal:
             above.append(row)
@@ -109,10 +117,11 @@ def _one_out(seats: Sequence[int], named: Sequence[int], *, blank: bool) -> bool
 
 
 def _as_hands(seen: _Evidence, *, labelled: bool) -> Layout | None:
-    half = seen.hands / 2
-    running = seen.falls <= seen.hands // 6 and seen.not_running <= half
+    half, fitting = seen.hands / 2, seen.hands - seen.not_points
+    running = seen.falls <= seen.hands // 6 and seen.not_running <= half - seen.copies / 2
     points = seen.large <= seen.hands // 4 + labelled and (
-        seen.not_points <= half or (labelled and (seen.hands < 3 or seen.summed > 0))
+        seen.not_points <= half
+        or (labelled and (seen.hands < 3 or seen.summed > 0 or bool(seen.falls and fitting)))
     )
     if not (running and points):
         return Layout.RUNNING if running else Layout.POINTS if points else None
@@ -121,6 +130,6 @@ def _as_hands(seen: _Evidence, *, labelled: bool) -> Layout | None:
     lead = seen.not_running - seen.not_points
     if lead > 1 or (lead == 1 and not seen.not_points):
         return Layout.POINTS
-    if lead < -1 or (lead == -1 and not seen.not_running) or seen.large:
+    if lead < -1 or (lead == -1 and not seen.not_running) or seen.large > seen.leaps:
         return Layout.RUNNING
     return Layout.POINTS if not seen.rises or (seen.gaps and seen.rises < _STEADY) else None

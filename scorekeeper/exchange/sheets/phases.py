@@ -29,6 +29,8 @@ def attempts(hands: Sequence[Row], rules: Rules) -> Attempts:
         [start, *([None if place is None else place + 1 for place in row] for row in places)],
     ]
     best = min(readings, key=lambda reading: _contradictions(hands, reading))
+    if _contradictions(hands, best) > len(hands) // 5:
+        best = readings[0]
     return [
         [(phases[i][s] if best is readings[0] else None, _moved_on(now[s], then[s])) for s in seats]
         for i, (now, then) in enumerate(pairwise(best))

@@ -21,10 +21,10 @@ from .words import Word
 
 def read_sheets(grids: Sequence[Grid], reading: Reading) -> None:
     calendar = Calendar(reading)
-    for done, grid in enumerate(grids):
+    # All are listed first, so that after a refusal the preview can still offer to leave any out.
+    reading.sheets = [SheetReading(grid.number, grid.title if grid.named else "") for grid in grids]
+    for done, (grid, taken) in enumerate(zip(grids, reading.sheets, strict=True)):
         reading.progress("reading", done, len(grids))
-        taken = SheetReading(grid.number, grid.title if grid.named else "")
-        reading.sheets.append(taken)
         taken.skipped = reading.choices.for_sheet("layout", grid.number) == SKIP
         try:
             if not taken.skipped:

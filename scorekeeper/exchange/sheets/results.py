@@ -33,6 +33,13 @@ def add_results(sheet: Sheet, calendar: Calendar) -> None:
 
 def _game(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None, *, alone: bool) -> Record | None:
     reading, at = sheet.reading, sheet.spot(row)
+    asked = (
+        reading.questions.get(sheet.blank_for(row, s).key)
+        for s, score in enumerate(row.scores)
+        if score.absent
+    )
+    if any(question and not question.answered for question in asked):
+        return None
     seats = [seat for seat, score in enumerate(row.scores) if score.points is not None and not score.dash]
     if not MIN_PLAYERS <= len(seats) <= MAX_PLAYERS:
         blank = Blank(f"line.{at.key}", options=[SKIP])
@@ -41,7 +48,9 @@ def _game(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None, *, alon
         return None
     names = [sheet.columns.players[seat].name for seat in seats]
     totals = [row.scores[seat].points or 0 for seat in seats]
-    written = sheet.cell(row, Word.WINNER) or (winner_named(sheet.remarks) if alone else "")
+    written = sheet.cell(row, Word.WINNER) or (
+        winner_named([*sheet.remarks, *sheet.table.titles]) if alone else ""
+    )
     winners = sheet.seats_named(written)
     if winners is None or not set(winners) <= set(seats):
         blank = Blank(f"winner.{at.key}", options=[*names, NOBODY])

@@ -7,16 +7,16 @@ from datetime import datetime
 
 from ...games.names import name_key
 from ...rules.problems import quote, refuse
-from ..choices import ABSENT, OPTIONS
+from ..choices import ABSENT, OPTIONS, SKIP
 from ..dates import find_date
 from ..grid import Line
 from ..reading import Blank, Reading
 from ..spots import Spot
 from .calendar import Calendar
-from .cells import BLANK, NOT_THERE, Score, is_figure, read_score, read_whole
+from .cells import BLANK, NOT_THERE, Score, is_dash, is_figure, read_score, read_whole
 from .columns import Columns, Player, is_summary
-from .tables import Table
-from .words import Word, label_of, numbered, word_of
+from .tables import Table, figures
+from .words import Word, label_of, numbered, split_heading, word_of
 
 _AND = re.compile(r"\s*[,;&+/]\s*|\s+(?:and|und|y|et)\s+", re.IGNORECASE)
 
@@ -64,8 +64,8 @@ class Sheet:
         """A row of totals is right if it has the final ones, or those of the rows above it."""
         for seat, score in enumerate(row.scores):
             if score.points not in (None, totals[seat], *so_far[seat : seat + 1]):
-                figures = {"written": score.points, "counted": so_far[seat] if any(so_far) else totals[seat]}
-                self.reading.note("total_differs", self.spot(row), name=self.columns.names[seat], **figures)
+                values = {"written": score.points, "counted": so_far[seat] if any(so_far) else totals[seat]}
+                self.reading.note("total_differs", self.spot(row), name=self.columns.names[seat], **values)
 
     def blank_for(self, row: Row, seat: int) -> Blank:
         return Blank(f"cell.{self.spot(row, seat).key}", self.columns.players[seat].name)
@@ -104,9 +104,21 @@ def read_rows(table: Table, columns: Columns, reading: Reading) -> Sheet:
         raise refuse("not_scores")
     numbers = [_number(line.get(columns.numbers)) for line in table.body]
     counted = sum(number is not None for number in numbers) > len(numbers) / 3
+    unscored = list[Row]()
+    of_phases = _lines_of_phases(table.body)
     for line, number in zip(table.body, numbers, strict=True):
         texts = [line.get(player.points) for player in columns.players]
         row = Row(line, [], number)
+        if line.number in of_phases and sheet.rows:
+            above = sheet.rows[-1]
+            above.scores = [
+                s._replace(phase=_number(text)) for s, text in zip(above.scores, texts, strict=True)
+            ]
+            continue
+        if number is not None and not any(texts):
+            unscored.append(row)
+        elif number is None and not figures(line):
+            texts = [text for text in texts if not is_dash(text)]
         if not any(map(is_figure, texts)) and (number is None or not any(texts)):
             if sheet.cell(row, Word.WINNER) and sheet.cell(row, Word.DATE):
                 reading.note("row_without_scores", sheet.spot(row))
@@ -123,6 +135,7 @@ def read_rows(table: Table, columns: Columns, reading: Reading) -> Sheet:
             continue
         if not row.total:
             row.scores = [_score(sheet, row, seat, player) for seat, player in enumerate(columns.players)]
+        _ask_about_gap(sheet, unscored, row)
         row.remarks, sheet.remarks = sheet.remarks or (), []
         sheet.rows.append(row)
     _put_points_first(sheet.rows)
@@ -140,6 +153,22 @@ def _number(text: str) -> int | None:
     if label is None or any(word_of(word) is Word.TOTAL for word in label[0].split()):
         return read_whole(text)
     return label[1]
+
+
+def _lines_of_phases(lines: Sequence[Line]) -> set[int]:
+    """Lines such as "Hand 2 phase", or many called just "Phase", which go with the points above them."""
+    bare = {line.number for line in lines if word_of(line.filled[0]) is Word.PHASE}
+    labels = {line.number: split_heading(line.filled[0]) for line in lines}
+    named = {number for number, (hand, part) in labels.items() if part is Word.PHASE and label_of(hand)}
+    return named | (bare if len(bare) > 1 else set())
+
+
+def _ask_about_gap(sheet: Sheet, unscored: list[Row], row: Row) -> None:
+    """Numbered rows that were never used come last. One with a hand after it has lost its scores."""
+    if unscored and row.number is not None and row.number == (unscored[-1].number or 0) + 1:
+        at = sheet.spot(unscored[-1])
+        sheet.reading.ask("hand_blank", at, Blank(f"line.{at.key}", options=[SKIP]))
+    unscored.clear()
 
 
 def _is_label(line: Line) -> bool:

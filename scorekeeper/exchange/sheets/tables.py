@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..dates import find_date
 from ..grid import Grid, Line
-from .cells import is_figure
+from .cells import is_dash, is_figure
 from .words import Word, could_be_name, label_of, numbered, word_of
 
 #: How far above the first scores the names may stand.
@@ -51,7 +51,8 @@ def _names_first(grid: Grid) -> Grid:
 
 
 def figures(line: Line) -> int:
-    return sum(map(is_figure, line.cells))
+    """A line of nothing but dashes is a rule, or says "no unit"."""
+    return 0 if all(map(is_dash, line.filled)) else sum(map(is_figure, line.cells))
 
 
 def _tables_across(grid: Grid) -> list[Table]:
@@ -98,17 +99,16 @@ def _header(candidates: Sequence[Line], first: Line) -> Line | None:
             continue
         # A blank is how some mark who went out, but text below a name makes it no player's.
         covered = {name for p, name in names.items() if is_figure(first.get(p))}
-        open_to = sum(not first.get(p) for p in names)
-        if covered and len(covered) + open_to > 1 and (len(covered), len(line.filled)) >= most:
+        open_to = sum(not first.get(p) or is_figure(first.get(p)) for p in names)
+        if covered and open_to > 1 and (len(covered), len(line.filled)) >= most:
             best, most = line, (len(covered), len(line.filled))
     return best
 
 
 def _lists_parts(line: Line) -> bool:
     words = [word_of(cell) for cell in line.cells]
-    return not any(map(could_be_name, line.cells)) and any(
-        words.count(part) > 1 for part in (Word.POINTS, Word.PHASE, Word.TOTAL)
-    )
+    parts = [word for word in words if word in (Word.POINTS, Word.PHASE, Word.TOTAL)]
+    return len(parts) > 1 and not any(map(could_be_name, line.cells))
 
 
 def _has_scores(table: Table) -> bool:
@@ -140,7 +140,7 @@ def _sections(lines: Sequence[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
     """The titles and the rows of each table that has a row per player."""
     titles, rows = list[Line](), list[Line]()
     for index, line in enumerate(lines):
-        counts = _counts_hands(line)
+        counts = _counts_hands(line) and not _is_players(line, rows)
         if counts and any(map(figures, rows[1:])):
             below = _text_below(rows)
             yield titles, rows
@@ -166,12 +166,24 @@ def _sections(lines: Sequence[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
 _HEADINGS = (Word.PLAYER, Word.TOTAL, Word.POINTS)
 
 
+def _is_players(line: Line, rows: Sequence[Line]) -> bool:
+    """A player's phases may run 1, 2, 3 just as the hands do."""
+    under_way = len(rows) > 1 or any(map(_counts_hands, rows))
+    return under_way and could_be_name(line.filled[0]) and line.filled[0] != rows[0].filled[0]
+
+
 def _text_below(rows: list[Line]) -> list[Line]:
     """Takes the lines of a single cell off the end."""
     below = list[Line]()
-    while rows and len(rows[-1].filled) == 1:
+    while rows and len(rows[-1].filled) == 1 and not _is_blank_player(rows):
         below.insert(0, rows.pop())
     return below
+
+
+def _is_blank_player(rows: Sequence[Line]) -> bool:
+    """Whether the last line is a name with only blanks after it, rather than a remark."""
+    attached = len(rows) > 1 and rows[-1].number == rows[-2].number + 1
+    return attached and could_be_name(rows[-1].filled[0]) and not names_winner(rows[-1])
 
 
 def _lists_dates(line: Line) -> bool:
@@ -179,7 +191,10 @@ def _lists_dates(line: Line) -> bool:
 
 
 def _counts_hands(line: Line) -> bool:
-    numbers = [label[1] for cell in line.cells if (label := numbered(cell))]
+    labels = [label for cell in line.cells if (label := numbered(cell))]
+    numbers = [number for _, number in labels]
+    if len({stem for stem, _ in labels}) > 1:
+        return False
     if len(numbers) == 1:
         return any(label_of(cell) is Word.HAND and not is_figure(cell) for cell in line.cells)
     return len(numbers) > 1 and sorted(numbers) == list(range(1, len(numbers) + 1))

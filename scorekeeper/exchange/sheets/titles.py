@@ -7,6 +7,7 @@ from ..grid import Line
 from .calendar import Calendar
 from .rows import Sheet
 from .tables import names_winner
+from .words import word_of
 
 
 def date_of_sheet(sheet: Sheet, calendar: Calendar, remarks: Sequence[Line] = ()) -> datetime | None:
@@ -19,6 +20,7 @@ def date_of_sheet(sheet: Sheet, calendar: Calendar, remarks: Sequence[Line] = ()
 
 def winner_named(remarks: Sequence[Line]) -> str:
     """From a line such as "Winner: Ann"."""
-    for line in filter(names_winner, remarks):
+    # Not a heading, which has other words beside it.
+    for line in (line for line in remarks if names_winner(line) and not any(map(word_of, line.filled[1:]))):
         return " & ".join(filter(None, [line.filled[0].partition(":")[2].strip(), *line.filled[1:]]))
     return ""

@@ -82,7 +82,8 @@ def word_of(text: str) -> Word | None:
 @lru_cache(maxsize=4096)
 def numbered(text: str) -> tuple[str, int] | None:
     """The words and the number of a label such as "Hand 3", "3rd" or "3"."""
-    match = _LABEL.fullmatch(plain(text))
+    # "-|3" and "(3)" are a phase without points.
+    match = None if re.match(r"[\W_]*[|/(]", text) else _LABEL.fullmatch(plain(text))
     return (_fold(match[1] + " " + match[3]), int(match[2])) if match else None
 
 

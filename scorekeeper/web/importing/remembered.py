@@ -32,8 +32,8 @@ def sent_lines() -> list[Line]:
 
 
 def read_lines(lines: list[Line]) -> tuple[list[str], list[int], list[int]]:
-    """The names, the totals and the winners' seats. A name without a total did not play."""
-    played = [line for line in lines if line.total.strip() or line.won]
+    """The names, the totals and the winners' seats."""
+    played = [line for line in lines if line.name.strip() or line.total.strip() or line.won]
     totals = [read_whole(line.total.strip()) for line in played]
     problems = [
         Problem("total_needed", {"name": quote(line.name), "text": quote(line.total), "most": TOTALS[-1]})

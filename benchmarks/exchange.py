@@ -1,0 +1,94 @@
+"""How long importing and exporting take: `python -m benchmarks.exchange [GAMES]`, on SQLite.
+
+The lock is wall-clock time, since that is what other writers wait for; the rest is CPU time.
+"""
+
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from random import Random
+
+from sqlalchemy import event
+
+from scorekeeper import create_app
+from scorekeeper.exchange.choices import Choices
+from scorekeeper.exchange.exporter import Style, export_family
+from scorekeeper.exchange.importer import import_games
+from scorekeeper.exchange.limits import MAX_GAMES, MEGABYTE
+from scorekeeper.exchange.reader import read_file
+from scorekeeper.exchange.reading import Reading
+from scorekeeper.games.families import create_family
+from scorekeeper.history.simulation import simulate_game
+from scorekeeper.models import Family, db
+from scorekeeper.rules.editions import CLASSIC
+from scorekeeper.rules.problems import Refused
+from scorekeeper.settings import Settings
+from scorekeeper.storage.engine import BUSY_SECONDS
+from scorekeeper.wording.exports import export_words
+
+NAMES = "Ann,Ben,Cy,Dee"
+
+
+def results_sheet(games: int) -> bytes:
+    rng = Random(1)
+    rows = (
+        f"{2000 + n % 25}-{1 + n % 12:02}-{1 + n % 28:02},"
+        + ",".join(str(5 * rng.randint(20, 140)) for _ in range(4))
+        for n in range(games)
+    )
+    return "".join([f"Date,{NAMES},Winner\n", *(f"{row},Ann\n" for row in rows)]).encode()
+
+
+def hands_sheet(games: int) -> bytes:
+    rng, lines = Random(1), [f"Hand,{NAMES}"]
+    for _ in range(games):
+        hands = [hand for hand in simulate_game(rng, CLASSIC, [1.0] * 4)[0] if not hand.tiebreak]
+        for number, hand in enumerate(hands, 1):
+            lines.append(",".join(map(str, [number, *(result.points for result in hand.results.values())])))
+    return "\n".join(lines).encode()
+
+
+@contextmanager
+def timed(what: str) -> Iterator[list[str]]:
+    start, remarks = time.process_time(), []
+    yield remarks
+    print(f"{what:46}{time.process_time() - start:6.1f} s  {'; '.join(remarks)}", flush=True)
+
+
+def bring_in(what: str, data: bytes) -> Family:
+    family, reading, begun = create_family(""), Reading(Choices()), []
+
+    def on_begin(*_: object) -> None:
+        begun.append(time.perf_counter())
+
+    event.listen(db.engine, "begin", on_begin)
+    with timed(f"Import {what} ({len(data) / MEGABYTE:.1f} MB)") as remarks:
+        read_file(data, reading)
+        added = import_games(family, reading, "old").plan.new
+        held = time.perf_counter() - begun[-1]
+        remarks.append(f"{added} games; lock held {held:.1f} s, target under {BUSY_SECONDS} s")
+    event.remove(db.engine, "begin", on_begin)
+    return family
+
+
+def main(games: int) -> None:
+    with tempfile.TemporaryDirectory() as folder, create_app(Settings(data_dir=Path(folder))).app_context():
+        too_many = results_sheet(MAX_GAMES + 1)
+        with timed(f"Refuse {MAX_GAMES + 1} games"), suppress(Refused):
+            read_file(too_many, Reading(Choices()))
+        bring_in("totals", results_sheet(games))
+        family = bring_in("hands", hands_sheet(games))
+        print(f"Peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+        for format in ("json", "csv", "xlsx"):
+            with timed(f"Export those as {format}") as remarks:
+                files = export_family(family, format, Style(export_words()))
+                remarks.append(f"{len(files)} part(s)")
+            bring_in(f"the first part of that {format}", files[0].data)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else MAX_GAMES)

@@ -1,0 +1,110 @@
+"""Importing and exporting, by tapping."""
+
+from threading import Event
+
+from playwright.sync_api import expect
+
+from scorekeeper.web.importing import views
+from tests.exchange.files import SAMPLES, as_csv, outcomes
+from tests.support.accessibility import faults
+
+CROWD = [f"Bartholomew-Maximilian Featherstoneh. {letter}" for letter in "ABCDEFGHIJKL"]
+
+
+def paste(page, text):
+    page.goto("/import")
+    page.get_by_label("Or paste cells").fill(text)
+    page.get_by_role("button", name="Show a preview").tap()
+    expect(page.get_by_role("heading", name="Preview")).to_be_visible()
+
+
+def test_a_file_is_previewed_corrected_imported_and_undone(phone, api):
+    phone.goto("/import")
+    assert faults(phone) == []
+    phone.get_by_label("Choose a file").set_input_files(SAMPLES / "per-hand.csv")
+    expect(phone.get_by_role("heading", name="Ben won")).to_be_visible()
+    phone.get_by_label("Who is “Ben”?").fill("Benjamin")
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_role("heading", name="Benjamin won")).to_be_visible()
+    assert api.call("GET", "/games").json["games"] == []
+    phone.get_by_label("When was it played?").fill("2011-12-13")
+    phone.get_by_role("button", name="Import 1 game").tap()
+    expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()
+    (game,) = api.call("GET", "/games").json["games"]
+    assert (game["winners"], game["started_at"][:10]) == (["Benjamin"], "2011-12-13")
+    phone.get_by_role("button", name="Undo this import").tap()
+    phone.get_by_role("button", name="Yes, go ahead").tap()
+    expect(phone.get_by_text("The import was undone.")).to_be_visible()
+    assert api.call("GET", "/games").json["games"] == []
+
+
+def test_twelve_long_names_through_questions_preview_and_export(phone, api):
+    rows = [["03/04/2025"], ["Hand", *CROWD], [1, 0, *[33] * 11], [2, "", "", *[60] * 10]]
+    paste(phone, as_csv(rows, "\t"))
+    assert faults(phone) == []
+    phone.get_by_label("April 3, 2025").tap()
+    expect(phone.locator(".question.answered")).to_have_count(1)
+    phone.get_by_role("checkbox", name="Did not play").first.tap()
+    phone.get_by_text("Hands and corrections").tap()
+    phone.get_by_text("Change", exact=True).tap()
+    assert faults(phone) == []
+    phone.get_by_role("button", name="Import 1 game").tap()
+    expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()
+    assert faults(phone) == []
+    (game,) = api.call("GET", "/games").json["games"]
+    assert (game["started_at"][:10], len(game["hands"][1]["results"])) == ("2025-04-03", 11)
+    for path in (f"/games/{game['id']}/export", "/export"):
+        phone.goto(path)
+        assert faults(phone) == []
+    with phone.expect_download() as download:
+        phone.get_by_role("link", name="Spreadsheet").tap()
+    assert download.value.suggested_filename.endswith(".xlsx")
+
+
+def test_a_long_import_shows_how_far_it_is(phone, monkeypatch):
+    seen, import_games = Event(), views.import_games
+
+    def slowly(family, reading, filename):
+        reading.progress("checking", 2, 5)
+        seen.wait(15)
+        return import_games(family, reading, filename)
+
+    monkeypatch.setattr(views, "import_games", slowly)
+    paste(phone, "Ann,Ben\n0,60")
+    phone.get_by_role("button", name="Import 1 game").tap()
+    expect(phone.get_by_role("progressbar", name="Checking the games…")).to_have_js_property("value", 40)
+    seen.set()
+    expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()
+
+
+def test_a_lost_connection_keeps_the_preview(phone):
+    paste(phone, "Ann,Ben\n0,60")
+    phone.context.set_offline(True)
+    phone.get_by_role("button", name="Import 1 game").tap()
+    expect(phone.get_by_role("alert")).to_contain_text("The connection was lost")
+    phone.context.set_offline(False)
+    phone.get_by_role("button", name="Import 1 game").tap()
+    expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()
+
+
+def test_a_file_over_the_limit_is_refused_before_it_is_sent(phone, tmp_path):
+    path = tmp_path / "film.csv"
+    path.write_bytes(bytes(20 * 1024 * 1024 + 1))
+    phone.goto("/import")
+    phone.context.set_offline(True)
+    phone.get_by_label("Choose a file").set_input_files(path)
+    expect(phone.get_by_role("alert")).to_contain_text("at most 20 MB")
+
+
+def test_a_game_from_memory(phone, api):
+    phone.goto("/import/remembered")
+    phone.get_by_label("Date").fill("1998-12-25")
+    phone.get_by_text("More players").tap()
+    for seat, name, total in ((0, CROWD[0], "180"), (11, "Gran", "215")):
+        phone.get_by_label("Name").nth(seat).fill(name)
+        phone.get_by_label("Total").nth(seat).fill(total)
+    phone.get_by_label("Won").last.tap()
+    assert faults(phone) == []
+    phone.get_by_role("button", name="Add to the history").tap()
+    expect(phone.get_by_text("Gran won")).to_be_visible()
+    assert outcomes(api.call("GET", "/games").json)[0]["totals"] == {CROWD[0]: 180, "Gran": 215}

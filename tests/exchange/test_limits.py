@@ -1,0 +1,112 @@
+"""Files that are too much, or no score files at all."""
+
+import io
+import subprocess
+import sys
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+
+from tests.exchange.files import as_workbook, outcomes, read, refusal, sample, sample_rows
+
+MB = 1024 * 1024
+BOOK = as_workbook(One=sample_rows("per-hand.csv"))
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def workbook_with(old, new):
+    with ZipFile(io.BytesIO(BOOK)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    sheet = members["xl/worksheets/sheet1.xml"]
+    assert old in sheet
+    return zipped({**members, "xl/worksheets/sheet1.xml": sheet.replace(old, new)})
+
+
+@pytest.mark.parametrize("size", [20 * MB + 1, 21 * MB])
+def test_a_file_over_20_mb(reader, size):
+    assert refusal(reader, b"0" * size, status=413) == ("too_large", "That is too large: at most 20 MB.")
+
+
+def test_a_file_of_20_mb_is_read(reader):
+    data = sample("bgstats.json")
+    assert len(read(reader, data + b" " * (20 * MB - len(data)))["games"]) == 2
+
+
+def test_a_workbook_that_unpacks_past_100_mb(reader):
+    assert "100 MB" in refusal(reader, zipped({"xl/workbook.xml": b" " * (100 * MB + 1)}), status=413)[1]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Date,Ann,Ben,Winner\n" + "2024-01-01,200,300,Ann\n" * 20_001,
+        {"format": "scorekeeper", "version": 1, "games": [{}] * 20_001},
+        {"games": [{"id": 1, "bggId": 1258}], "plays": [{"gameRefId": 1}] * 20_001},
+    ],
+    ids=["sheet", "export", "bgstats"],
+)
+def test_more_than_20000_games(reader, data):
+    assert refusal(reader, data)[1].startswith("A file may hold at most 20,000 games.")
+
+
+REFUSED = {
+    "empty": (b"", "file_empty"),
+    "spaces": (b" \r\n", "file_empty"),
+    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not_scores"),
+    "noise": (bytes(range(256)) * 9, "not_scores"),
+    "letter": ("Dear Ann,\nwe are 4, and 2 more, I think.\nBen", "not_scores"),
+    "web page": ("<!doctype html><p>1,2,3", "not_scores"),
+    "other JSON": ({"name": "x"}, "not_scores"),
+    "deep JSON": ("[" * 100_000, "not_scores"),
+    "measurements": ("x,y\n1.5,2.5\n3.5,4.1", "not_scores"),
+    "names only": ("Hand,Ann,Ben", "not_scores"),
+    "people": ("name,age,height\nBob,30,180\nSue,41,165", "layout_unclear"),
+    "accounts": ("Date,Amount,Balance\n2024-01-01,12,1012\n2024-01-02,37,975", "layout_unclear"),
+    "shopping": ("Date,Item,Qty,Price\n2024-01-01,Tea,10,5\n2024-01-02,Jam,20,15", "layout_unclear"),
+    "no names": ("0,10,60\n5,0,70", "names_missing"),
+    "a name twice": ("Ann,ann\n0,10\n5,0", "player_twice"),
+    "a long name": (f"Ann,{'n' * 41}\n0,10\n5,0", "not_a_name"),
+    "a row per player and hand": (
+        "Round,Player,Score\n1,Ann,0\n1,Ben,15\n2,Ann,60\n2,Ben,0",
+        "player_in_many_rows",
+    ),
+    "13 players": (",".join("ABCDEFGIJKLMN") + "\n0" + ",5" * 12, "row_player_count"),
+    "501 hands": ("Ann,Ben\n" + "0,60\n70,0\n" * 251, "sheet_too_long"),
+    "an open quote": ('Ann,Ben\n0,"10\n5,0\n0,5', "open_quote"),
+    "a gap between spaces": ("Ann Ben Cy\n0 10 60\n5 70", "uneven_row"),
+    "cut-off JSON": (sample("bgstats.json")[:300], "json_damaged"),
+    "cut-off workbook": (BOOK[:2000], "workbook_damaged"),
+    "old Excel": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "other_spreadsheet"),
+    "OpenDocument": (zipped({"content.xml": "<x/>"}), "other_spreadsheet"),
+    "a row far down": (workbook_with(b'<row r="17"', b'<row r="99999999999"'), "too_many_cells"),
+    "entities": (
+        workbook_with(b"<worksheet", b'<!DOCTYPE x [<!ENTITY a "a">]><worksheet'),
+        "workbook_damaged",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_is_no_score_file_gets_a_plain_message(reader, name):
+    data, code = REFUSED[name]
+    assert refusal(reader, data)[0] == code
+
+
+def test_a_workbook_that_understates_its_size_is_read_whole(reader):
+    assert outcomes(read(reader, workbook_with(b'ref="A1:E17"', b'ref="A1:C3"')))[0]["hands"] == 16
+
+
+def test_a_request_without_a_file(reader):
+    assert reader.call("POST", "/imports", {"file": "x"}).json["problems"][0]["code"] == "one_file_needed"
+
+
+def test_starting_does_not_load_the_spreadsheet_library():
+    code = "import sys, scorekeeper.api.files, scorekeeper.cli.files; sys.exit('openpyxl' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
