@@ -23,6 +23,7 @@ TABLES, PHONES, SECONDS_A_HAND = 50, 6, 20
 class Evening:
     def __init__(self, server, seconds):
         self.server, self.seconds, self.rng = server, seconds, Random(0)
+        self.process = psutil.Process(server.process.pid)
         self.times, self.errors, self.memory = defaultdict(list), 0, 0
 
     async def run(self):
@@ -31,9 +32,10 @@ class Evening:
             key = self.server.client().found_family().key
             game = start_game(self.server, key, PHONES)
             tables.append([await Phone(self.server.port).sit_down(key, game) for _ in range(PHONES)])
-        self.began = time.perf_counter()
+        self.began, used = time.perf_counter(), sum(self.process.cpu_times()[:2])
         polls = [self.keep_polling(phone) for table in tables for phone in table]
         await asyncio.gather(*polls, *map(self.keep_playing, tables), self.watch_memory())
+        self.busy = (sum(self.process.cpu_times()[:2]) - used) / self.seconds
 
     async def moments(self, gap):
         """By the clock, so that a slow server gets no fewer requests."""
@@ -71,20 +73,19 @@ class Evening:
 
     async def watch_memory(self):
         async for _ in self.moments(0.5):
-            self.memory = max(self.memory, psutil.Process(self.server.process.pid).memory_info().rss / 1e6)
+            self.memory = max(self.memory, self.process.memory_info().rss / 1e6)
 
 
 def main(seconds=60):
     with TemporaryDirectory() as folder, Process(environment(folder)) as server:
-        evening, process = Evening(server, seconds), psutil.Process(server.process.pid)
+        evening = Evening(server, seconds)
         asyncio.run(evening.run())
-        used = sum(process.cpu_times()[:2])
     title = f"{TABLES} tables of {PHONES} phones for {seconds} s"
     report(title, f"{evening.errors} errors", "none", not evening.errors)
     for kind, times in evening.times.items():
         report(f"  p95 of {len(times):,} {kind}", f"{p95(times):.1f} ms", "under 100 ms", p95(times) < 100)
     report("  the server's memory at most", f"{evening.memory:.0f} MB", "under 150 MB", evening.memory < 150)
-    report("  the server's processor time, with set-up", f"{used:.0f} s")
+    report("  the server's share of one processor", f"{evening.busy:.0%}")
 
 
 if __name__ == "__main__":
