@@ -27,7 +27,8 @@ class Phone:
     async def sit_down(self, key, game_id):
         self.table = f"/games/{game_id}"
         await self.send("GET", f"/join/{key}")
-        self.token = csrf_token(await self.look())
+        self.token = csrf_token(await self.send("GET", "/welcome"))
+        assert (await self.look()).status == 200
         return self
 
     async def look(self):

@@ -1,4 +1,7 @@
-"""An unchanged poll against a bare Flask route in the same server process, in alternating bursts."""
+"""An unchanged poll against a bare Flask route in the same server process, in alternating bursts.
+
+All but a phone's first poll are answered ahead of Flask, which is how they can match the bare route.
+"""
 
 import asyncio
 import sys

@@ -1,9 +1,10 @@
-"""Many tables at once. Every phone polls each second and enters its own score; one of them saves.
+"""Many tables of a member and five guests. Every phone polls each second and enters its own score.
 
 A table plays a hand every 20 seconds, which is some ten times as fast as people do.
 """
 
 import asyncio
+import re
 import sys
 import time
 from collections import defaultdict
@@ -31,7 +32,10 @@ class Evening:
         for _ in range(TABLES):
             key = self.server.client().found_family().key
             game = start_game(self.server, key, PHONES)
-            tables.append([await Phone(self.server.port).sit_down(key, game) for _ in range(PHONES)])
+            host = await Phone(self.server.port).sit_down(key, game)
+            invite = re.search(r"/join/([\w-]+)", (await host.send("GET", f"{host.table}/invite")).text)[1]
+            guests = [await Phone(self.server.port).sit_down(invite, game) for _ in range(PHONES - 1)]
+            tables.append([host, *guests])
         self.began, used = time.perf_counter(), sum(self.process.cpu_times()[:2])
         polls = [self.keep_polling(phone) for table in tables for phone in table]
         await asyncio.gather(*polls, *map(self.keep_playing, tables), self.watch_memory())

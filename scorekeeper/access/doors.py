@@ -42,7 +42,7 @@ def door_of(game_id: str) -> Door | None:
 
 
 class DoorWatch:
-    """Asks the driver itself, and for one column: all the rest of a repeated poll costs less than this."""
+    """Asks the driver itself, and for one column, because this query is most of what a poll costs."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -53,9 +53,9 @@ class DoorWatch:
             " AND family.key = ? AND game.deleted_at IS NULL AND family.deleted_at IS NULL"
         ).replace("?", mark)
 
-    def is_the_same(self, game_id: str, door: Door) -> bool:
-        """The game has not changed, and whoever could watch it still can. False if the database fails."""
-        values = (game_id, door.revision, door.guest_secret, door.view_secret, door.family_key)
+    def is_unchanged(self, game_id: str, door: Door, revision: int) -> bool:
+        """The game is at this revision, and whoever the door let watch it still may. False on a failure."""
+        values = (game_id, revision, door.guest_secret, door.view_secret, door.family_key)
         try:
             with closing(self.engine.raw_connection()) as connection, closing(connection.cursor()) as cursor:
                 cursor.execute(self.query, values)

@@ -1,5 +1,7 @@
-"""Keeps polls cheap. Every phone asks every second, and nearly always gets the answer it got before."""
+"""Keeps polls cheap. Every phone asks every second, and nearly always nothing has changed."""
 
+import re
+import threading
 import time
 from collections.abc import Callable, Hashable, Iterable
 from hashlib import sha256
@@ -17,6 +19,7 @@ from .locale import viewer_zone
 
 Value = TypeVar("Value")
 
+_ASKED = re.compile("revision=(0|[1-9][0-9]{0,8})")
 #: No text that is stored can hold this.
 _TOKEN = "\x00"
 
@@ -34,41 +37,53 @@ class _Recent(Generic[Value]):
         return self.values
 
 
+class _Part:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.html: str | None = None
+
+
 def install(app: Flask) -> None:
-    """A poll that passed the gate and got a 204 gets it again, for as long as its door is the same."""
-    answered = _Recent[tuple[str, Door]](seconds=300, most=2000)
-    app.extensions["shared_parts"] = _Recent[str](seconds=5, most=200)
+    """Once a browser's poll has passed the gate, one query answers its next, unless something changed."""
+    admitted = _Recent[tuple[str, Door]](seconds=300, most=2000)
+    app.extensions["shared_parts"] = _Recent[_Part](seconds=5, most=200)
     with app.app_context():
         watch = DoorWatch(db.engine)
     flask = app.wsgi_app
 
     @app.after_request
     def remember(response: Response) -> Response:
-        if response.status_code == 204 and request.method == "GET" and "door" in g:
-            answered.now()[_question(request.environ)] = g.game_id, g.door
+        if response.status_code in (200, 204) and request.method == "GET" and "door" in g:
+            admitted.now()[_asker(request.environ)] = g.game_id, g.door
         return response
 
-    def answer_again(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        earlier = answered.now().get(_question(environ))
-        if earlier and watch.is_the_same(*earlier):
+    def answer_unchanged(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        asked = _ASKED.fullmatch(environ.get("QUERY_STRING", ""))
+        earlier = asked and admitted.now().get(_asker(environ))
+        if asked and earlier and watch.is_unchanged(*earlier, revision=int(asked[1])):
             start_response("204 NO CONTENT", [("Cache-Control", "no-store")])
             return []
         return flask(environ, start_response)
 
-    app.wsgi_app = answer_again  # type: ignore[method-assign]
+    app.wsgi_app = answer_unchanged  # type: ignore[method-assign]
 
 
-def render_once(door: Door, render: Callable[[], str]) -> str:
-    """All the phones at a table ask for a change within a second, and differ only in their CSRF token."""
-    parts: dict[Hashable, str] = current_app.extensions["shared_parts"].now()
-    key = request.base_url, door, current_role(), language(), viewer_zone()
-    if (html := parts.get(key)) is None:
-        html = render()
-        parts[key] = html.replace(g.csrf_token, _TOKEN) if "csrf_token" in g else html
-    return html.replace(_TOKEN, generate_csrf()) if _TOKEN in html else html
+def render_once(subject: Hashable, render: Callable[[], str]) -> str:
+    """All the phones at a table ask for a change within a second, and differ only in their CSRF token.
+
+    The `subject` says what is rendered, and must change whenever that does.
+    """
+    key = subject, request.host_url, current_role(), language(), viewer_zone()
+    part: _Part = current_app.extensions["shared_parts"].now().setdefault(key, _Part())
+    # Or a server that has fallen behind would render it for each phone, and fall further.
+    with part.lock:
+        if part.html is None:
+            html = render()
+            part.html = html.replace(g.csrf_token, _TOKEN) if "csrf_token" in g else html
+    return part.html.replace(_TOKEN, generate_csrf()) if _TOKEN in part.html else part.html
 
 
-def _question(environ: WSGIEnvironment) -> Hashable:
-    parts = ("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING", "HTTP_COOKIE")
+def _asker(environ: WSGIEnvironment) -> Hashable:
+    parts = ("REQUEST_METHOD", "PATH_INFO", "HTTP_COOKIE")
     # A digest, because a cookie can be large.
     return sha256(ascii([environ.get(part) for part in parts]).encode()).digest()

@@ -5,14 +5,14 @@ from flask.typing import ResponseReturnValue
 
 from ..access import Role, needs
 from ..games.drafts import enter
-from ..games.errors import conflict
+from ..games.errors import Conflict, conflict
 from ..games.hands import Disagreement, check_against_saved, read_client_id, record_hand
 from ..games.table import load_table
 from ..models import Game
 from ..rules.problems import Refused
 from .forms import see
 from .hand_form import HandForm, hand_form, refused_form
-from .live import live_html
+from .live import written_html
 from .sent_hands import both_versions, form_count, read_hand
 
 bp = Blueprint("hands", __name__, url_prefix="/games/<game_id>")
@@ -28,7 +28,7 @@ def save(game: Game) -> ResponseReturnValue:
         )
     except Disagreement as clash:
         return both_versions(game, clash)
-    return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
+    return {"hand": saved.hand_id, "html": written_html(saved.table)}, 201 if saved.new else 200
 
 
 @bp.post("/draft")
@@ -36,14 +36,18 @@ def save(game: Game) -> ResponseReturnValue:
 def share(game: Game) -> ResponseReturnValue:
     """If the hand was saved meanwhile, entries that agree with it are simply done with."""
     body = read_hand(game, "after")
-    table = load_table(game)
-    if rival := table.hand_after(body["after"]):
-        try:
-            check_against_saved(rival, body["results"])
-        except Disagreement as clash:
-            return both_versions(game, clash)
-        return {"hand": rival.id, "html": live_html(table)}
-    return {"html": live_html(enter(game, body["results"], after=body["after"]))}
+    try:
+        return {"html": written_html(enter(game, body["results"], after=body["after"]))}
+    except Conflict:
+        table = load_table(game)
+        rival = table.hand_after(body["after"])
+        if rival is None:
+            raise
+    try:
+        check_against_saved(rival, body["results"])
+    except Disagreement as clash:
+        return both_versions(game, clash)
+    return {"hand": rival.id, "html": written_html(table)}
 
 
 @bp.get("/hands/form")

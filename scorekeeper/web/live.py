@@ -31,7 +31,14 @@ from ..wording.problems import describe
 def answer_poll(door: Door, render: Callable[[Table], str]) -> ResponseReturnValue:
     if request.args.get("revision") == str(door.revision):
         return "", 204
-    return render_once(door, lambda: render(load_table(db.session.get(Game, g.game_id) or abort(404))))
+    subject = request.blueprint, g.game_id, door.revision, door.family_revision
+    return render_once(subject, lambda: render(load_table(db.session.get(Game, g.game_id) or abort(404))))
+
+
+def written_html(table: Table) -> str:
+    """For the phone that made a change. The others' polls then find it ready."""
+    game = table.game
+    return render_once(("table", game.id, game.revision, game.family.revision), lambda: live_html(table))
 
 
 def live_html(table: Table) -> str:

@@ -34,6 +34,7 @@ def test_a_repeated_poll_skips_flask_but_not_a_change(app, api, table, stranger)
     assert stranger.get(table.poll).status_code == 404
     api.play(table.game, (0, 15))
     assert table.guest.get(table.poll).status_code == 200
+    assert table.guest.get(table.poll + "0" * 30).status_code == 200
 
 
 @pytest.mark.parametrize(
