@@ -112,6 +112,11 @@ def test_each_chart_has_its_figures_as_text(member, told):
     assert figures(board, "ratings")[-1] == re.findall(r'class="rating"><b>(\d+)', board.text)
 
 
+def test_in_ten_hands_the_race_counts_each_players_own_lays(api, member):
+    game = api.play(api.start("Ann", "Ben", "Cy", progress="everyone_advances"), (0, 10, 60), (0, 70, 80))
+    assert figures(member.get(f"/games/{game['id']}/sheet"), "race") == [["1", "1", "0"], ["2", "1", "0"]]
+
+
 def test_charts_follow_people_who_come_and_go(app, api, member):
     with app.app_context():
         game = play(db.session.get(Family, api.id), "Ann Ben Cy", (0, 10, 60))

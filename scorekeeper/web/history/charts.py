@@ -78,7 +78,7 @@ def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
     race = _("Phases completed after each hand")
     if state.rules.progress is Progress.EVERYONE_ADVANCES:
         # Everyone's phase is the same, so the race is in how many they laid.
-        laid = [accumulate(seat in s.results and s.results[seat].laid for s in steps) for seat in seats]
+        laid = [accumulate([seat in s.results and s.results[seat].laid for s in steps]) for seat in seats]
         done = [dict(zip(seats, counts, strict=True)) for counts in zip(*laid, strict=True)]
         race = _("Phases laid after each hand")
     phases = len(state.rules.phases)
