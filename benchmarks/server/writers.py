@@ -11,7 +11,7 @@ from tests.support.processes import SERVE, Process, endless_hand, environment, g
 
 from .figures import report
 
-WRITERS, HANDS = 16, 320
+WRITERS, HANDS = 16, 160
 
 
 def measure(title, command, database_url=None):
