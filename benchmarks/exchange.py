@@ -30,6 +30,7 @@ from scorekeeper.settings import Settings
 from scorekeeper.storage.engine import BUSY_SECONDS
 from scorekeeper.wording.exports import export_words
 
+EXPORTED = 1000
 NAMES = "Ann,Ben,Cy,Dee"
 
 
@@ -81,13 +82,13 @@ def main(games: int) -> None:
         with timed(f"Refuse {MAX_GAMES + 1} games"), suppress(Refused):
             read_file(too_many, Reading(Choices()))
         bring_in("totals", results_sheet(games))
-        family = bring_in("hands", hands_sheet(games))
+        bring_in("hands", hands_sheet(games))
         print(f"Peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+        family = bring_in("hands, to export", hands_sheet(min(games, EXPORTED)))
         for format in ("json", "csv", "xlsx"):
-            with timed(f"Export those as {format}") as remarks:
-                files = export_family(family, format, Style(export_words()))
-                remarks.append(f"{len(files)} part(s)")
-            bring_in(f"the first part of that {format}", files[0].data)
+            with timed(f"Export those as {format}"):
+                (file,) = export_family(family, format, Style(export_words()))
+            bring_in(f"that {format}", file.data)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from .spots import Spot
 #: A comma may be a decimal mark and a bar may stand before a phase, so the others go first.
 _SEPARATORS = "\t;,|"
 _ANNOUNCED = re.compile(r'"?sep=(.)"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+#: In our own export, whose names and notes may hold any separator.
+_OUR_HEADING = re.compile(r"Game([,;\t])Date\1Step\1")
 _SAMPLE = 200_000
 
 
@@ -35,6 +37,8 @@ def write_delimited(rows: Iterable[Sequence[object]], separator: str) -> bytes:
 
 
 def _separator(sample: str) -> str:
+    if ours := _OUR_HEADING.match(sample):
+        return ours[1]
     counts = {}
     for separator in _SEPARATORS:
         rows = csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True)

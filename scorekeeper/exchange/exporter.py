@@ -121,7 +121,7 @@ def _parts(games: Iterable[Item], size_of: Callable[[Item], int], room: int) -> 
 
 
 def _rows(table: Table, number: int, style: Style) -> list[list[Cell]]:
-    return rows_of(table, describe_game(table, style.zone), number)
+    return rows_of(table, describe_game(table, style.zone, flagged=False), number)
 
 
 def _csv_parts(tables: Iterable[Table], style: Style) -> Iterator[bytes]:

@@ -131,6 +131,11 @@ def test_a_csv_survives_being_sorted_and_saved_by_a_german_excel(source, api):
     assert games(api) == games(source)
 
 
+def test_names_full_of_semicolons_do_not_make_that_the_separator(api, reader):
+    game = api.start("A;1", "B;2")
+    assert outcomes(read(reader, api.call("GET", f"/games/{game['id']}/export").data)) == outcomes({"games": [game]})
+
+
 def test_changes_made_in_the_spreadsheet_count(api, reader):
     game = api.play(api.start("Ann", "Ben"), (0, 15))
     rows = rows_of(api.call("GET", f"/games/{game['id']}/export"))
@@ -175,6 +180,12 @@ def test_an_export_of_version_1_is_still_read_whole(app):
     assert bring_in(target, kept)["notes"] == []
     del kept["exported_at"]
     assert stored(target) == kept
+
+
+def test_the_documented_example_is_read(reader):
+    manual = (SAMPLES.parents[2] / "docs" / "export-format.md").read_text(encoding="utf-8")
+    answer = read(reader, manual.partition("```json")[2].partition("```")[0])
+    assert outcomes(answer) == [{"hands": 1, "totals": {"Ann": 0, "Ben": 25}, "winners": ["Ann"]}]
 
 
 def test_a_newer_export_is_refused(source, reader):

@@ -11,10 +11,10 @@ from ...rules.state import GameState
 Names = Mapping[int, str]
 
 
-def describe_game(table: Table, zone: tzinfo = UTC) -> Json:
-    """What counts: enough to play the game through again."""
+def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> Json:
+    """Enough to play the game through again. Working out the flags takes as long as all the rest."""
     game, names = table.game, table.names
-    flags = {hand.id: [flag.code for flag in hand.flags] for hand in table.state.hands}
+    flags = {hand.id: [flag.code for flag in hand.flags] for hand in table.state.hands if flagged}
     rows: list[Hand | Change] = sorted([*game.hands, *game.changes], key=lambda row: row.position)
     return _without_defaults(
         uuid=game.uuid,
