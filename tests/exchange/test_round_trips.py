@@ -133,7 +133,9 @@ def test_a_csv_survives_being_sorted_and_saved_by_a_german_excel(source, api):
 
 def test_names_full_of_semicolons_do_not_make_that_the_separator(api, reader):
     game = api.start("A;1", "B;2")
-    assert outcomes(read(reader, api.call("GET", f"/games/{game['id']}/export").data)) == outcomes({"games": [game]})
+    assert outcomes(read(reader, api.call("GET", f"/games/{game['id']}/export").data)) == outcomes(
+        {"games": [game]}
+    )
 
 
 def test_changes_made_in_the_spreadsheet_count(api, reader):
