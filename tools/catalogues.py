@@ -49,6 +49,8 @@ def read(code: str, folder: Path = FOLDER) -> Catalog:
 def updated(old: Catalog, uses: list[Message]) -> Catalog:
     """Every string in use, with its translation if it has one. Nothing is guessed from a similar string."""
     new = Catalog(old.locale)
+    # The file's own plural rule stands: Babel's has a further form for millions in French and Spanish.
+    new.mime_headers = old.mime_headers
     for use in uses:
         message = use.clone()
         message.string = ("",) * new.num_plurals if use.pluralizable else ""

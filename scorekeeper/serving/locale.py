@@ -22,7 +22,11 @@ def _language() -> str:
         return "en"
     wanted = [
         session.get("language"),
-        *(tag[:2].lower() for tag, quality in request.accept_languages if quality),
+        *(
+            tag.replace("_", "-").partition("-")[0].lower()
+            for tag, quality in request.accept_languages
+            if quality
+        ),
     ]
     return next((code for code in wanted if code in LANGUAGES), None) or "en"
 

@@ -41,6 +41,15 @@ def group_words(group: Group, count: int = 1) -> str:
     """Such as "set of 3", or with a `count`, "2 sets of 3"."""
     size = group.size
     match group.kind:
+        # Other languages have a word for each of the small sets, such as "Drilling" or "brelan".
+        case GroupKind.SET if size == 2:
+            return ngettext("set of 2", "%(num)s sets of 2", count)
+        case GroupKind.SET if size == 3:
+            return ngettext("set of 3", "%(num)s sets of 3", count)
+        case GroupKind.SET if size == 4:
+            return ngettext("set of 4", "%(num)s sets of 4", count)
+        case GroupKind.SET if size == 5:
+            return ngettext("set of 5", "%(num)s sets of 5", count)
         case GroupKind.SET:
             return ngettext("set of %(size)s", "%(num)s sets of %(size)s", count, size=size)
         case GroupKind.RUN:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..rules.problems import Problem
 from .messages import Messages
-from .translate import _
+from .translate import _, labelled
 
 
 def describe(problem: Problem, player: str | None = None) -> str:
@@ -16,14 +16,14 @@ def describe(problem: Problem, player: str | None = None) -> str:
     message = messages()[problem.code]
     params = {"player": player, **problem.params}
     text = _(message, **params) if isinstance(message, str) else message(params)
-    return f"{params['within']}: {text}" if "within" in params else text
+    return labelled(params["within"], text) if "within" in params else text
 
 
 def describe_alone(problem: Problem, names: Mapping[int, str]) -> str:
     """For a list of problems, where nothing else says whom each is about."""
     player = names.get(problem.seat) if problem.seat is not None else None
     text = describe(problem, player)
-    return text if player is None or text != describe(problem) else f"{player}: {text}"
+    return text if player is None or text != describe(problem) else labelled(player, text)
 
 
 @cache

@@ -10,7 +10,7 @@ from .messages import N_
 from .referee import kind_name
 from .rulesets import edition_name
 from .tips import tip
-from .translate import _, ngettext
+from .translate import _, labelled, ngettext
 
 __all__ = ["Chapter", "Entry", "chapters", "idle_words"]
 
@@ -89,13 +89,13 @@ def _edition(rules: Rules) -> list[Entry]:
 
 
 def _phase(phase: Phase) -> Entry:
-    keywords = f"{_('Phase %(number)s', number=phase.number)} {_('odds chance dealt tip')}"
+    keywords = " ".join([_("Phase %(number)s", number=phase.number), _("odds chance dealt tip")])
     return Entry(f"phase-{phase.number}", phase_words(phase), [tip(phase)], keywords, phase=phase)
 
 
 def _groups(rules: Rules) -> Entry:
     used = {group.kind for phase in rules.phases for group in phase.groups}
-    text = [f"{kind_name(kind)}: {_(words)}" for kind, words in _KINDS.items() if kind in used]
+    text = [labelled(kind_name(kind), _(words)) for kind, words in _KINDS.items() if kind in used]
     return Entry("groups", _("What the groups are"), text, _("meld meaning"))
 
 

@@ -33,5 +33,10 @@ def one_of(items: Iterable[object]) -> str:
     return format_list([str(item) for item in items], "or", locale=language())
 
 
+def labelled(label: str, text: str) -> str:
+    """French puts a space before the colon."""
+    return _("%(label)s: %(text)s", label=label, text=text)
+
+
 def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]

@@ -4,12 +4,17 @@ import gzip
 import html
 import re
 
+import pytest
 
-def test_the_table_screen_is_light_and_needs_no_other_host(api, member):
+from scorekeeper.wording.catalogues import LANGUAGES
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_table_screen_is_light_and_needs_no_other_host(api, member, language):
     game = api.play(api.start("Ann", "Ben", "Cy", "Dee", "Eve", "Flo"), (0, 15, 25, 90, 5, 70))
 
     def fetch(path):
-        with member.get(path, headers={"Accept-Encoding": "gzip"}) as response:
+        with member.get(path, headers={"Accept-Encoding": "gzip", "Accept-Language": language}) as response:
             assert response.status_code == 200
             kept = response.cache_control.max_age
             return response.data, len(response.data) + len(str(response.headers)), kept
