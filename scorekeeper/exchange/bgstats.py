@@ -34,7 +34,7 @@ def read_bgstats(data: Json, reading: Reading) -> None:
     games, players, places = (_by_id(field, data.get(field)) for field in ("games", "players", "locations"))
     ours = {key for key, game in games.items() if _is_phase_10(game)}
     plays = [an_object("plays", play) for play in a_list("plays", data.get("plays"))]
-    wanted = [(number, play) for number, play in enumerate(plays, 1) if str(play.get("gameRefId")) in ours]
+    wanted = [(number, play) for number, play in enumerate(plays, 1) if _id(play.get("gameRefId")) in ours]
     if not wanted:
         raise refuse("no_phase_10_plays")
     if len(wanted) < len(plays):
@@ -49,7 +49,12 @@ def read_bgstats(data: Json, reading: Reading) -> None:
 
 def _by_id(field: str, items: object) -> dict[str, Json]:
     found = [an_object(field, item) for item in a_list(field, items)]
-    return {str(item["id"]): item for item in found if isinstance(item.get("id"), int | str)}
+    return {key: item for item in found if (key := _id(item.get("id")))}
+
+
+def _id(value: object) -> str:
+    """The same for 1, 1.0 and "1"."""
+    return str(value).removesuffix(".0") if isinstance(value, int | float | str) else ""
 
 
 def _is_phase_10(game: Json) -> bool:
@@ -71,9 +76,9 @@ def _game(
     if not MIN_PLAYERS <= len(scores) <= MAX_PLAYERS:
         reading.note("play_player_count", at, least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(scores))
         return None
-    if all(isinstance(score.get("seatOrder"), int) and score["seatOrder"] > 0 for score in scores):
+    if all(isinstance(score.get("seatOrder"), int | float) and score["seatOrder"] > 0 for score in scores):
         scores.sort(key=lambda score: score["seatOrder"])
-    names = _names([players.get(str(score.get("playerRefId")), {}) for score in scores], at, reading)
+    names = _names([players.get(_id(score.get("playerRefId")), {}) for score in scores], at, reading)
     totals = [
         _total(score.get("score"), names[seat], at._replace(column=seat + 1), reading)
         for seat, score in enumerate(scores)
@@ -94,7 +99,7 @@ def _game(
         at,
         day,
         place=reading.shortened(
-            _text(places.get(str(play.get("locationRefId")), {}).get("name")), MAX_PLACE, at
+            _text(places.get(_id(play.get("locationRefId")), {}).get("name")), MAX_PLACE, at
         ),
         note=reading.shortened(_text(play.get("comments")), MAX_NOTE, at),
         uuid=uuid if has_uuid else None,

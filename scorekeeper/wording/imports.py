@@ -123,6 +123,8 @@ _REFUSED: Messages = {
     "not_a_number": N_("“%(text)s” is not one of the numbers that this column takes."),
     "export_column_missing": N_("This export has lost its column “%(name)s”."),
     "game_row_missing": N_("Each game needs exactly one row whose Event is “game”."),
+    "details_damaged": N_("These details are no longer as they were exported, and cannot be read."),
+    "game_at_fault": lambda p: _("In the game that starts here: %(cause)s", cause=describe(p["cause"])),
     "step_repeated": N_("This row repeats a step of its game."),
     "expected_day": N_("“%(text)s” is not a date. Write it like 2025-12-24."),
     "expected_moment": N_("%(field)s must be a date and time like 2025-12-24T19:30:00, not “%(text)s”."),

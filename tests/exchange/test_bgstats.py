@@ -64,6 +64,11 @@ def test_a_score_that_is_no_sum_is_asked_about(reader, score):
     assert outcomes(read(reader, scored(score, "0"), {"cell.A1": "30"}))[0]["totals"]["Ann"] == 30
 
 
+def test_ids_may_be_written_with_a_decimal_point(reader):
+    rewritten = json.loads(sample("bgstats.json"), parse_int=float)
+    assert outcomes(read(reader, rewritten)) == outcomes(read(reader, EXPORT))
+
+
 def test_a_file_without_phase_10_says_so(reader):
     assert refusal(reader, with_play(gameRefId=2))[0] == "no_phase_10_plays"
 

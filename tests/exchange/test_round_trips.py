@@ -151,6 +151,12 @@ def test_changes_made_in_the_spreadsheet_count(api, reader):
         "Row 7: This row repeats a step of its game.",
     )
     assert refusal(reader, as_csv([rows[0], *rows[2:]]))[0] == "game_row_missing"
+    rows[3][5] = "Bert"
+    assert (
+        refusal(reader, as_csv(rows))[1] == "Row 2: In the game that starts here: “Bert” is not in this game."
+    )
+    rows[1][-1] = "?"
+    assert refusal(reader, as_csv(rows))[1].startswith("Row 2, column P: These details")
 
 
 @pytest.mark.parametrize("format", ["json", "csv", "xlsx"])

@@ -1,14 +1,15 @@
 """Games as one long table, a row per player and hand: what our CSV is, and what our XLSX is read from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 
 from ...games.table import Table
 from ...models.base import Json
-from ...rules.problems import quote, refuse
+from ...rules.problems import Problem, Refused, quote, refuse
 from ..dates import read_date
-from ..fields import an_object, compact, parse_json, within
+from ..fields import an_object, compact, parse_json
 from ..grid import Grid, Line
 from ..reading import Reading
 from ..records import Record
@@ -110,11 +111,20 @@ class _Flat:
                 totals[self.cell(line, "player")] = self.number(line, "total")
             elif kind != "game":
                 self._add(steps.setdefault(self.number(line, "step") or 0, {"type": kind}), kind, line)
-        with within(f"{at.row}:{lines[-1].number}"):
-            data = an_object("Details", parse_json(self.cell(first[0], "details")))
+        data = self._details(first[0])
+        try:
             check_version(data.get("version"))
             data |= {"timeline": [steps[step] for step in sorted(steps)], "outcome": {"totals": totals}}
             record = restore_game(data, None, at)
+        except Refused as refused:
+            # A path within JSON means nothing in a spreadsheet.
+            causes = [
+                replace(p, params={k: v for k, v in p.params.items() if k != "within"})
+                for p in refused.problems
+            ]
+            raise Refused(
+                *(Problem("game_at_fault", {"at": at, "cause": cause}) for cause in causes)
+            ) from None
         self._follow_date(record, first[0])
         return record
 
@@ -124,8 +134,7 @@ class _Flat:
         if event["type"] != kind or (player in event.get("results", ()) if is_hand else len(event) > 1):
             raise refuse("step_repeated", at=self._grid.spot(line))
         if not is_hand:
-            with within(f"{line.number}:{line.number}"):
-                event |= an_object("Details", parse_json(self.cell(line, "details") or "{}"))
+            event |= self._details(line) if self.cell(line, "details") else {}
             event |= {"type": kind, "player": player, "points": points or 0}
             return
         event.setdefault("results", {})[player] = {
@@ -134,6 +143,12 @@ class _Flat:
             **{column: self._switch(line, column) for column in ("laid", "out")},
             **{column: self.cell(line, column) for column in ("cards", "melds")},
         }
+
+    def _details(self, line: Line) -> Json:
+        try:
+            return an_object("Details", parse_json(self.cell(line, "details")))
+        except Refused:
+            raise refuse("details_damaged", at=self._grid.spot(line, self._columns["details"])) from None
 
     def _switch(self, line: Line, column: str) -> bool:
         text = self.cell(line, column).lower()
