@@ -1,0 +1,61 @@
+"""Makes the README's pictures, from simulated games: `python -m tools.screenshots`. Needs Chromium."""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from scorekeeper import create_app
+from scorekeeper.history.sample import fill_family
+from scorekeeper.models import Family, db
+from scorekeeper.settings import Settings
+from tests.support.clients import Api
+from tests.support.pad import Pad
+from tests.support.serving import PHONE, Server, launch_chromium
+
+FOLDER = Path(__file__).parent.parent / "docs" / "screenshots"
+HANDS = [(0, 15, 25, 90), (10, 0, 70, 20), (5, 85, 0, 15), (0, 10, 15, 75), (80, 5, 10, 0)]
+
+
+def take(page: Page, name: str, scheme: str) -> None:
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    page.screenshot(path=FOLDER / f"{name}.png")
+
+
+def tour(page: Page, api: Api) -> None:
+    game = api.play(api.start(), *HANDS)
+    pad = Pad(page, game)
+    pad.out("Ann")
+    pad.keys(15)
+    take(page, "table", "light")
+
+    page.goto("/referee?phase=2&ask=hand")
+    for card in (7, 7, 7, 4, 5, 6, 11, 12, "Wild", "Skip", 2):
+        pad.button(str(card)).last.tap()
+    expect(page.get_by_text("20 points left").first).to_be_visible()
+    take(page, "referee", "dark")
+
+    page.goto("/history")
+    page.locator("a[href*='/sheet']").filter(has_text="won").first.tap()
+    page.wait_for_url("**/sheet*")
+    take(page, "game", "light")
+    page.goto(page.url.partition("/sheet")[0])
+    page.wait_for_timeout(500)
+    take(page, "winner", "dark")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        app = create_app(Settings(data_dir=Path(folder)))
+        api, server = Api(app), Server(app)
+        with app.app_context():
+            fill_family(db.session.get(Family, api.id), 60, seed=4)
+        options = {"base_url": server.url, "timezone_id": "UTC", "device_scale_factor": 1.5}
+        page = launch_chromium(playwright).new_context(**PHONE, **options).new_page()
+        page.goto(api.link)
+        tour(page, api)
+        server.stop()
+
+
+if __name__ == "__main__":
+    main()
