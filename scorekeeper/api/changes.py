@@ -16,8 +16,8 @@ from ..rules.hands import POINTS
 from ..rules.options import DECKS, MAX_PHASES, read_rules, text, whole_number
 from ..rules.problems import quote, refuse
 from ..rules.ruleset import Progress
+from ..serving.bodies import Reader, as_list, as_object, json_body, read_body
 from .answers import game_json
-from .bodies import Reader, as_list, as_object, json_body, read_body
 
 bp = Blueprint("api_changes", __name__)
 

@@ -6,9 +6,9 @@ from ..access.throttle import NEW_FAMILIES, spend
 from ..games.families import create_family
 from ..rules.options import text
 from ..serving.addresses import link_url
+from ..serving.bodies import read_body
 from ..serving.errors import TurnedAway
 from ..settings import current_settings
-from .bodies import read_body
 
 bp = Blueprint("api_families", __name__)
 

@@ -20,8 +20,8 @@ from ..models import Game
 from ..rules.editions import CLASSIC
 from ..rules.options import read_rules, switch, text, whole_number
 from ..rules.problems import Problem, quote, refuse
+from ..serving.bodies import Reader, as_list, as_object, read_body
 from .answers import game_json
-from .bodies import Reader, as_list, as_object, read_body
 
 bp = Blueprint("api_games", __name__)
 

@@ -15,9 +15,9 @@ from ..rules.phases import Phase
 from ..rules.problems import Refused, refuse
 from ..rules.referee import advise, check_hit, deal_odds, read_table, read_table_group
 from ..rules.remarks import hand_remarks, meld_remarks, other_phases
+from ..serving.bodies import Reader, json_body, json_object, read_body
 from ..serving.errors import TurnedAway
 from ..serving.problems import problems_json
-from .bodies import Reader, json_body, json_object, read_body
 from .rulings import advice_json, cards_json, groups_json, hits_json
 
 bp = Blueprint("api_referee", __name__)

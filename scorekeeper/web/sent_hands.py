@@ -8,13 +8,13 @@ from typing import Any
 from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ..api.bodies import Reader, as_object, read_body
 from ..games.entries import entry_of
 from ..games.hands import Disagreement, read_client_id
 from ..games.table import load_table
 from ..models import Game
 from ..rules.options import switch, whole_number
 from ..rules.problems import quote, refuse
+from ..serving.bodies import Reader, as_object, read_body
 from ..serving.problems import problems_json
 
 COUNT = partial(whole_number, allowed=range(10**9))

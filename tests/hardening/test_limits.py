@@ -1,10 +1,10 @@
 import pytest
 
 from scorekeeper.access.throttle import NEW_FAMILIES, WRONG_KEYS
-from scorekeeper.api.bodies import MAX_DEPTH
 from scorekeeper.app import MAX_BODY
 from scorekeeper.games.table import MAX_HANDS
 from scorekeeper.models import Game, Hand, db
+from scorekeeper.serving.bodies import MAX_DEPTH
 from tests.support.clients import codes, words
 
 

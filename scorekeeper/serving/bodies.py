@@ -8,7 +8,7 @@ from flask import request
 
 from ..rules.options import read_fields
 from ..rules.problems import Problem, Refused, quote, refuse
-from ..serving.errors import TurnedAway
+from .errors import TurnedAway
 
 MAX_DEPTH = 20
 
