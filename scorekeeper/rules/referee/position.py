@@ -51,6 +51,7 @@ class Moves:
         self.twin = [first.setdefault(target, i) for i, target in enumerate(targets)]
         self.choices = {i: [self.choice(i, shape) for shape in targets[i].shapes] for i in first.values()}
         self.fits = cache(self._allowed_fits)
+        self._approaches = cache(self._lead_to)
         #: For each step of each track, the cards that fit there.
         self.steps = [
             [0, *(hand.by_number[track.turn(step)] & suited for step in NUMBERS)]
@@ -101,10 +102,11 @@ class Moves:
         for track in range(len(TRACKS)):
             yield from self._stretch_to(at, track, number, rivals)
         for twin, target in {self.twin[target]: target for target in at.waiting}.items():
+            if self.choices[twin][0].fit.is_run and not self.targets[target].own:
+                yield from self._place_run(at, target, number, rivals)
+                continue
             for choice in self.choices[twin]:
-                if choice.fit.is_run and not self.targets[target].own:
-                    yield from self._place_run(at, target, choice, number, rivals)
-                elif choice.fit.cards & rivals and not choice.fit.cards & at.barred:
+                if choice.fit.cards & rivals and not choice.fit.cards & at.barred:
                     yield self.shape(at, target, choice)
         given_up = rivals & at.places.free
         yield at._replace(needy=at.needy & ~given_up, lost=at.lost | given_up, barred=at.barred | rivals)
@@ -139,18 +141,22 @@ class Moves:
                     stretches=(*at.stretches, stretch),
                 )
 
-    def _place_run(
-        self, at: Position, target: int, choice: Choice, number: int, rivals: int
-    ) -> Iterator[Position]:
+    def _place_run(self, at: Position, target: int, number: int, rivals: int) -> Iterator[Position]:
         """Settle what an all-Wild run on the table stands for, if it is then the nearest to the card."""
-        for track, end in enumerate(choice.ends):
-            if not end:
-                continue
-            step, cards = TRACKS[track].turn(number), self.steps[track]
-            stop = nearest_end(end, step)
-            # Where only a Wild could follow, the run does as well to stand one step further on.
-            if cards[step] & rivals and stop > nearest_end(at.ends[track], step) and cards[stop + 1]:
+        for choice, track, step, stop in self._approaches(self.twin[target], number, rivals):
+            if stop > nearest_end(at.ends[track], step):
                 yield from self._stretch_to(self.shape(at, target, choice), track, number, rivals)
+
+    def _lead_to(self, twin: int, number: int, rivals: int) -> list[tuple[Choice, int, int, int]]:
+        """Each choice of run that could be stretched to the card: its track, the card's step and its own."""
+        return [
+            (choice, track, step, stop)
+            for choice in self.choices[twin]
+            for track, end in enumerate(choice.ends)
+            if end and self.steps[track][step := TRACKS[track].turn(number)] & rivals
+            # Where only a Wild could follow, the run does as well to stand one step further on.
+            if (stop := nearest_end(end, step)) and self.steps[track][stop + 1]
+        ]
 
     def _rivals(self, at: Position, card: int) -> int:
         """The card, its copies, and the needy cards whose place it could take if they had another."""
