@@ -16,6 +16,7 @@ from tests.support.pad import Pad
 from tests.support.serving import PHONE, Server, launch_chromium
 
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Flo")
+ROUNDS = 15
 # The browser times each touch to the frame that shows its effect, and reports none under 16 ms.
 WATCH = """() => {
   window.delays = {};
@@ -55,27 +56,42 @@ def weight(page: Page, path: str) -> list[bool]:
     return [report("First load", figures[0], 35, "kB"), report("Repeat visit", figures[1], 8, "kB")]
 
 
-def tap_delay(page: Page) -> bool:
+def slowed(page: Page) -> Pad:
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     page.evaluate(WATCH)
-    pad = Pad(page)
-    for _ in range(8):
+    return Pad(page, pause=0.25)
+
+
+def p95_delay(what: str, pad: Pad) -> int:
+    slow = list(pad.page.evaluate("delays").values())
+    delays = sorted([16] * (pad.taps - len(slow)) + slow)
+    p95, median = delays[int(len(delays) * 0.95)], statistics.median(delays)
+    print(f"{pad.taps} taps on {what}, 4× throttled: median {median:g} ms, p95 {p95}, worst {delays[-1]}")
+    return p95
+
+
+def bare_delay(page: Page) -> None:
+    """What this computer takes for a page of one button, which no page can beat."""
+    page.set_content('<meta name=viewport content="width=device-width"><button onclick="this.innerText++">0')
+    pad = slowed(page)
+    for _ in range(100):
+        pad.tap(page.locator("button"))
+    p95_delay("a bare button", pad)
+
+
+def tap_delay(page: Page) -> bool:
+    pad = slowed(page)
+    for _ in range(ROUNDS):
         pad.out("Ann")
         for key in (5, 60, 10, "cards", "low", "W", "Done", "exact", 7, "R", "Done", "total"):
-            # A player's pace: a tap does not queue behind the drawing of the one before.
-            page.wait_for_timeout(250)
             pad.tap(pad.button(key) if key == "Done" else page.locator(f"#pad [value='{key}']:visible"))
-        page.wait_for_timeout(250)
         pad.save()
         expect(page.locator("#prompt")).to_contain_text("is saved")
         page.wait_for_timeout(250)
         undo = page.locator("#menu form").first.get_attribute("action")
         page.evaluate("url => fetch(url, {method: 'POST', headers: {'X-CSRFToken': pad.csrf}})", undo)
         page.wait_for_timeout(1200)
-    slow = list(page.evaluate("delays").values())
-    delays = sorted([16] * (pad.taps - len(slow)) + slow)
-    print(f"{pad.taps} taps at 4× throttling: median {statistics.median(delays)} ms, worst {delays[-1]} ms")
-    return report("Tap to next frame, p95", delays[int(len(delays) * 0.95)], 50, "ms")
+    return report("Tap to next frame, p95", p95_delay("the pad", pad), 50, "ms")
 
 
 def live_delay(one: Page, other: Page) -> bool:
@@ -107,6 +123,9 @@ def main() -> int:
         phone = open_phone(browser, server, api.link)
         phone.goto(path)
         met.append(tap_delay(phone))
+        phone.close()
+        phone = open_phone(browser, server, "about:blank")
+        bare_delay(phone)
         phone.close()
         met.append(live_delay(*(open_phone(browser, server, api.game_link(game, "guest")) for _ in range(2))))
         server.stop()

@@ -14,10 +14,13 @@ _REACHABLE = """element => {
 
 
 class Pad:
-    """Counts its taps. With `strict`, it fails on anything that would take scrolling to reach."""
+    """Counts its taps. With `strict`, it fails on anything that would take scrolling to reach.
 
-    def __init__(self, page, game=None, *, strict=False):
-        self.page, self.strict, self.taps, self._last = page, strict, 0, None
+    `pause` is the seconds between finding a key and touching it, so that the search is not timed as the tap.
+    """
+
+    def __init__(self, page, game=None, *, strict=False, pause=0):
+        self.page, self.strict, self.pause, self.taps, self._last = page, strict, pause, 0, None
         if game:
             page.goto(f"/games/{game['id']}")
 
@@ -28,6 +31,7 @@ class Pad:
         box = locator.evaluate(_REACHABLE)
         assert box, f"{locator} is covered or needs scrolling"
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        time.sleep(self.pause)
         if self._last:
             last, at = self._last
             if last["left"] <= x <= last["right"] and last["top"] <= y <= last["bottom"]:
