@@ -4,10 +4,11 @@ import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
+from sqlalchemy import select
 
 from scorekeeper import create_app
 from scorekeeper.history.sample import fill_family
-from scorekeeper.models import Family, db
+from scorekeeper.models import Family, Game, db
 from scorekeeper.settings import Settings
 from tests.support.clients import Api
 from tests.support.pad import Pad
@@ -19,10 +20,12 @@ HANDS = [(0, 15, 25, 90), (10, 0, 70, 20), (5, 85, 0, 15), (0, 10, 15, 75), (80,
 
 def take(page: Page, name: str, scheme: str) -> None:
     page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    # Long enough for the last key to stop looking pressed.
+    page.wait_for_timeout(500)
     page.screenshot(path=FOLDER / f"{name}.png")
 
 
-def tour(page: Page, api: Api) -> None:
+def tour(page: Page, api: Api, finished: str) -> None:
     game = api.play(api.start(), *HANDS)
     pad = Pad(page, game)
     pad.out("Ann")
@@ -35,12 +38,9 @@ def tour(page: Page, api: Api) -> None:
     expect(page.get_by_text("20 points left").first).to_be_visible()
     take(page, "referee", "dark")
 
-    page.goto("/history")
-    page.locator("a[href*='/sheet']").filter(has_text="won").first.tap()
-    page.wait_for_url("**/sheet*")
+    page.goto(f"/games/{finished}/sheet")
     take(page, "game", "light")
-    page.goto(page.url.partition("/sheet")[0])
-    page.wait_for_timeout(500)
+    page.goto(f"/games/{finished}")
     take(page, "winner", "dark")
 
 
@@ -50,10 +50,12 @@ def main() -> None:
         api, server = Api(app), Server(app)
         with app.app_context():
             fill_family(db.session.get(Family, api.id), 60, seed=4)
+            games = db.session.scalars(select(Game).filter_by(status="finished").order_by(Game.started_at))
+            *_, finished = (game.id for game in games if len(game.seats) == 4 and game.hand_count > 10)
         options = {"base_url": server.url, "timezone_id": "UTC", "device_scale_factor": 1.5}
         page = launch_chromium(playwright).new_context(**PHONE, **options).new_page()
         page.goto(api.link)
-        tour(page, api)
+        tour(page, api, finished)
         server.stop()
 
 
