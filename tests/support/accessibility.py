@@ -28,7 +28,14 @@ def faults(page):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         for violation in Axe().run(page, options=_WCAG).response["violations"]:
             found += [f"{scheme}: {violation['id']}: {node['html'][:120]}" for node in violation["nodes"][:3]]
-    found += [f"under 44 px: {target}" for target in page.evaluate(_SMALL_TARGETS)[:5]]
+    page.set_viewport_size(size)
+    return found + misfits(page)
+
+
+def misfits(page):
+    """The faults that depend on how long the words are."""
+    size = page.viewport_size
+    found = [f"under 44 px: {target}" for target in page.evaluate(_SMALL_TARGETS)[:5]]
     for width, text in ((320, "100%"), (390, "200%")):
         page.set_viewport_size({"width": width, "height": size["height"]})
         page.evaluate("size => { document.documentElement.style.fontSize = size }", text)
