@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from babel import Locale
 from babel.numbers import format_percent
 
 from ..rules.cards import format_cards, format_groups
@@ -26,18 +27,24 @@ def kind_name(kind: GroupKind) -> str:
     return _(_KINDS[kind])
 
 
+def _percent(chance: float, digits: str) -> str:
+    # Languages differ on the space before the sign.
+    usual = Locale.parse(language()).percent_formats[None].pattern
+    return format_percent(chance, usual.replace("#,##0", digits), language())
+
+
 def percent(chance: float) -> str:
     """To three figures, so that a small chance is not shown as none."""
-    return format_percent(chance, "@@@%" if chance else "0%", locale=language())
+    return _percent(chance, "@@@" if chance else "0")
 
 
 def odds_words(odds: Odds) -> str:
     if odds.exact:
         fine = odds.probability >= 0.01
-        return format_percent(odds.probability, "0.00%", language()) if fine else percent(odds.probability)
+        return _percent(odds.probability, "0.00") if fine else percent(odds.probability)
     if odds.probability < odds.margin:
-        return _("under %(chance)s", chance=format_percent(odds.probability + odds.margin, "@%", language()))
-    return _("about %(chance)s", chance=format_percent(odds.probability, "@@%", language()))
+        return _("under %(chance)s", chance=_percent(odds.probability + odds.margin, "@"))
+    return _("about %(chance)s", chance=_percent(odds.probability, "@@"))
 
 
 def step_words(step: Step, table: Sequence[TableGroup]) -> str:

@@ -95,3 +95,8 @@ def test_api_messages_follow_accept_language_and_codes_do_not(api, code, message
     english = api.call("POST", path, body).json["problems"][0]
     problem = api.call("POST", path, body, {"Accept-Language": code}).json["problems"][0]
     assert problem == english | {"message": message}
+
+
+@pytest.mark.parametrize(("wanted", "chance"), [("en", "18.28%"), ("de", "18,28\u00a0%")])
+def test_a_chance_is_written_as_the_language_does(stranger, wanted, chance):
+    assert chance in stranger.get("/rules", headers={"Accept-Language": wanted}).text
