@@ -29,7 +29,10 @@ def _phases(before: GameState, after: GameState) -> list[Problem]:
         was = before.standing(standing.seat)
         if was is None or set(was.completed) == set(standing.completed):
             continue
-        if standing.choices and was.choices and after.rules.progress is not Progress.ANY_ORDER:
+        in_order = standing.choices and after.rules.progress is not Progress.ANY_ORDER
+        if in_order and not was.choices:
+            found.append(Problem("would_be_back_on", {"now": standing.choices[0].number}, standing.seat))
+        elif in_order:
             params = {"now": standing.choices[0].number, "was": was.choices[0].number}
             found += [Problem("would_be_on", params, standing.seat)] * (params["now"] != params["was"])
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import gcd
 
 from .cards import Card, parse_cards, parse_groups
 from .deck import check_copies
@@ -50,5 +51,5 @@ def _doubt_leftovers(rules: Rules, laid: Phase | None, points: int, held: int) -
         return None if held in counts else Problem("card_count", {**params, "held": held})
     if points in totals:
         return None
-    bounds = {"lowest": min(totals, default=0), "highest": max(totals, default=0)}
+    bounds = {"lowest": min(totals, default=0), "highest": max(totals, default=0), "step": gcd(*totals)}
     return Problem("impossible_total", {**params, **bounds, "points": points})

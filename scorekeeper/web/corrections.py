@@ -12,7 +12,7 @@ from ..games.hands import Disagreement
 from ..games.log import log_of
 from ..games.table import load_table
 from ..models import Game
-from ..rules.problems import Refused
+from ..rules.problems import Problem, Refused
 from ..serving.problems import seat_names
 from ..wording.problems import describe_alone
 from ..wording.translate import _
@@ -88,6 +88,9 @@ def delete(game: Game, hand_id: int) -> ResponseReturnValue:
         table = corrections.delete_hand(game, hand_id, seen=seen, confirmed=confirmed())
     except Disagreement as clash:
         return render_template("table/delete.html", game=game, table=load_table(game), clash=clash), 409
+    except Unconfirmed as asked:
+        number = corrections.live_hand(load_table(game), hand_id).number
+        raise Unconfirmed(Problem("would_delete_hand", {"number": number}), *asked.problems) from None
     flash(_("The hand is deleted. The log can bring it back."))
     return see("sheet.page" if table.hand_after(hand_id) else "table.page", game_id=game.id)
 

@@ -6,17 +6,19 @@ from wtforms import StringField
 
 from ..access import Role, current_role, needs
 from ..games import seats
+from ..games.drafts import draft_of
+from ..games.errors import Unconfirmed
 from ..games.start import likely_players
 from ..games.table import Table, editing, load_table
 from ..models import Game
 from ..rules.hands import POINTS
 from ..rules.options import DECKS, MAX_PHASES
-from ..rules.problems import refuse
+from ..rules.problems import Problem, refuse
 from ..rules.ruleset import MAX_PLAYERS, PLAYERS_PER_DECK, Progress
 from ..rules.state import GameState, PlayedChange
 from ..serving.errors import TurnedAway
 from ..wording.translate import _
-from .forms import Form, form_status, see
+from .forms import Form, confirmed, form_status, see
 from .rules_form.inputs import Texts, beside, place_in, typed_number
 
 bp = Blueprint("seats", __name__)
@@ -92,6 +94,8 @@ def _change(table: Table, form: ChangeForm) -> Table:
     if form.kind.data == "reseat":
         return seats.reseat(game, [typed_number(_("Seat"), seat, _SEATS) for seat in form.order.data])
     seat = typed_number(_("Seat"), form.seat.data, _SEATS)
+    if form.kind.data in ("sit_out", "leave") and seat in draft_of(table) and not confirmed():
+        raise Unconfirmed(Problem("would_drop_entry", seat=seat))
     match form.kind.data:
         case "dealer":
             return seats.set_dealer(game, seat)

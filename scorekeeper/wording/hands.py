@@ -17,6 +17,10 @@ def _impossible_total(p: Params) -> str:
         )
     if p["most"] == 0:
         return _("Phase %(phase)s takes the whole hand, so no points can be left.", **values)
+    if p["points"] == 0:
+        return _("Only whoever went out can have 0 points.")
+    if p["step"] and p["points"] % p["step"]:
+        return _("No cards add up to %(points)s points.", **values)
     return ngettext(
         "On Phase %(phase)s only one card can be left, so %(points)s points is not possible.",
         "On Phase %(phase)s at most %(num)s cards can be left, so %(points)s points is not possible.",
@@ -81,6 +85,11 @@ MESSAGES: Messages = {
     "would_tie": N_("The game would go to a tie-break."),
     "would_go_on": N_("The game would go on."),
     "would_be_on": N_("%(player)s would be on Phase %(now)s, not Phase %(was)s."),
+    "would_be_back_on": N_("%(player)s would be on Phase %(now)s."),
+    "would_delete_hand": N_("Hand %(number)s would be deleted."),
+    "would_drop_entry": N_(
+        "What is entered for %(player)s in this hand would not count. To keep it, save the hand first."
+    ),
     "would_complete": _would_complete,
     "would_not_count": lambda p: ngettext(
         "Hand %(hands)s would be kept but no longer count.",

@@ -45,6 +45,9 @@
     rules.querySelector("details").open ||= wasOpen;
   });
 
+  // After a refused Start, the reason may lie far down a long list of phases.
+  rules?.querySelector(".notice.bad:not([hidden])")?.scrollIntoView({ block: "center" });
+
   // A phone's keyboard covers the page without making it shorter.
   const view = window.visualViewport;
   const lift = () => {

@@ -192,3 +192,13 @@ def test_a_change_that_makes_no_sense_says_why_and_changes_nothing(api, member):
             form = dict.fromkeys(["seat", "name", "phase", "after", "order", "up", "total"], text)
             assert member.post(seats_of(game), {"kind": kind, **form}).status_code in (400, 422), form
     assert api.game(game) == game
+
+
+@pytest.mark.parametrize("kind", ["leave", "sit_out"])
+def test_points_entered_for_this_hand_are_not_dropped_unasked(api, member, game, kind):
+    member.send(f"/games/{game['id']}/draft", {"after": 1, "results": {"2": {"points": 80}}})
+    asked = member.post(seats_of(game), {"kind": kind, "seat": 2})
+    assert "What is entered for Cy in this hand would not count." in words(asked)
+    assert api.game(game)["version"] == game["version"]
+    member.post(seats_of(game), {"kind": kind, "seat": 2, "confirmed": "1"})
+    assert api.game(game)["version"] > game["version"]

@@ -95,3 +95,19 @@ def test_the_log_brings_back_a_corrected_and_a_deleted_hand(api, member, game):
     for path, total in ((deletion, 20), (correction, 15)):
         member.post(path)
         assert column(api.game(game), "total") == [0, total, 25, 90]
+
+
+def test_deleting_a_hand_of_a_finished_game_names_it_and_the_phase_gone_back_to(api, member):
+    game = api.play(api.start("Ann", "Ben", phases=[1, 2]), (0, 60), (0, 60))
+    asked = words(member.post(f"/games/{game['id']}/hands/1/delete", {"seen": game["version"]}))
+    assert "Hand 1 would be deleted." in asked and "Ann would be on Phase 2." in asked
+
+
+@pytest.mark.parametrize(
+    ("points", "reason"),
+    [(0, "Only whoever went out can have 0 points."), (7, "No cards add up to 7 points.")],
+)
+def test_a_total_that_no_number_of_cards_makes_is_not_blamed_on_their_number(api, points, reason):
+    results = {"Ann": {"out": True}, "Ben": {"points": points, "out": False}}
+    answer = api.call("POST", f"/games/{api.start('Ann', 'Ben')['id']}/hands", {"results": results})
+    assert [problem["message"] for problem in answer.json["problems"]] == [reason]
