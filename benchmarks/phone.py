@@ -40,6 +40,8 @@ def open_phone(browser: Browser, server: Server, link: str) -> Page:
 
 def weight(page: Page, path: str) -> list[bool]:
     """All that crosses the network until the screen is complete, headers and icons included."""
+    # The page before must have finished loading, or its icon is counted too.
+    page.wait_for_load_state("networkidle")
     devtools, sizes, figures = page.context.new_cdp_session(page), [], []
     devtools.send("Network.enable")
     devtools.send("Network.clearBrowserCache")

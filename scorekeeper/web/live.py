@@ -58,6 +58,7 @@ def live_context(table: Table, follow: str = "table.page") -> dict[str, Any]:
         "number": state.next_hand,
         "after": table.newest_hand,
         "last": state.hands[-1].id if state.hands else 0,
+        "dealer": state.dealer,
         "tiebreak": bool(state.deal and state.deal.tiebreak),
         "seats": seats_data(table, state.deal) if state.deal else [],
         "draft": draft,
@@ -71,6 +72,7 @@ def live_context(table: Table, follow: str = "table.page") -> dict[str, Any]:
 def seats_data(table: Table, deal: Deal, *, resting: bool = True) -> list[Json]:
     """Those dealt in; with `resting`, also those who only sit this hand out."""
     standings = {standing.seat: standing for standing in table.state.standings}
+    last = table.state.hands[-1].results if table.state.hands else {}
     seats = [
         seat
         for seat in dict.fromkeys([*standings, *deal.choices])
@@ -82,6 +84,7 @@ def seats_data(table: Table, deal: Deal, *, resting: bool = True) -> list[Json]:
             "player": table.players[seat].id,
             "name": table.name(seat),
             "total": standings[seat].total if seat in standings else 0,
+            "last": last[seat].points if seat in last else 0,
             "choices": [phase.number for phase in deal.choices.get(seat) or standings[seat].choices],
             "resting": seat not in deal.choices,
         }

@@ -60,8 +60,9 @@ function takeShared() {
   if (hand.after > live.after && offline !== false) return;
   if (live.last > hand.after) {
     // Another phone saved it. Anything unsent here is first compared with theirs.
-    if (!hasUnsent(hand)) finish(hands.length > 1 ? live.last : live.after);
-    return;
+    if (hasUnsent(hand)) return;
+    document.dispatchEvent(new Event("overtaken"));
+    return finish(hands.length > 1 ? live.last : live.after);
   }
   hand.after = live.after;
   const outHere = Object.keys(hand.unsent).some((seat) => hand.entries[seat]?.out);
@@ -132,6 +133,14 @@ function wait(hand) {
     for (const other of hands) other.waiting = other.queued;
     if (!shownHand()) hands.push(newHand());
   }
+}
+
+/* Open the newest waiting hand again. It may have arrived unheard, so under a new id it is compared first. */
+function takeBack() {
+  const last = hands.filter(({ waiting }) => waiting).pop();
+  const unsent = Object.fromEntries(Object.keys(last.entries).map((seat) => [seat, true]));
+  hands[hands.indexOf(last)] = { ...newHand(last.after), entries: last.entries, names: last.names, unsent };
+  hands = hands.filter((hand) => hand.queued || hasUnsent(hand));
 }
 
 function takeAnswer(hand, answer, sent, saving) {

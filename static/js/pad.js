@@ -1,7 +1,9 @@
 /* What each tap does. */
 const DOUBLE_TAP_MS = 350;
+// Longer than a late tap takes, and shorter than any hand.
+const PAUSE_MS = 20000;
 // These change what lies under the thumb, so the second half of a double tap must not land.
-const GUARDED = ["out", "laid", "total", "rest", "next", "phase", "sit", "save", "force"];
+const GUARDED = ["out", "laid", "total", "rest", "next", "phase", "sit", "save", "force", "takeBack"];
 let lastTap = {};
 
 function enter(player, entry) {
@@ -147,13 +149,15 @@ const taps = {
     finish(live.after);
     poll(true);
   },
+  takeBack,
   confirm: () => Object.assign(hands[0], { ask: null, confirmed: true }),
   cancel: () => Object.assign(hands[0], { ask: null, queued: false }),
 };
-const NEED_NOBODY = ["mode", "melds", "nobody", "clear", "chooseSeat", "sit", "save", "force", "discard"];
+const NEED_NOBODY = ["mode", "melds", "nobody", "clear", "chooseSeat", "sit", "save", "force", "discard", "takeBack"];
 
 function tap(action, value, seat) {
   const player = seat === undefined ? currentPlayer() : players().find((other) => other.seat === +seat);
+  view.blocked = false;
   if (conflictChoices[action]) conflictChoices[action](hands[0]);
   else if (hands[0].ask) taps[action]();
   else if (!shownHand().queued && (player || NEED_NOBODY.includes(action))) taps[action](player, value);
@@ -167,6 +171,12 @@ addEventListener("click", (event) => {
   const target = event.target.closest("[data-do]");
   const samePlace = box && (target === key || (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom));
   if (samePlace && timeStamp - at < DOUBLE_TAP_MS) return event.preventDefault();
+  // The browser would leave the pad for an error page.
+  if (offline && event.target.closest("a, form button")) {
+    event.preventDefault();
+    view.blocked = true;
+    paint();
+  }
   if (!target) return;
   const action = target.dataset.do;
   lastTap = GUARDED.includes(action) ? { at: timeStamp, key: target, box: target.getBoundingClientRect() } : {};
@@ -188,12 +198,23 @@ addEventListener("keydown", (event) => {
 $("#conflict").addEventListener("close", paint);
 $("#ask")?.addEventListener("cancel", () => tap("cancel"));
 
-document.addEventListener("saved", () => Object.assign(view, { justSaved: true, digits: false, melds: false }));
+document.addEventListener("saved", () => Object.assign(view, { justSaved: true, overtaken: "", digits: false, melds: false }));
+document.addEventListener("overtaken", () => {
+  const player = currentPlayer() ?? mySeat();
+  if (!player) return;
+  view.overtaken = word("overtaken", { ...player, number: live.number - 1 });
+  setTimeout(() => {
+    view.overtaken = "";
+    paint();
+  }, PAUSE_MS);
+});
 document.addEventListener("refused", () => {
-  const [first] = hands[0].problems;
+  const { problems, entries } = hands[0];
+  for (const problem of problems) if (problem.code === "player_missing" && !entries[problem.seat]) problem.message = word("joinedSince");
+  const [first] = problems;
   const player = players().find(({ seat }) => seat === first.seat);
   if (player) select(player);
-  say(hands[0].problems.map(({ player, message }) => (player ? `${player}: ${message}` : message)).join(" "));
+  say(problems.map(({ player, message }) => (player ? `${player}: ${message}` : message)).join(" "));
   paint();
   $(".note.bad:not([hidden]), .note.warn:not([hidden])")?.closest(".seat").scrollIntoView({ block: "nearest" });
 });

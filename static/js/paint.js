@@ -6,6 +6,10 @@ if (!$(`[data-panel=${view.mode}]`)) view.mode = "total";
 
 const word = (name, values = {}) => pad.words[name].replace(/{(\w+)}/g, (_, key) => values[key]);
 const entryOf = (player) => shownHand().entries[player.seat] ?? {};
+const isBegun = () => !!shownHand().nobody || players().some((player) => pointsOf(entryOf(player)) !== undefined);
+// Just after another phone's save, a tap that was meant for that hand must not land in the next.
+const isPaused = () => view.overtaken && !isBegun();
+const isOver = () => players().some(({ done }) => done);
 const mySeat = () => (correcting ? undefined : players().find(({ player }) => player === seatChoice?.player));
 
 /* The hands that wait ahead of the one shown, unless the scores already include the first. */
@@ -18,7 +22,7 @@ function players() {
 }
 
 function currentPlayer() {
-  return players().find(({ seat }) => seat === shownHand().current) ?? mySeat();
+  return players().find(({ seat }) => seat === shownHand().current) ?? (isPaused() ? undefined : mySeat());
 }
 
 function setText(element, text) {
@@ -44,7 +48,7 @@ function paintRow(row, player, current) {
   const on = player && player.seat === current?.seat && !live.tiebreak;
   row.toggleAttribute("data-on", !!on);
   $(".who", row).setAttribute("aria-current", !!on);
-  $(".who", row).disabled = $(".out", row).disabled = !player;
+  $(".who", row).disabled = $(".out", row).disabled = !player || isOver();
   $(".out", row).setAttribute("aria-pressed", !!entry.out);
   setText($(".entry", row), points ?? "");
   $(".laid", row).disabled = points === undefined || live.tiebreak;
@@ -59,7 +63,7 @@ function paintRow(row, player, current) {
   note.className = `note ${problems.some((p) => !p.forceable) ? "bad" : problems.length || meldFault ? "warn" : "good"}`;
   setText(note, text ?? "");
 
-  if (player && handsAhead().length) {
+  if (player && view.drawnAhead) {
     const [number, another] = player.choices;
     if (!another) $(".goal", row).replaceChildren(make("b", {}, number), ` ${pad.phases[number].words}`);
     setText($(".score b", row), player.total);
@@ -101,7 +105,7 @@ function choosePanel(player) {
   const offered = "offer" in $("[data-panel=seat]").dataset && !seatChoice;
   if (live.tiebreak) return [null, ""];
   if (view.choosing || (offered && !player && !correcting)) return ["seat", $("[data-panel=seat]").dataset.prompt];
-  if (!player) return ["idle", word("whoIsOut")];
+  if (!player) return [isPaused() ? "paused" : "idle", word("whoIsOut")];
   const question = !shownHand().typing && questionFor(player, entryOf(player));
   if (question) return ["question", word(question, player)];
   if (view.melds) return ["exact", word("askMelds", player)];
@@ -117,6 +121,7 @@ function paintPad(player, missing, begun) {
   const entry = player ? entryOf(player) : {};
   if (name === "total") paintTotals(player);
   if (name === "seat") paintSeats(panel);
+  if (name === "paused") setText(panel, view.overtaken);
   if (name === "cards" || name === "exact") paintTray($(".tray", panel), view.melds ? entry.melds : entry.cards);
   if (name === "question") {
     for (const key of panel.children) key.hidden = key.value ? !player.choices.includes(+key.value) : !!entry.out;
@@ -142,18 +147,28 @@ function paintBanner(hand) {
   const seats = players().map(({ seat }) => seat);
   const loose = hand.problems.filter(({ seat }) => !seats.includes(seat));
   const doubted = hand.problems.length > 0 && hand.problems.every(({ forceable }) => forceable);
+  const scores = Object.entries(hand.entries).map(([seat, entry]) => hand.names?.[seat] && `${hand.names[seat]} ${pointsOf(entry) ?? "–"}`);
   const lines = [
     waiting.length && word(waiting.length > 1 ? "manyWaiting" : "waiting", { number: waiting[0], numbers: waiting.join(", ") }),
-    trouble || (offline && !waiting.length && !correcting && word("offline")),
+    isOver() && word("over"),
+    view.blocked && offline ? word("blocked") : trouble || (offline && !waiting.length && !correcting && word("offline")),
     ...loose.map(({ player, message }) => (player ? `${player}: ${message}` : message)),
     doubted && !loose.length && word("doubted"),
-    hand.stuck && Object.entries(hand.entries).map(([seat, entry]) => hand.names?.[seat] && `${hand.names[seat]} ${pointsOf(entry) ?? "–"}`).filter(Boolean).join(", "),
+    hand.stuck && word("unsaved", { scores: scores.filter(Boolean).join(", ") }),
   ].filter(Boolean);
   $("#banner").hidden = !lines.length;
   $("#banner").className = loose.length && !doubted ? "bad" : "warn";
   setText($("#banner p"), lines.join(" "));
   $("[data-do=force]").hidden = !doubted;
+  $("[data-do=takeBack]").hidden = !waiting.length;
   $("[data-do=discard]").hidden = !hand.stuck || !!correcting;
+}
+
+function paintTitle(playing, ahead) {
+  const place = playing.findIndex(({ seat }) => seat === live.dealer) + ahead;
+  const [dealer, starter] = [place, place + 1].map((n) => playing[n % playing.length].name);
+  setText($("#title"), word("hand", { number: live.number + ahead }));
+  setText($("h1 small"), word("deals", { dealer, starter }));
 }
 
 function paintDialog(dialog, content, fill) {
@@ -166,16 +181,17 @@ function paintDialog(dialog, content, fill) {
 function paint() {
   const hand = shownHand();
   const [playing, current] = [players(), currentPlayer()];
-  const entered = playing.some((player) => pointsOf(entryOf(player)) !== undefined);
-  const begun = entered || !!hand.nobody;
+  const [begun, ahead] = [isBegun(), handsAhead().length];
+  // The server's words stay overwritten until it sends new ones, also if the waiting hands are taken back.
+  view.drawnAhead ||= ahead > 0;
   const missing = live.tiebreak ? [] : playing.filter((player) => !isComplete(player, entryOf(player)));
   const { classList } = document.body;
   classList.toggle("counting", (begun || !!current) && !live.tiebreak);
-  classList.toggle("ahead", handsAhead().length > 0);
+  classList.toggle("ahead", ahead > 0);
   for (const row of $$(".seat").filter((row) => $(".out", row))) paintRow(row, playing.find(({ seat }) => seat === +row.dataset.seat), current);
-  if (handsAhead().length && $("#title")) setText($("#title"), word("hand", { number: live.number + handsAhead().length }));
+  if (view.drawnAhead && $("#title") && !live.tiebreak) paintTitle(playing, ahead - isOver());
   if ($("#referee") && current) $("#referee").search = `seat=${current.seat}`;
-  $("#pad").hidden = !live.number;
+  $("#pad").hidden = !live.number || isOver();
   paintPad(current, missing, begun);
   paintBanner(hand);
   const { conflict, ask } = hands[0];
@@ -184,5 +200,7 @@ function paint() {
   paintDialog($("#ask"), ask, () => $("#ask .notice").replaceChildren(...ask.map((line) => make("p", {}, line))));
 }
 
+// Ahead of the listener that has the new markup painted.
+addEventListener("live", () => { view.drawnAhead = false; }, true);
 document.addEventListener("hands", paint);
 document.addEventListener("connection", paint);

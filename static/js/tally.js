@@ -49,6 +49,6 @@ function afterHand(players, entries) {
     const ahead = anyOrder ? player.choices : pad.order.slice(pad.order.indexOf(player.choices[0]));
     const choices = ahead.filter((n) => n !== passed).slice(0, anyOrder ? undefined : 1);
     const total = player.total + (pointsOf(entry) ?? 0);
-    return { ...player, total, choices: choices.length ? choices : player.choices, resting: false };
+    return { ...player, total, choices: choices.length ? choices : player.choices, done: !choices.length, resting: false };
   });
 }

@@ -47,8 +47,21 @@ def test_each_player_enters_their_own_and_anyone_saves(api, game, host, join):
     for pad in (host, ben, cy):
         pad.expect_totals(0, 15, 25, 90)
         pad.expect_entries("", "", "", "")
+    host.out("Ben")
     cy.expect_current("Cy")
     assert len(api.game(game)["hands"]) == 1
+
+
+def test_a_late_tap_does_not_land_in_the_next_hand(api, game, join):
+    ben = join("Ben")
+    ben.page.clock.install()
+    key = ben.button("15").bounding_box()
+    api.play(game, (0, 10, 25, 90))
+    expect(ben.page.locator(".paused")).to_have_text("Another phone saved hand 1, with 10 for Ben.")
+    ben.page.touchscreen.tap(key["x"] + 9, key["y"] + 9)
+    ben.expect_entries("", "", "", "")
+    ben.page.clock.fast_forward(20_000)
+    ben.expect_current("Ben")
 
 
 def test_an_update_leaves_the_menu_and_the_scroll_position_alone(api, phone):

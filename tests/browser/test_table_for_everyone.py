@@ -86,3 +86,9 @@ def test_the_big_screen_fills_a_television_without_scrolling(api, new_phone, cou
     tv = new_phone(api.game_link(game, "view"), viewport={"width": 1920, "height": 1080}, is_mobile=False)
     assert tv.evaluate("document.documentElement.scrollHeight") == 1080
     assert tv.evaluate("parseFloat(getComputedStyle($('.name')).fontSize)") >= 44
+
+
+def test_nine_players_can_each_be_marked_out_without_scrolling(api, phone):
+    pad = Pad(phone, api.start(*NAMES[:9], decks=2), strict=True)
+    pad.out(NAMES[8])
+    pad.expect_laid(NAMES[8], True)
