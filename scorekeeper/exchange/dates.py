@@ -14,15 +14,33 @@ YEARS = range(1900, 2100)
 _LANGUAGES = ("en", "de", "de_AT", "es", "fr", "it", "nl", "pt")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _YEAR = r"(?P<year>\d{4}|\d{2}(?!:))(?!\d)"
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})(?:[-/._年]|\. )(\d{1,2})(?:[-/._月]|\. )(\d{1,2})(?!\d)")
-_YEAR_LAST = re.compile(rf"(?<![\d./-])(\d{{1,2}}) ?([-/.]) ?(\d{{1,2}}) ?\2 ?{_YEAR}")
+#: After a month's name, two digits may as well be a time, a count, or the end of "Dec 24-26, 2025".
+_LOOSE_YEAR = (
+    r"(?P<year>\d{4}|\d{2}(?![:.]\d|[, ]+(?:19|20)\d\d| ?(?:[ap]m|h|uhr)\b"
+    r"| (?:players|hands|rounds|spieler|runden|jugadores|manos|rondas|joueurs|manches)))(?!\d)"
+)
+_YEAR_FIRST = re.compile(r"(?<!\d)(?P<year>\d{4})(?:[-/._年]|\. )(\d{1,2})(?:[-/._月]|\. )(\d{1,2})(?!\d)")
+_YEAR_LAST = re.compile(rf"(?<![\d./-])(?=(\d{{1,2}})(?P<gap> ?([-/.]) ?)(\d{{1,2}})(?P<next> ?\3 ?){_YEAR})")
 _DAY = r"(?<!\d)(?P<day>\d{1,2})(?:st|nd|rd|th|er)?"
 _MONTH = r"(?<![a-z])(?P<month>[a-z]{3,10})"
 _WORDED = (
-    re.compile(rf"(?={_DAY}[-./ ]*(?:of |de )?{_MONTH}[-.,/ ']*(?:del? )?{_YEAR})"),
-    re.compile(rf"(?={_MONTH}[-./ ]*{_DAY}[-,/ ']+{_YEAR})"),
+    re.compile(rf"(?={_DAY}(?P<gap>[-./ ]*)(?:of |de )?{_MONTH}(?P<next>[-.,/ ']*)(?:del? )?{_LOOSE_YEAR})"),
+    re.compile(rf"(?={_MONTH}[-./ ]*{_DAY}[-,/ ']+{_LOOSE_YEAR})"),
     re.compile(rf"(?=(?<!\d)(?P<year>\d{{4}})[-./ ]+{_MONTH}[-./ ]+{_DAY}(?!\d))"),
 )
+#: Numbers that are never a day: the game's own name, and "#2".
+_NO_DAY = re.compile(r"(?<![a-z])(?:phase|fase|ph?)[-_ ]?10(?!\d)[-_]?|(?:#|\bn[or]\.) ?\d{1,3}(?![\d./-])")
+_COUNTED = re.compile(r"\b(?:game|match|round|table|week|spiel|partie|runde|tisch|partida|juego|jeu) ?$")
+_LONE_YEAR = re.compile(r"(?<![\d#])(?:19[89]\d|20\d\d)(?!\d| ?(?:p[ou]i?n|pts))")
+_PIECES = (
+    re.compile(rf"(?={_MONTH}[-./ ]*{_DAY}(?!\d))"),
+    re.compile(rf"(?={_DAY}\.? ?(?:of |de )?{_MONTH})"),
+    re.compile(rf"(?={_MONTH}[-.,/ ]*(?:del? )?\d{{4}})"),
+    re.compile(rf"(?=\d{{4}}[-.,/ ]*{_MONTH})"),
+    re.compile(r"^(?P<month>\d\d?)[-./]\d{4}$"),
+    re.compile(r"^\d{4}[-./](?P<month>\d\d?)$"),
+)
+_DATE_SHAPED = re.compile(r"(?<![\d.])\d\d?(?:\.\d\d?\.|([-/])\d\d?\1\d\d)|(?<!\d)\d\d/\d\d(?!\d)")
 _CLOCK = re.compile(r"(?<![\d:+])(\d{1,2}):(\d{2})(?::(\d{2}))?(?:\.\d+)? ?([ap]m)?")
 
 
@@ -49,6 +67,22 @@ class Written(NamedTuple):
         return datetime.combine(day, self.clock or time(12))
 
 
+class Rough(NamedTuple):
+    """What can be made of something that is meant as a date, but is incomplete or impossible."""
+
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+
+    def fits(self, whole: date) -> bool:
+        parts = zip(self, (whole.year, whole.month, whole.day), strict=True)
+        return any(self) and all(own in (None, other) for own, other in parts)
+
+    def earliest(self) -> datetime | None:
+        days = (_day(str(self.year), self.month or 1, str(day)) for day in (self.day or 1, 1) if self.year)
+        return next((datetime.combine(day, time(12)) for day in days if day), None)
+
+
 def plain(text: str) -> str:
     """Lower case, without accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
@@ -57,11 +91,31 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def find_date(text: str) -> Written | None:
     """The first date anywhere in the text."""
-    text = plain(text[:200])
-    for day_first, month_first in _readings(text):
-        if day_first or month_first:
-            return Written(day_first, month_first, _clock(text))
+    text = _searchable(text)
+    found = [(match, days) for match, days in _readings(text) if not _starts_astray(match)]
+    for match, days in found:
+        if any(days) and not any(_displaces(other, match) for other, _ in found):
+            return Written(*days, _clock(text))
     return None
+
+
+@lru_cache(maxsize=4096)
+def find_rough_date(text: str) -> Rough | None:
+    """Such as "2019", "December 2019", "Dec 24" or "31.02.2025", in a text that has no whole date."""
+    text = _searchable(text)
+    years = set(_LONE_YEAR.findall(text))
+    year = int(years.pop()) if len(years) == 1 else None
+    for match in (match for pattern in _PIECES for match in pattern.finditer(text)):
+        month, day = month_number(match["month"]), match.groupdict().get("day")
+        if month:
+            return Rough(year, month, int(day) if day else None)
+    return Rough(year) if year or _DATE_SHAPED.search(text) else None
+
+
+def month_number(text: str) -> int | None:
+    if re.fullmatch(r"0?[1-9]|1[0-2]", text):
+        return int(text)
+    return _months().get(plain(text).strip("."))
 
 
 def read_date(text: str) -> Written | None:
@@ -74,20 +128,41 @@ def read_date(text: str) -> Written | None:
     return find_date(text)
 
 
-def _readings(text: str) -> Iterator[tuple[date | None, date | None]]:
+def _searchable(text: str) -> str:
+    return _NO_DAY.sub("; ", plain(text[:200]))
+
+
+def _readings(text: str) -> Iterator[tuple[re.Match[str], tuple[date | None, date | None]]]:
+    """Everything that is shaped like a date, overlapping or not, with the day first and the month first."""
     for match in _YEAR_FIRST.finditer(text):
         day = _day(*match.groups())
-        yield day, day
+        yield match, (day, day)
     for match in _YEAR_LAST.finditer(text):
-        one, mark, two, year = match.groups()
+        one, _, mark, two, _, year = match.groups()
         day_first, month_first = _day(year, two, one), _day(year, one, two)
         # Nobody who writes dots puts the month first.
-        yield day_first, day_first if mark == "." and day_first else month_first
+        yield match, (day_first, day_first if mark == "." and day_first else month_first)
     for pattern in _WORDED:
         for match in pattern.finditer(text):
             if month := _months().get(match["month"]):
                 day = _day(match["year"], month, match["day"])
-                yield day, day
+                yield match, (day, day)
+
+
+def _starts_astray(match: re.Match[str]) -> bool:
+    """Whether its first number belongs to the words before, as in "Game 2 - Dec 2019" or "Game 2 Dec 24"."""
+    if "gap" not in match.groupdict():
+        return False
+    if match["gap"] == " - " != match["next"]:
+        return True
+    loose = match["gap"] == " " and len(match["year"]) == 2
+    return loose and bool(_COUNTED.search(match.string[: match.start()]))
+
+
+def _displaces(other: re.Match[str], match: re.Match[str]) -> bool:
+    """In "3 Dec 24, 2025" the year that is written out wins."""
+    starts_within = match.start() < other.start() < match.end("year")
+    return starts_within and len(match["year"]) < len(other["year"])
 
 
 def _day(year: str, month: str | int, day: str) -> date | None:

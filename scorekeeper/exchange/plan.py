@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -104,6 +104,7 @@ class _Planner:
         self._stored = stored_games(family.id)
         self._played = set[frozenset[tuple[str, int]]]()
         self._per_day = Counter[datetime]()
+        self._rough_dates = set[str]()
         self._now = now()
         self.plan = Plan(reading, known=frozenset(self._spellings))
 
@@ -164,11 +165,12 @@ class _Planner:
         self._stored |= dict.fromkeys(keys, Stored(hands, binned=False))
         return False
 
+    def _day_said(self, record: Record) -> date | None:
+        covered = record.started_at is None or len(self._reading.games) == 1
+        return self._choices.day(f"date.{record.at.key}") or (self._choices.day("date") if covered else None)
+
     def _start(self, record: Record) -> tuple[datetime, bool]:
-        start = record.started_at
-        said = self._choices.day(f"date.{record.at.key}")
-        if start is None or len(self._reading.games) == 1:
-            said = said or self._choices.day("date")
+        start, said = record.started_at, self._day_said(record)
         if said and (start is None or said != start.date()):
             start = datetime.combine(said, _MIDDAY)
         if start is None:
@@ -193,6 +195,11 @@ class _Planner:
         if self._reading.format == "export":
             return
         at = record.at if len(self._reading.games) > 1 else None
+        rough = record.rough_date
+        if rough and rough.text not in self._rough_dates and not self._day_said(record):
+            self._rough_dates.add(rough.text)
+            day = {"day": found.started_at.date()} if record.started_at else {}
+            note("date_rough" if day else "date_unusable", rough.at, text=rough.text, **day)
         if found.started_at > self._now + timedelta(days=2):
             note("date_ahead", at, day=found.started_at.date())
         if state.reason is Reason.REMEMBERED and not state.winners:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import sha256
+from typing import NamedTuple
 
 from ..games.names import name_key
 from ..models.base import Json
@@ -12,6 +13,13 @@ from ..rules.events import ChangeEvent, ChangeKind, Event
 from ..rules.ruleset import Rules
 from ..rules.state import GameState
 from .spots import Spot
+
+
+class RoughDate(NamedTuple):
+    """What the file has in place of a whole date."""
+
+    text: str
+    at: Spot
 
 
 @dataclass
@@ -33,6 +41,7 @@ class Record:
     state: GameState | None = None
     #: What the file itself says that each seat ended on, to check against.
     totals: Mapping[int, int] = field(default_factory=dict)
+    rough_date: RoughDate | None = None
 
     # Only our own exports know the rest.
     late: frozenset[int] = frozenset()

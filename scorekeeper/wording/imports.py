@@ -184,6 +184,8 @@ _NOTED: Messages = {
     "hidden_sheet": N_("This worksheet is hidden, and was left out."),
     "only_data_read": N_("This is our own export, so only this worksheet was read."),
     "date_repeated": N_("There is no date, so the one above was used."),
+    "date_rough": N_("“%(text)s” does not give a whole date, so %(day)s was used."),
+    "date_unusable": N_("“%(text)s” does not give a whole date, so today's was used."),
     "date_ahead": N_("The date, %(day)s, is in the future."),
     "text_shortened": N_("A text was shortened to %(limit)s characters."),
     "encoding_guessed": N_("The text seems to be in %(encoding)s. Check the spelling of the names."),

@@ -135,7 +135,7 @@ def test_impossible_hands_are_kept_and_flagged(api):
             "Row 4: The total for Ben is given as 20, but the scores add up to 10.",
         ),
         ("1,0,10,60/3,5,0,70", "Row 3: This is hand 3, where hand 2 should come."),
-        ("1,0,10,60/2,5,0,70/Winner: Cy", "Row 2: The sheet names “Cy” as the winner"),
+        ("1,0,10,60/2,5,0,70/Winner: Cy", "Row 4: The sheet names “Cy” as the winner"),
         ("1,0,10,60,pizza/2,5,0,70", "Column E: “pizza” holds no scores, and was left out."),
     ],
 )

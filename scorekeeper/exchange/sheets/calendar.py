@@ -3,17 +3,28 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
+from typing import NamedTuple
 
 from ...rules.problems import quote
 from ..choices import OPTIONS
-from ..dates import Written, find_date, plain, read_date
+from ..dates import Rough, Written, find_date, find_rough_date, plain, read_date
 from ..grid import Line
 from ..reading import Blank, Reading
+from ..records import RoughDate
 from ..spots import Spot
+from .tables import figures
 from .words import Word, word_of
 
 #: Beside these, a date is that of the file and not of the game.
 _ABOUT_THE_FILE = re.compile(r"export|print|generat|download|gedruckt|erstellt|imprim|genera|genere")
+#: A year or a month by itself. Anything more in a date's cell is likelier a slip.
+_PERIOD = re.compile(r"(?:\D*|\d\d?[-./])\d{4}(?:\D*|[-./]\d\d?|[.,]0)")
+
+
+class Dated(NamedTuple):
+    moment: datetime | None = None
+    #: Set where the moment is a stand-in.
+    rough: RoughDate | None = None
 
 
 class Calendar:
@@ -32,15 +43,31 @@ class Calendar:
         day = self._reading.choices.day(key)
         return datetime.combine(day, time(12)) if day else None
 
-    def of_titles(self, lines: Sequence[Line], sheet: Spot) -> datetime | None:
-        """The date nearest to the end of these lines."""
+    def of_row(self, text: str, at: Spot) -> Dated:
+        """As `of_cell`, but a year or a month will do."""
+        rough = find_rough_date(text) if _PERIOD.fullmatch(text) and not read_date(text) else None
+        if rough and rough.year:
+            return Dated(rough.earliest(), RoughDate(quote(text), at))
+        return Dated(self.of_cell(text, at))
+
+    def of_titles(self, lines: Sequence[Line], sheet: Spot) -> Dated:
+        """The whole date nearest to the end of these lines, or else what their pieces of one come to."""
+        pieces = list[tuple[Rough, RoughDate]]()
         for line in reversed(lines):
-            text = " ".join(line.filled)
+            text, at = " ".join(line.filled), sheet._replace(row=line.number, column=0)
+            if _ABOUT_THE_FILE.search(plain(text)):
+                continue
             labelled = word_of(line.filled[0]) is Word.DATE
-            written = read_date(line.filled[-1]) if labelled else find_date(text)
-            if written and not _ABOUT_THE_FILE.search(plain(text)):
-                return self._settle(written, text, sheet._replace(row=line.number, column=0))
-        return None
+            if written := (labelled and read_date(line.filled[-1])) or find_date(text):
+                moment = self._settle(written, text, at)
+                return Dated(moment, next((where for rough, where in pieces if not rough.fits(moment)), None))
+            if figures(line) < 2 and (rough := find_rough_date(text)):
+                pieces.append((rough, RoughDate(quote(text), at)))
+        if not pieces:
+            return Dated()
+        year = next((rough.year for rough, _ in pieces if rough.year), None)
+        rough, where = next((piece for piece in pieces if piece[0].month), pieces[0])
+        return Dated(rough._replace(year=rough.year or year).earliest(), where)
 
     def _settle(self, written: Written, text: str, at: Spot) -> datetime:
         orders = self._orders - {None}

@@ -1,5 +1,6 @@
 """What each column of a table holds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,7 +9,7 @@ from ...games.names import clean_name, name_key
 from ...rules.hands import POINTS
 from ...rules.problems import Refused, quote, refuse
 from ..choices import OPTIONS, SKIP
-from ..dates import find_date
+from ..dates import find_date, find_rough_date
 from ..grid import Line
 from ..reading import Blank, Reading
 from .cells import is_dash, is_figure, read_score
@@ -18,6 +19,7 @@ from .words import Word, label_of, numbered, split_heading, word_of
 #: Enough lines to tell what a column holds.
 _SAMPLE = 300
 _MOST_COLUMNS = 600
+_YEAR = re.compile(r"(?:19[89][0-9]|20[0-9]{2})(?:[.,]0+)?")
 _PARTS = (Word.POINTS, Word.PHASE, Word.TOTAL)
 #: Dia is a date in Spanish, and also a name.
 _ALSO_NAMES = (Word.DATE, Word.COUNTER, Word.GAME, Word.DEALER, Word.NOTE, Word.WINNER)
@@ -76,6 +78,8 @@ def read_columns(table: Table, reading: Reading) -> Columns:
             role = (
                 None if reading.ask("heading_or_name", at, blank, name=quote(name)) == "keep" else Word.OTHER
             )
+        if role is Word.DATE and word_of(name) is Word.YEAR and Word.DATE in map(word_of, table.header.cells):
+            role = Word.OTHER
         if role is not None:
             columns.others.setdefault(role, position)
         elif name and (not cells or _mostly_figures(cells)):
@@ -96,6 +100,10 @@ def read_columns(table: Table, reading: Reading) -> Columns:
                 raise refuse("column_unnamed", at=at)
         else:
             reading.note("column_ignored", table.grid.spot(position=position), text=quote(name or cells[0]))
+    if Word.YEAR in columns.others:
+        columns.others.setdefault(Word.DATE, columns.others[Word.YEAR])
+    elif (month := columns.others.get(Word.MONTH)) is not None and Word.DATE not in columns.others:
+        reading.note("column_ignored", table.grid.spot(position=month), text=quote(headings[month][0]))
     for name, own in parts.values():
         points = own.get(Word.POINTS, own.get(Word.TOTAL))
         if points is None:
@@ -146,14 +154,25 @@ def _role(heading: str, cells: Sequence[str], position: int, columns: Columns) -
         labels = {label_of(cell) for cell in cells if not is_figure(cell)}
         if sum(find_date(cell) is not None for cell in cells) > len(cells) / 2:
             return Word.DATE
+        if _are_years(cells) and (word or not heading or len(cells) > 1 or not _in_fives(cells)):
+            return Word.YEAR
         if named := labels & {Word.HAND, Word.GAME}:
             return named.pop()
         if columns.numbers is None and _counts(cells) and (len(cells) > 1 or not position):
             return Word.COUNTER
         return Word.OTHER if word else None
+    if word is Word.MONTH and any((rough := find_rough_date(cell)) and rough.year for cell in cells):
+        return Word.DATE
+    if word is Word.YEAR and not any(map(_YEAR.search, cells)):
+        # Unreadable as a year, it is asked about as any date is.
+        return Word.DATE if cells else Word.OTHER
     if word is Word.PLACE and _mostly_figures(cells):
         return Word.OTHER
     return word
+
+
+def _are_years(cells: Sequence[str]) -> bool:
+    return bool(cells) and all(map(_YEAR.fullmatch, cells))
 
 
 def _counts(cells: Sequence[str]) -> bool:

@@ -39,15 +39,16 @@ def game_of(
     if len(game.events) > MAX_EVENTS:
         raise refuse("too_many_events", limit=MAX_EVENTS)
     state = game.replay.state()
-    totals = [row for row in rows if row.total]
-    written = (winner_named([*sheet.remarks, *sheet.table.titles]) if last else "") or "".join(
-        sheet.cell(r, Word.WINNER) for r in totals[-1:]
-    )
-    written = written or game.winner_in_margin
+    claims = [
+        winner_named(sheet) if last else None,
+        *[(sheet.cell(row, Word.WINNER), sheet.spot(row)) for row in rows if row.total][-1:],
+        (game.winner_in_margin, sheet.spot(hands[-1])),
+    ]
+    written, written_at = next((claim for claim in claims if claim and claim[0]), ("", at))
     if written and sheet.seats_named(written) not in (sorted(state.winners), []):
-        sheet.reading.note("winner_differs", at, text=quote(written))
+        sheet.reading.note("winner_differs", written_at, text=quote(written))
     dated = next((row for row in hands if sheet.cell(row, Word.DATE)), None)
-    day = sheet.date(dated, calendar) if dated else date_of_sheet(sheet, calendar, rows[0].remarks)
+    day, rough = sheet.date(dated, calendar) if dated else date_of_sheet(sheet, calendar, rows[0].remarks)
     notes = dict.fromkeys(filter(None, (sheet.text(row, Word.NOTE, MAX_NOTE) for row in hands)))
     return Record(
         names,
@@ -60,6 +61,7 @@ def game_of(
         dealer=game.first_dealer,
         fingerprint=fingerprint(names, [[score.points for score in hand.scores] for hand in hands], day),
         state=state,
+        rough_date=rough,
     )
 
 

@@ -1,6 +1,5 @@
 """A row per game: its date, each player's total, and the winner."""
 
-from datetime import datetime
 from functools import partial
 
 from ...rules.problems import quote
@@ -9,7 +8,7 @@ from ..choices import NOBODY, SKIP
 from ..limits import MAX_NOTE, MAX_PLACE, check_games
 from ..reading import Blank
 from ..records import Record, fingerprint, only_totals
-from .calendar import Calendar
+from .calendar import Calendar, Dated
 from .rows import Row, Sheet, sums
 from .titles import date_of_sheet, winner_named
 from .words import Word
@@ -48,15 +47,15 @@ def _game(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None, *, alon
         return None
     names = [sheet.columns.players[seat].name for seat in seats]
     totals = [row.scores[seat].points or 0 for seat in seats]
-    written = sheet.cell(row, Word.WINNER) or (
-        winner_named([*sheet.remarks, *sheet.table.titles]) if alone else ""
-    )
+    written, written_at = sheet.cell(row, Word.WINNER), at
+    if alone and not written:
+        written, written_at = winner_named(sheet) or ("", at)
     winners = sheet.seats_named(written)
     if winners is None or not set(winners) <= set(seats):
         blank = Blank(f"winner.{at.key}", options=[*names, NOBODY])
-        reading.ask("winner_unknown", at, blank, text=quote(written))
+        reading.ask("winner_unknown", written_at, blank, text=quote(written))
         winners = []
-    day = _day(sheet, calendar, row, dated)
+    day, rough = _day(sheet, calendar, row, dated)
     return Record(
         names,
         reading.choices.rules_for(len(names)),
@@ -66,10 +65,11 @@ def _game(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None, *, alon
         place=sheet.text(row, Word.PLACE, MAX_PLACE),
         note=sheet.text(row, Word.NOTE, MAX_NOTE),
         fingerprint=reading.numbered(fingerprint(names, [totals], day)),
+        rough_date=rough,
     )
 
 
-def _day(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None) -> datetime | None:
+def _day(sheet: Sheet, calendar: Calendar, row: Row, dated: Row | None) -> Dated:
     if dated is None:
         return date_of_sheet(sheet, calendar, row.remarks)
     if dated is not row:

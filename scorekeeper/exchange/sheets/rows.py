@@ -3,16 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from ...games.names import name_key
 from ...rules.problems import quote, refuse
 from ..choices import ABSENT, OPTIONS, SKIP
-from ..dates import find_date
+from ..dates import find_date, month_number, read_date
 from ..grid import Line
 from ..reading import Blank, Reading
 from ..spots import Spot
-from .calendar import Calendar
+from .calendar import Calendar, Dated
 from .cells import BLANK, NOT_THERE, Score, is_dash, is_figure, read_score, read_whole
 from .columns import Columns, Player, is_summary
 from .tables import Table, figures
@@ -48,14 +47,27 @@ class Sheet:
         return self.table.grid.spot(row.line, None if seat is None else self.columns.players[seat].points)
 
     def cell(self, row: Row, word: Word) -> str:
-        return row.line.get(self.columns.others.get(word))
+        text = row.line.get(self.columns.others.get(word))
+        return self._with_year(row, text) if word is Word.DATE and Word.YEAR in self.columns.others else text
+
+    def _with_year(self, row: Row, text: str) -> str:
+        """A date that is spread over columns for the year, the month and the day."""
+        year, month = read_whole(self.cell(row, Word.YEAR)), self.cell(row, Word.MONTH)
+        if not year or read_date(text):
+            return text
+        day = "" if text == self.cell(row, Word.YEAR) else text
+        if (number := month_number(month)) and (not day or read_whole(day)):
+            return f"{year}-{number:02}" + (f"-{read_whole(day):02}" if day else "")
+        if numeric := re.fullmatch(r"(\d\d?([-./])\d\d?)\.?", day):
+            return f"{numeric[1]}{numeric[2]}{year}"
+        return " ".join(filter(None, [day, month, str(year)]))
 
     def text(self, row: Row, word: Word, limit: int) -> str:
         return self.reading.shortened(self.cell(row, word), limit, self.spot(row))
 
-    def date(self, row: Row, calendar: Calendar) -> datetime | None:
+    def date(self, row: Row, calendar: Calendar) -> Dated:
         at = self.table.grid.spot(row.line, self.columns.others[Word.DATE])
-        return calendar.of_cell(self.cell(row, Word.DATE), at)
+        return calendar.of_row(self.cell(row, Word.DATE), at)
 
     def totals_beside(self, row: Row) -> list[Score]:
         return [read_score(row.line.get(player.total)) or BLANK for player in self.columns.players]

@@ -1,16 +1,16 @@
 """What the text around a table says about its game."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from ..grid import Line
-from .calendar import Calendar
+from ..spots import Spot
+from .calendar import Calendar, Dated
 from .rows import Sheet
 from .tables import names_winner
 from .words import word_of
 
 
-def date_of_sheet(sheet: Sheet, calendar: Calendar, remarks: Sequence[Line] = ()) -> datetime | None:
+def date_of_sheet(sheet: Sheet, calendar: Calendar, remarks: Sequence[Line] = ()) -> Dated:
     """From just above the game, or else the titles, a corner of the header, the foot or the tab."""
     table = sheet.table
     corner = [] if table.grid.turned else [Line(table.header.number, table.header.filled[:1])]
@@ -18,9 +18,14 @@ def date_of_sheet(sheet: Sheet, calendar: Calendar, remarks: Sequence[Line] = ()
     return calendar.of_titles([*tab, *sheet.remarks, *corner, *table.titles, *remarks], table.grid.spot())
 
 
-def winner_named(remarks: Sequence[Line]) -> str:
+def winner_named(sheet: Sheet) -> tuple[str, Spot] | None:
     """From a line such as "Winner: Ann"."""
+    remarks = [*sheet.remarks, *sheet.table.titles]
     # Not a heading, which has other words beside it.
     for line in (line for line in remarks if names_winner(line) and not any(map(word_of, line.filled[1:]))):
-        return " & ".join(filter(None, [line.filled[0].partition(":")[2].strip(), *line.filled[1:]]))
-    return ""
+        text = " & ".join(filter(None, [line.filled[0].partition(":")[2].strip(), *line.filled[1:]]))
+        # The titles of a turned table are still rows.
+        grid = sheet.table.grid
+        at = grid.spot(line) if line in sheet.remarks else grid.spot()._replace(row=line.number)
+        return (text, at) if text else None
+    return None

@@ -16,6 +16,8 @@ class Word(Enum):
     PHASE = auto()
     TOTAL = auto()
     DATE = auto()
+    YEAR = auto()
+    MONTH = auto()
     WINNER = auto()
     DEALER = auto()
     PLACE = auto()
@@ -40,6 +42,8 @@ _SPELLINGS = {
     " running total, sous total, total general",
     Word.DATE: "date, day, when, played, played on, date played, game date, play date, timestamp, datum, tag,"
     " spieltag, fecha, dia, jour, data",
+    Word.YEAR: "year, yr, jahr, ano, annee, jaar, anno",
+    Word.MONTH: "month, monat, mes, mois, maand, mese",
     Word.WINNER: "winner, winners, winner s, won, won by, out, went out, sieger, siegerin, gewinner,"
     " gewinnerin, gewonnen, ganador, ganadora, ganadores, gagnant, gagnante, gagnants, vainqueur, winnaar,"
     " vincitore",
@@ -48,9 +52,9 @@ _SPELLINGS = {
     Word.NOTE: "note, notes, comment, comments, remark, remarks, notiz, notizen, bemerkung, bemerkungen,"
     " kommentar, nota, notas, comentario, comentarios, remarque, remarques, commentaire, commentaires",
     Word.OTHER: "rank, ranking, position, pos, seat, average, avg, mean, wins, time, duration, minutes, mins,"
-    " year, difference, diff, platz, rang, platzierung, schnitt, durchschnitt, mittelwert, siege, zeit,"
-    " uhrzeit, dauer, minuten, jahr, puesto, posicion, media, promedio, victorias, hora, duracion,"
-    " classement, moyenne, victoires, heure, duree, annee",
+    " difference, diff, platz, rang, platzierung, schnitt, durchschnitt, mittelwert, siege, zeit,"
+    " uhrzeit, dauer, minuten, puesto, posicion, media, promedio, victorias, hora, duracion,"
+    " classement, moyenne, victoires, heure, duree",
 }
 _WORDS = {spelling: word for word, text in _SPELLINGS.items() for spelling in text.split(", ")}
 _PARTS = (Word.POINTS, Word.PHASE, Word.TOTAL)
@@ -75,6 +79,9 @@ def word_of(text: str) -> Word | None:
     words = {_WORDS.get(part) for part in folded.split()}
     if None in words or not words:
         return None
+    if words & {Word.YEAR, Word.MONTH}:
+        # "Year played" is a date, and "Year total" is not.
+        return Word.DATE if words <= {Word.YEAR, Word.MONTH, Word.DATE} else Word.OTHER
     order = (Word.OTHER, Word.WINNER, Word.DATE, Word.PHASE, Word.TOTAL, Word.POINTS, Word.HAND, Word.GAME)
     return next((word for word in (*order, Word.PLAYER) if word in words), None)
 
