@@ -37,6 +37,7 @@ OPTIONS = {
     "encoding": tuple(ENCODINGS),
     "line": ("keep", SKIP),
     "column": ("keep", SKIP),
+    "player": (SKIP,),
 }
 KEYS = (*OPTIONS, "rules", "date", "name", "cell", "winner")
 
@@ -49,6 +50,8 @@ class Choices:
             key: value.strip() for key, value in given if value.strip() and key.partition(".")[0] in KEYS
         }
         self._names: dict[str, str] = {}
+        #: The names of columns that are nobody's, by their `name_key`.
+        self.left_out: dict[str, str] = {}
         for key, value in self.given.items():
             kind, _, about = key.partition(".")
             if kind in OPTIONS and value not in OPTIONS[kind]:
@@ -56,6 +59,8 @@ class Choices:
                 raise refuse("unknown_choice", field=quote(key), text=quote(value), known=known)
             if kind == "name":
                 self._names[name_key(about)] = clean_name(value)
+            if kind == "player":
+                self.left_out[name_key(about)] = about
             if kind == "date":
                 read_day(value)
         self.rules = _read_rules(self.given["rules"]) if "rules" in self.given else None

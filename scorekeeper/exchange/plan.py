@@ -89,7 +89,17 @@ def make_plan(family: Family, reading: Reading, each: Callable[[Found], None]) -
                 each(planner.check(record))
     for player in reading.roster:
         planner.name_for(player["name"])
+    _note_unused_names(reading, planner.plan)
     return planner.plan
+
+
+def _note_unused_names(reading: Reading, plan: Plan) -> None:
+    met = {name_key(name) for name in plan.names} | reading.left_out
+    for key, value in reading.choices.given.items():
+        kind, _, name = key.partition(".")
+        # The preview sends every name back, also that of a worksheet which has just been left out.
+        if kind in ("name", "player") and name_key(name) not in met and name_key(name) != name_key(value):
+            reading.note("name_unused", name=quote(name))
 
 
 def require_answers(reading: Reading) -> None:

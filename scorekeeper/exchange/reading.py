@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..games.names import clean_text
+from ..games.names import clean_text, name_key
 from ..models.base import Json
 from ..rules.problems import Problem
 from .choices import Choices, Layout
@@ -74,6 +74,8 @@ class Reading:
     family_name: str = ""
     roster: list[Json] = field(default_factory=list)
     rule_sets: list[Json] = field(default_factory=list)
+    #: The `name_key` of each column that was left out as the user asked.
+    left_out: set[str] = field(default_factory=set)
     _seen: Counter[str] = field(default_factory=Counter)
     _open: int = 0
 
@@ -113,6 +115,12 @@ class Reading:
         self._open += not answered
         if self._open >= MAX_OPEN:
             raise Enough
+
+    def leaves_out(self, name: str) -> bool:
+        unwanted = name_key(name) in self.choices.left_out
+        if unwanted:
+            self.left_out.add(name_key(name))
+        return unwanted
 
     def shortened(self, text: str, limit: int, at: Spot) -> str:
         """A place or a note from another program's file, as it can be stored."""

@@ -150,6 +150,9 @@ _ASKED: Messages = {
     "column_unnamed": N_("These numbers have no player's name."),
     "column_doubted": N_("The numbers for “%(name)s” do not look like scores. Is that a player?"),
     "heading_or_name": N_("“%(name)s” is usually a heading, but these look like scores. Is that a player?"),
+    "column_apart": N_(
+        "“%(name)s” may be a figure about the game rather than someone's scores. Is that a player?"
+    ),
     "hand_blank": N_("Every cell of this hand is blank, though the next hand has scores."),
     "row_doubted": N_("“%(text)s” is not labelled like the other rows, and is not their sum."),
     "row_chosen": N_("Does “%(text)s” belong to the scores?"),
@@ -186,6 +189,11 @@ _NOTED: Messages = {
     "date_repeated": N_("There is no date, so the one above was used."),
     "date_rough": N_("“%(text)s” does not give a whole date, so %(day)s was used."),
     "date_unusable": N_("“%(text)s” does not give a whole date, so today's was used."),
+    "standings_ignored": N_("These are standings over several games, and were left out."),
+    "name_unused": N_("Nobody in this file is called “%(name)s”, so that correction had no effect."),
+    "may_be_running": N_(
+        "Nobody's numbers ever fall, so they may be running totals. They were read as points per hand."
+    ),
     "date_ahead": N_("The date, %(day)s, is in the future."),
     "text_shortened": N_("A text was shortened to %(limit)s characters."),
     "encoding_guessed": N_("The text seems to be in %(encoding)s. Check the spelling of the names."),

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from ...games.names import clean_name, name_key
+from ...games.names import name_key
 from ...rules.hands import POINTS
-from ...rules.problems import Refused, quote, refuse
-from ..choices import OPTIONS, SKIP
+from ...rules.problems import quote, refuse
+from ..choices import SKIP
 from ..dates import find_date, find_rough_date
 from ..grid import Line
 from ..reading import Blank, Reading
@@ -21,8 +21,6 @@ _SAMPLE = 300
 _MOST_COLUMNS = 600
 _YEAR = re.compile(r"(?:19[89][0-9]|20[0-9]{2})(?:[.,]0+)?")
 _PARTS = (Word.POINTS, Word.PHASE, Word.TOTAL)
-#: Dia is a date in Spanish, and also a name.
-_ALSO_NAMES = (Word.DATE, Word.COUNTER, Word.GAME, Word.DEALER, Word.NOTE, Word.WINNER)
 
 
 @dataclass
@@ -39,6 +37,8 @@ class Columns:
     players: list[Player] = field(default_factory=list)
     #: The position of the hand numbers, the date and so on.
     others: dict[Word, int] = field(default_factory=dict)
+    #: Columns of figures under a heading that may also be a name, as Dia and Tot are.
+    headed: list[tuple[Player, Word]] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
@@ -61,23 +61,27 @@ def _is_numbered(line: Line) -> bool:
     return label_of(line.filled[0]) is not None and not is_figure(line.filled[0])
 
 
-def read_columns(table: Table, reading: Reading) -> Columns:
+def lines_of_scores(table: Table) -> list[Line]:
     lines = [line for line in table.body if figures(line)]
-    lines = [line for line in lines if not is_summary(line)] or lines
+    return [line for line in lines if not is_summary(line)] or lines
+
+
+def sample(lines: Sequence[Line], position: int | None) -> list[str]:
+    return list(islice(filter(None, (line.get(position) for line in lines)), _SAMPLE))
+
+
+def read_columns(table: Table, lines: Sequence[Line], reading: Reading) -> Columns:
+    """By their headings. `players.settle_players` then holds that against the numbers."""
     width = max(len(line.cells) for line in (table.header, *lines))
     if width > _MOST_COLUMNS:
         raise refuse("not_scores")
-    content = [[cell for line in lines if (cell := line.get(p))][:_SAMPLE] for p in range(width)]
+    content = [sample(lines, position) for position in range(width)]
     headings = _headings(table, width)
     columns, parts = Columns(), dict[str, tuple[str, dict[Word, int]]]()
     for position, ((name, part), cells) in enumerate(zip(headings, content, strict=True)):
         role = None if part else _role(name, cells, position, columns)
-        if role in _ALSO_NAMES and _looks_like_scores(cells):
-            at = table.grid.spot(position=position)
-            blank = Blank(f"column.{at.key}", options=OPTIONS["column"])
-            role = (
-                None if reading.ask("heading_or_name", at, blank, name=quote(name)) == "keep" else Word.OTHER
-            )
+        if role and word_of(name) and cells and _mostly_figures(cells):
+            columns.headed.append((_as_player(table.header, name, position), role))
         if role is Word.DATE and word_of(name) is Word.YEAR and Word.DATE in map(word_of, table.header.cells):
             role = Word.OTHER
         if role is not None:
@@ -110,14 +114,13 @@ def read_columns(table: Table, reading: Reading) -> Columns:
             raise refuse("points_missing", at=table.grid.spot(position=own[Word.PHASE]), name=quote(name))
         total = own.get(Word.TOTAL) if Word.POINTS in own else None
         columns.players.append(Player(name, points, own.get(Word.PHASE), total))
-    columns.players = [p for p in columns.players if _plays(p, columns, content, table, lines, reading)]
-    for player in columns.players:
-        try:
-            player.name = clean_name(player.name)
-        except Refused:
-            at = table.grid.spot(table.header, player.points)
-            raise refuse("not_a_name", at=at, text=quote(player.name)) from None
     return columns
+
+
+def _as_player(header: Line, heading: str, position: int) -> Player:
+    name = split_heading(heading)[0]
+    phases = (p for p, text in enumerate(header.cells) if split_heading(text) == (name, Word.PHASE))
+    return Player(name, position, next(phases, None))
 
 
 def _headings(table: Table, width: int) -> list[tuple[str, Word | None]]:
@@ -147,14 +150,14 @@ def _headings(table: Table, width: int) -> list[tuple[str, Word | None]]:
 def _role(heading: str, cells: Sequence[str], position: int, columns: Columns) -> Word | None:
     """None for a column that is a player's, or nobody's."""
     word = word_of(heading)
-    if word is Word.HAND and len(cells) > 1 and not _counts(cells) and _in_fives(cells):
+    if word is Word.HAND and len(cells) > 1 and not _counts(cells) and in_fives(cells):
         # Ronda is also a name.
         return None
     if word in (Word.PHASE, Word.POINTS, Word.PLAYER) or word is None:
         labels = {label_of(cell) for cell in cells if not is_figure(cell)}
         if sum(find_date(cell) is not None for cell in cells) > len(cells) / 2:
             return Word.DATE
-        if _are_years(cells) and (word or not heading or len(cells) > 1 or not _in_fives(cells)):
+        if _are_years(cells) and (word or not heading or len(cells) > 1 or not in_fives(cells)):
             return Word.YEAR
         if named := labels & {Word.HAND, Word.GAME}:
             return named.pop()
@@ -187,39 +190,12 @@ def _mostly_figures(cells: Sequence[str]) -> bool:
     return sum(is_figure(cell) or read_score(cell) is not None for cell in cells) >= len(cells) / 3
 
 
-def _looks_like_scores(cells: Sequence[str]) -> bool:
+def looks_like_scores(cells: Sequence[str]) -> bool:
     scores = [read_score(cell) for cell in cells]
     points = [score.points or 0 for score in scores if score]
-    return len(points) == len(cells) > 1 and 0 < max(points) < POINTS.stop and _in_fives(cells)
+    return len(points) == len(cells) > 1 and 0 < max(points) < POINTS.stop and in_fives(cells)
 
 
-def _in_fives(cells: Sequence[str], share: float = 0.9) -> bool:
+def in_fives(cells: Sequence[str], share: float = 0.9) -> bool:
     points = [score.points for cell in cells if (score := read_score(cell)) and score.points is not None]
     return sum(value % 5 == 0 for value in points) >= share * len(points)
-
-
-def _plays(
-    player: Player,
-    columns: Columns,
-    content: Sequence[Sequence[str]],
-    table: Table,
-    lines: Sequence[Line],
-    reading: Reading,
-) -> bool:
-    at, cells = table.grid.spot(position=player.points), content[player.points]
-    others = [other.points for other in columns.players if other is not player and content[other.points]]
-    said = reading.choices.get(f"column.{at.key}")
-    if not cells:
-        # Blank throughout: either not there at all, or out in every hand.
-        scores = (read_score(line.get(position)) for line in lines for position in others)
-        if Word.DATE not in columns.others and all(score and score.points for score in scores):
-            return True
-        reading.note("column_empty", at, name=quote(player.name))
-        return False
-    stands_out = len(cells) > 2 and len(others) > 1 and not _in_fives(cells, 0.5)
-    if f"column.{at.key}" in reading.questions:
-        return True
-    if said or (stands_out and all(_in_fives(content[position]) for position in others)):
-        blank = Blank(f"column.{at.key}", options=OPTIONS["column"])
-        return reading.ask("column_doubted", at, blank, name=quote(player.name)) == "keep"
-    return True

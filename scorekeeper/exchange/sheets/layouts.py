@@ -45,6 +45,17 @@ def recognise(sheet: Sheet, games: Sequence[Sequence[Row]]) -> Layout | None:
     for game in games[:50]:
         _weigh(sheet, game, seen)
     hands = _as_hands(seen, labelled=Word.HAND in others)
+    layout = _choose(sheet, rows, hands, seen, games=len(games[:50]))
+    if layout is Layout.POINTS and seen.rises >= _STEADY // 2 and not (seen.falls or seen.summed):
+        sheet.reading.note("may_be_running", sheet.spot(rows[0]))
+    return layout
+
+
+def _choose(
+    sheet: Sheet, rows: Sequence[Row], hands: Layout | None, seen: _Evidence, *, games: int
+) -> Layout | None:
+    """Between whole games and `hands`, which is what the rows would be if they were hands."""
+    others = sheet.columns.others
     if any(score.phase is not None for row in rows[:50] for score in row.scores) and Word.DATE not in others:
         return hands
     if not _could_be_results(sheet, rows):
@@ -52,7 +63,7 @@ def recognise(sheet: Sheet, games: Sequence[Sequence[Row]]) -> Layout | None:
     zeros = sum(any(score.points == 0 and not score.dash for score in row.scores) for row in rows)
     if Word.DATE in others and len(_days(sheet, rows)) > len(rows) / 2:
         return None if len(rows) > 2 and zeros == len(rows) else Layout.RESULTS
-    if hands and seen.hands > len(games[:50]):
+    if hands and seen.hands > games:
         return hands
     marked = others.keys() & {Word.DATE, Word.WINNER, Word.GAME} or seen.large
     marked = marked or (len(rows) == 1 and all(score.points for score in rows[0].scores))
@@ -69,8 +80,17 @@ def _could_be_results(sheet: Sheet, rows: Sequence[Row]) -> bool:
             return False
     if any(sheet.seats_named(sheet.cell(row, Word.WINNER)) for row in rows[:200]):
         return True
+    if _is_budget(sheet, rows[:200]):
+        return False
     points = [score.points for row in rows[:200] for score in row.scores if score.points]
     return sum(value % 5 == 0 for value in points) > 0.7 * len(points) and max(points) >= _A_LOSERS_TOTAL
+
+
+def _is_budget(sheet: Sheet, rows: Sequence[Row]) -> bool:
+    """Round sums by the month, or one that never changes."""
+    columns = zip(*([score.points for score in row.scores] for row in rows), strict=True)
+    fixed = len(rows) > 2 and any(column[0] and len(set(column)) == 1 for column in columns)
+    return fixed or (Word.MONTH in sheet.columns.others and Word.DATE not in sheet.columns.others)
 
 
 def _days(sheet: Sheet, rows: Sequence[Row]) -> set[object]:

@@ -9,13 +9,14 @@ from ..grid import Grid
 from ..limits import check_games
 from ..reading import Blank, Reading, SheetReading
 from .calendar import Calendar
-from .columns import read_columns
+from .columns import lines_of_scores, read_columns
 from .hands import game_of
 from .layouts import recognise
+from .players import settle_players
 from .points import divide
 from .results import add_results
 from .rows import Sheet, read_rows
-from .tables import figures, find_tables
+from .tables import figures, find_tables, is_standings
 from .words import Word
 
 
@@ -46,7 +47,12 @@ def _read_sheet(grid: Grid, taken: SheetReading, reading: Reading, calendar: Cal
         for line in table.titles:
             if figures(line) > 1:
                 reading.note("row_above_names", grid.spot(line))
-        columns = read_columns(table, reading)
+        lines = lines_of_scores(table)
+        if is_standings(table):
+            reading.note("standings_ignored", table.start)
+            continue
+        columns = read_columns(table, lines, reading)
+        settle_players(table, lines, columns, reading)
         if len(columns.players) < 2:
             if reading.open_problems:
                 continue

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from ..dates import find_date
 from ..grid import Grid, Line
+from ..spots import Spot
 from .cells import is_dash, is_figure
-from .words import Word, could_be_name, label_of, numbered, word_of
+from .words import Word, could_be_name, is_tally, label_of, numbered, word_of
 
 #: How far above the first scores the names may stand.
 _HEADING_ROWS = 4
@@ -26,6 +27,10 @@ class Table:
     body: list[Line] = field(default_factory=list)
     #: The numbers of the lines above which the header was written again.
     breaks: set[int] = field(default_factory=set)
+
+    @property
+    def start(self) -> Spot:
+        return self.grid.spot(position=0) if self.grid.turned else self.grid.spot(self.header)
 
 
 def find_tables(grid: Grid, players: str | None) -> list[Table]:
@@ -84,6 +89,14 @@ def _tables_across(grid: Grid) -> list[Table]:
     if tables:
         tables[-1].body += above
     return tables
+
+
+def is_standings(table: Table) -> bool:
+    """Games, wins and points over many evenings, rather than the scores of any."""
+    labels = [line.filled[0] for line in table.body[:_MOST_TURNED] if figures(line)]
+    if not labels or any(is_figure(label) or numbered(label) or find_date(label) for label in labels):
+        return False
+    return bool(word_of(labels[0]) or is_tally(labels[0])) and any(map(is_tally, labels))
 
 
 def names_winner(line: Line) -> bool:

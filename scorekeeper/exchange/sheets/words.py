@@ -51,12 +51,19 @@ _SPELLINGS = {
     Word.PLACE: "place, location, where, venue, ort, lugar, lieu",
     Word.NOTE: "note, notes, comment, comments, remark, remarks, notiz, notizen, bemerkung, bemerkungen,"
     " kommentar, nota, notas, comentario, comentarios, remarque, remarques, commentaire, commentaires",
-    Word.OTHER: "rank, ranking, position, pos, seat, average, avg, mean, wins, time, duration, minutes, mins,"
-    " difference, diff, platz, rang, platzierung, schnitt, durchschnitt, mittelwert, siege, zeit,"
-    " uhrzeit, dauer, minuten, puesto, posicion, media, promedio, victorias, hora, duracion,"
-    " classement, moyenne, victoires, heure, duree",
+    Word.OTHER: "rank, ranking, position, pos, seat, average, avg, mean, wins, time, duration, minutes,"
+    " mins, difference, diff, platz, rang, platzierung, schnitt, durchschnitt, mittelwert,"
+    " siege, zeit, uhrzeit, dauer, minuten, puesto, posicion, media, promedio, victorias,"
+    " hora, duracion, classement, moyenne, victoires, heure, duree, margin, winning, losing,"
+    " lowest, highest, length, low score, high score, best score, top score, stake, differenz,"
+    " abstand, vorsprung, einsatz, diferencia, ecart",
 }
 _WORDS = {spelling: word for word, text in _SPELLINGS.items() for spelling in text.split(", ")}
+_TALLIES = re.compile(
+    r"(?:total |no of )?"
+    r"(?:games|wins|losses|played|spiele|siege|partien|partidas|victorias|parties|victoires)"
+    r"(?: (?:played|won|lost|jugadas|ganadas|jouees|gagnees))?"
+)
 _PARTS = (Word.POINTS, Word.PHASE, Word.TOTAL)
 _LABEL = re.compile(r"(\D{0,20}?)[ #]*(\d{1,5})(?:[.,]0+)?(?:st|nd|rd|th|\.|\))? ?(\D{0,20})")
 _TOKEN = re.compile(r"[^\s_:()\[\]]+")
@@ -92,6 +99,11 @@ def numbered(text: str) -> tuple[str, int] | None:
     # "-|3" and "(3)" are a phase without points.
     match = None if re.match(r"[\W_]*[|/(]", text) else _LABEL.fullmatch(plain(text))
     return (_fold(match[1] + " " + match[3]), int(match[2])) if match else None
+
+
+def is_tally(text: str) -> bool:
+    """Whether it heads a count of whole games."""
+    return _TALLIES.fullmatch(_fold(text)) is not None
 
 
 def label_of(text: str) -> Word | None:

@@ -1,0 +1,176 @@
+"""Which columns of numbers are players. A heading alone does not say: Margin is none, and Tot may be one."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from ...games.names import clean_name, name_key
+from ...rules.problems import Refused, quote, refuse
+from ..choices import OPTIONS, SKIP
+from ..grid import Line
+from ..reading import Blank, Reading
+from .cells import BLANK, read_score
+from .columns import Columns, Player, in_fives, looks_like_scores, sample
+from .tables import Table
+from .words import Word, word_of
+
+_ROWS = 100
+#: No phase or rank is higher.
+_SMALL = 12
+#: A stake or a count, beside totals that are all at least twice this.
+_PETTY = 30
+#: Under these, points are out of place.
+_NEVER_POINTS = (Word.DATE, Word.MONTH, Word.COUNTER, Word.GAME, Word.DEALER, Word.NOTE, Word.WINNER)
+_DIVIDERS = (Word.WINNER, Word.NOTE, Word.PLACE)
+#: What a column may be worked out as, from the players' numbers in rising order.
+_FORMULAS: tuple[Callable[[Sequence[int]], Sequence[float]], ...] = (
+    lambda points: points,
+    lambda points: [sum(points)],
+    lambda points: [sum(points) / len(points)],
+    lambda points: [b - a for index, a in enumerate(points) for b in points[index + 1 :]],
+)
+
+
+def settle_players(table: Table, lines: Sequence[Line], columns: Columns, reading: Reading) -> None:
+    judge = _Judge(table, lines, columns, reading)
+    columns.players = [player for player in columns.players if not reading.leaves_out(player.name)]
+    columns.players = [player for player in columns.players if judge.plays(player)]
+    for player, role in columns.headed:
+        named = not reading.leaves_out(player.name) and judge.is_name(player, role)
+        if named:
+            columns.players = sorted([*columns.players, player], key=lambda other: other.points)
+        if named or (role in _NEVER_POINTS and looks_like_scores(sample(lines, player.points))):
+            columns.others = {word: p for word, p in columns.others.items() if p != player.points}
+    for player in columns.players:
+        try:
+            player.name = clean_name(player.name)
+        except Refused:
+            at = table.grid.spot(table.header, player.points)
+            raise refuse("not_a_name", at=at, text=quote(player.name)) from None
+
+
+class _Judge:
+    def __init__(self, table: Table, lines: Sequence[Line], columns: Columns, reading: Reading) -> None:
+        self._table, self._lines, self._columns, self._reading = table, lines, columns, reading
+        everyone = [*columns.players, *(player for player, _ in columns.headed)]
+        self._cells = {player.points: sample(lines, player.points) for player in everyone}
+        self._points = {
+            position: [(read_score(line.get(position)) or BLANK).points for line in lines[:_ROWS]]
+            for position in self._cells
+        }
+        self._winners = {name_key(line.get(columns.others.get(Word.WINNER))) for line in lines} - {""}
+
+    def plays(self, player: Player) -> bool:
+        """For a column that is headed by a name."""
+        cells, others = self._cells[player.points], self._others(player)
+        if not cells:
+            # Blank throughout: either not there at all, or out in every hand.
+            scores = (read_score(line.get(position)) for line in self._lines for position in others)
+            if Word.DATE not in self._columns.others and all(score and score.points for score in scores):
+                return True
+            self._reading.note(
+                "column_empty", self._table.grid.spot(None, player.points), name=quote(player.name)
+            )
+            return False
+        odd = len(cells) > 2 and len(others) > 1 and not in_fives(cells, 0.5)
+        if odd and all(in_fives(self._cells[position]) for position in others):
+            return self._ask("column_doubted", player)
+        if self._said(player) or (len(others) > 1 and self._stands_apart(player)):
+            return self._ask("column_apart", player)
+        return True
+
+    def is_name(self, player: Player, role: Word) -> bool:
+        """For a column that is headed by a word."""
+        cells, others = self._cells[player.points], self._others(player)
+        if self._said(player):
+            return self._ask("heading_or_name", player)
+        if name_key(player.name) in self._winners:
+            return True
+        if not looks_like_scores(cells) or role is Word.HAND or not others:
+            return False
+        if self._completes_the_hands(player):
+            return True
+        if role in _NEVER_POINTS:
+            return self._ask("heading_or_name", player)
+        if self._is_worked_out(player) or max(p or 0 for p in self._points[player.points]) <= _SMALL:
+            return False
+        if role is Word.TOTAL and not self._is_below_others(player):
+            return False
+        if word_of(player.name) is not Word.OTHER or min(others) < player.points < max(others):
+            return self._ask("heading_or_name", player)
+        self._reading.note(
+            "column_ignored", self._table.grid.spot(None, player.points), text=quote(player.name)
+        )
+        return False
+
+    def _said(self, player: Player) -> str | None:
+        return self._reading.choices.get(f"column.{self._table.grid.spot(position=player.points).key}")
+
+    def _ask(self, code: str, player: Player) -> bool:
+        at = self._table.grid.spot(position=player.points)
+        blank = Blank(f"column.{at.key}", options=OPTIONS["column"])
+        return self._reading.ask(code, at, blank, name=quote(player.name)) not in (None, SKIP)
+
+    def _others(self, player: Player) -> list[int]:
+        return [p.points for p in self._columns.players if p is not player and self._cells[p.points]]
+
+    def _rows(self, player: Player) -> list[tuple[int | None, list[int | None]]]:
+        """Each row's number in this column, and in those of the other players."""
+        columns = [self._points[position] for position in (player.points, *self._others(player))]
+        return [(own, others) for own, *others in zip(*columns, strict=True)]
+
+    def _completes_the_hands(self, player: Player) -> bool:
+        """It has the zero of just those rows that lack one."""
+        rows = [(own, others) for own, others in self._rows(player) if any(others)]
+        out = [(own == 0, all(others)) for own, others in rows]
+        return len(rows) > 2 and (True, True) in out and sum(a == b for a, b in out) >= 0.9 * len(rows)
+
+    def _stands_apart(self, player: Player) -> bool:
+        """Never the winner, and unlike the players in where it stands or what it holds."""
+        rows = self._rows(player)
+        if player.phase is not None or any(name_key(player.name) in winner for winner in self._winners):
+            return False
+        if any(not own and all(others) for own, others in rows) and self._are_hands(rows):
+            return False
+        if self._is_cut_off(player):
+            return True
+        if len(rows) < 2 or self._are_hands(rows):
+            return False
+        petty = all(
+            (own or 0) < _PETTY and min(filter(None, others), default=0) >= 2 * _PETTY for own, others in rows
+        )
+        last = player.points > max(self._others(player))
+        return petty or word_of(player.name) is not None or (last and self._is_worked_out(player))
+
+    def _are_hands(self, rows: Sequence[tuple[int | None, list[int | None]]]) -> bool:
+        roles = self._columns.others
+        if not roles.keys() & {Word.DATE, Word.WINNER} or "1" in sample(
+            self._lines[:2], roles.get(Word.HAND)
+        ):
+            return True
+        return sum(0 in (own, *others) for own, others in rows) > len(rows) / 2
+
+    def _is_cut_off(self, player: Player) -> bool:
+        """The winner's column or the like stands between it and most of the players."""
+        dividers = [
+            p for word, p in self._columns.others.items() if word in _DIVIDERS and p not in self._cells
+        ]
+        positions = sorted([player.points, *self._others(player)])
+        groups = [list(group) for _, group in groupby(positions, lambda p: sum(d < p for d in dividers))]
+        return player.points not in max(groups, key=len)
+
+    def _is_worked_out(self, player: Player) -> bool:
+        """Always one of the others' numbers, or always their sum, average or difference."""
+        rows = [
+            (own, sorted(points))
+            for own, others in self._rows(player)
+            if own is not None and (points := [other for other in others if other is not None])
+        ]
+        return len(rows) > (player in self._columns.players) and any(
+            all(any(abs(own - value) < 1 for value in formula(points)) for own, points in rows)
+            for formula in _FORMULAS
+        )
+
+    def _is_below_others(self, player: Player) -> bool:
+        """No total is less than one of its parts."""
+        rows = [(own, others) for own, others in self._rows(player) if own is not None]
+        return sum(any(own < (other or 0) for other in others) for own, others in rows) > len(rows) / 4
