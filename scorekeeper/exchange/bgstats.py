@@ -112,11 +112,14 @@ def _names(players: list[Json], at: Spot, reading: Reading) -> list[str]:
     names, seen = [], Counter[str]()
     for player in players:
         name = reading.shortened(_text(player.get("name")), MAX_NAME, at)
-        name = name if name_key(name) else "?"
+        nameless = not name_key(name)
+        name = "?" if nameless else name
         seen[name_key(name)] += 1
         names.append(
             name if seen[name_key(name)] == 1 else f"{name[: MAX_NAME - 5]} ({seen[name_key(name)]})"
         )
+        if nameless and reading.choices.name_for(names[-1]) == names[-1]:
+            reading.note("player_nameless", at, name=names[-1])
     return names
 
 

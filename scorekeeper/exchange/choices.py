@@ -20,6 +20,8 @@ SKIP = "skip"
 ABSENT = "absent"
 #: The answer that names no winner.
 NOBODY = "-"
+#: The answers that start a game at a row, and that carry on the one above.
+NEW, SAME = "new", "same"
 
 
 class Layout(StrEnum):
@@ -37,9 +39,10 @@ OPTIONS = {
     "encoding": tuple(ENCODINGS),
     "line": ("keep", SKIP),
     "column": ("keep", SKIP),
+    "game": (NEW, SAME),
     "player": (SKIP,),
 }
-KEYS = (*OPTIONS, "rules", "date", "name", "cell", "winner")
+KEYS = (*OPTIONS, "rules", "date", "name", "cell", "missing", "winner")
 
 
 class Choices:

@@ -26,7 +26,8 @@ def read_delimited(text: str) -> Grid:
     else:
         separator = _separator(text[:_SAMPLE])
     rows = _rows(text, separator) if separator else _spaced_rows(text)
-    return Grid(LineReader().read([unmarked(c.strip()) if "'" in c else c for c in row] for row in rows))
+    lines = LineReader().read([unmarked(c.strip()) if "'" in c else c for c in row] for row in rows)
+    return Grid(lines, delimited=True)
 
 
 def write_delimited(rows: Iterable[Sequence[object]], separator: str) -> bytes:

@@ -33,6 +33,8 @@ _SAMPLE = 64 * 1024
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _FOREIGN_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _COMMON = "äöüßéèêëàâçîïôûùñáíóúãõåøæœ"
+#: What Turkish ş, ı, ğ and Czech ě, ň look like in Windows-1252, where they are rare.
+_LOOKALIKES = re.compile("[þýðìò]", re.IGNORECASE)
 _PUNCTUATION = "–—’‘“”„€°º·…\xa0"
 
 
@@ -48,6 +50,11 @@ def decode(data: bytes, wanted: str | None = None) -> tuple[str, str]:
         return data.decode(encoding).lstrip("\ufeff"), encoding
     except UnicodeError:
         raise refuse("wrong_encoding", encoding=ENCODINGS.get(encoding, encoding.upper())) from None
+
+
+def is_doubtful(text: str, encoding: str) -> bool:
+    """Whether a guess is worth telling the user of."""
+    return bool(_LOOKALIKES.search(text)) if encoding == "cp1252" else not encoding.startswith("utf")
 
 
 def _unicode_kind(data: bytes) -> str | None:

@@ -23,6 +23,8 @@ class Line(NamedTuple):
     #: As the spreadsheet counts.
     number: int
     cells: Sequence[str]
+    #: How many cells it was written with, empty ones at the end included.
+    width: int = 0
 
     def get(self, position: int | None) -> str:
         return self.cells[position] if position is not None and position < len(self.cells) else ""
@@ -43,6 +45,10 @@ class Grid:
     #: The lines are the file's columns, and their first cell is in the row after `offset`.
     turned: bool = False
     offset: int = 0
+    #: Its cells are placed only by counting separators, so that a lost one moves the rest.
+    delimited: bool = False
+    #: The row and column of each formula that was saved without its value.
+    unsaved: frozenset[tuple[int, int]] = frozenset()
 
     def spot(self, line: Line | None = None, position: int | None = None) -> Spot:
         along, across = line.number if line else 0, 0 if position is None else position + self.offset + 1
@@ -77,7 +83,7 @@ class LineReader:
             while cells and not cells[-1]:
                 cells.pop()
             if not all(map(_RULE.fullmatch, cells)):
-                lines.append(Line(number, cells))
+                lines.append(Line(number, cells, len(row)))
         return lines
 
 

@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import and_, select
 
 from ..games.names import name_key
 from ..games.roster import roster
 from ..games.table import Table
-from ..models import Family, Game, Player, db, now
+from ..models import Family, Game, Player, Seat, db, now
 from ..models.base import new_id
 from ..rules.events import ChangeEvent, ChangeKind, Event
 from ..rules.problems import Refused, quote, refuse
@@ -111,6 +112,7 @@ class _Planner:
     def __init__(self, family: Family, reading: Reading) -> None:
         self._reading, self._choices = reading, reading.choices
         self._spellings = {player.name_key: player.name for player in roster(family, retired=True)}
+        self._family_id = family.id
         self._stored = stored_games(family.id)
         self._played = set[frozenset[tuple[str, int]]]()
         self._per_day = Counter[datetime]()
@@ -164,6 +166,8 @@ class _Planner:
                 self._reading.note("duplicate_in_bin", record.at)
             elif stored.hands < hands:
                 self._reading.note("duplicate_differs", record.at, stored=stored.hands, given=hands)
+            elif state.reason is Reason.REMEMBERED and state.winners:
+                self._compare_winners(record, state, keys)
             return True
         if self._reading.format == "workbook":
             # A worksheet that lists the results of the others.
@@ -174,6 +178,26 @@ class _Planner:
                 return True
         self._stored |= dict.fromkeys(keys, Stored(hands, binned=False))
         return False
+
+    def _compare_winners(self, record: Record, state: GameState, keys: Sequence[str]) -> None:
+        """By their totals, since they may have been renamed."""
+        given = sorted(standing.total for standing in state.standings if standing.seat in state.winners)
+        stored = next((self._winning_totals[key] for key in keys if key in self._winning_totals), given)
+        if stored != given:
+            self._reading.note("duplicate_other_winner", record.at)
+
+    @cached_property
+    def _winning_totals(self) -> dict[str, list[int]]:
+        """Of the family's games without hands, by uuid and by fingerprint."""
+        winners = and_(Seat.game_id == Game.id, Seat.won)
+        query = select(Game.uuid, Game.fingerprint, Seat.total).outerjoin(Seat, winners).order_by(Seat.total)
+        rows = db.session.execute(query.where(Game.family_id == self._family_id, Game.hand_count == 0)).all()
+        db.session.rollback()
+        totals = dict[str, list[int]]()
+        for *keys, total in rows:
+            for key in filter(None, keys):
+                totals.setdefault(key, []).extend([] if total is None else [total])
+        return totals
 
     def _day_said(self, record: Record) -> date | None:
         covered = record.started_at is None or len(self._reading.games) == 1

@@ -8,7 +8,7 @@ from ..rules.problems import refuse
 from .bgstats import read_bgstats
 from .choices import Choices
 from .delimited import read_delimited
-from .encodings import decode
+from .encodings import decode, is_doubtful
 from .fields import parse_json
 from .grid import Grid
 from .limits import check_size
@@ -44,7 +44,7 @@ def _read_text(data: bytes, reading: Reading, choices: Choices) -> None:
     reading.encoding = None if data.isascii() else encoding
     if not text.strip():
         raise refuse("file_empty")
-    if not encoding.startswith(("utf", "cp1252")) and not choices.get("encoding"):
+    if is_doubtful(text, encoding) and not choices.get("encoding"):
         reading.note("encoding_guessed", encoding=encoding)
     if start := _JSON.match(text):
         _read_json(parse_json(text[start.end() :].rstrip().removesuffix("```")), reading)

@@ -1,9 +1,10 @@
 """Reads XLSX files. openpyxl takes long to import, so that waits until one comes."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from io import BytesIO
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
 from ..rules.problems import Problem, Refused, quote, refuse
@@ -12,6 +13,13 @@ from .limits import MAX_UNPACKED, MEGABYTE, TooLarge, check_games
 from .reading import Reading
 
 _ROWS_PER_REPORT = 2000
+#: A formula whose value is an empty text is marked t="str".
+_UNSAVED = re.compile(
+    rb'<c r="([A-Z]{1,3})([0-9]{1,7})"(?![^<>]*t="str")[^<>]*>'
+    rb"<f(?: [^<>]*)?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"
+)
+_CHUNK, _OVERLAP = 1 << 20, 1 << 14
+_MOST_UNSAVED = 100_000
 
 
 def read_workbook(data: bytes, reading: Reading) -> list[Grid]:
@@ -59,9 +67,23 @@ def _grids(data: bytes, reading: Reading) -> list[Grid]:
         # Some programs write a wrong size, which would cut rows off.
         sheet.reset_dimensions()
         lines = reader.read(texts(sheet.iter_rows(values_only=True)))
-        grid = Grid(lines, number, quote(sheet.title), named=len(sheets) > 1)
+        with sheet._get_source() as source:
+            unsaved = _unsaved_formulas(source)
+        grid = Grid(lines, number, quote(sheet.title), named=len(sheets) > 1, unsaved=unsaved)
         if lines and sheet.sheet_state != "visible":
             reading.note("hidden_sheet", grid.spot())
         elif lines:
             grids.append(grid)
     return grids
+
+
+def _unsaved_formulas(source: IO[bytes]) -> frozenset[tuple[int, int]]:
+    """openpyxl gives these as empty cells, and would have to parse the sheet again to tell them apart."""
+    from openpyxl.utils import column_index_from_string
+
+    found, text = set[tuple[int, int]](), b""
+    while len(found) < _MOST_UNSAVED and (chunk := source.read(_CHUNK)):
+        text = text[-_OVERLAP:] + chunk
+        if b"<f" in text:
+            found |= {(int(row), column_index_from_string(at.decode())) for at, row in _UNSAVED.findall(text)}
+    return frozenset(found)

@@ -153,6 +153,13 @@ _ASKED: Messages = {
     "column_apart": N_(
         "“%(name)s” may be a figure about the game rather than someone's scores. Is that a player?"
     ),
+    "game_or_gap": N_("Does a new game start here, or does the one above go on?"),
+    "row_short": N_(
+        "This row is shorter than the others, so its points may have moved. Whose cell is missing?"
+    ),
+    "formula_unsaved": N_(
+        "A formula here was saved without its value. Saving the file again in a spreadsheet program adds it."
+    ),
     "hand_blank": N_("Every cell of this hand is blank, though the next hand has scores."),
     "row_doubted": N_("“%(text)s” is not labelled like the other rows, and is not their sum."),
     "row_chosen": N_("Does “%(text)s” belong to the scores?"),
@@ -193,6 +200,15 @@ _NOTED: Messages = {
     "name_unused": N_("Nobody in this file is called “%(name)s”, so that correction had no effect."),
     "may_be_running": N_(
         "Nobody's numbers ever fall, so they may be running totals. They were read as points per hand."
+    ),
+    "game_continued": N_("This follows a gap or a sum, and was taken as part of the game above."),
+    "row_ends_early": N_(
+        "This row is shorter than the others. The missing cell was taken as that of %(name)s."
+    ),
+    "player_nameless": N_("The file has no name for one of the players, who is called “%(name)s” here."),
+    "duplicate_other_winner": N_(
+        "This game is here already, but not with this winner. It was left as it is; correct it on its score"
+        " sheet."
     ),
     "date_ahead": N_("The date, %(day)s, is in the future."),
     "text_shortened": N_("A text was shortened to %(limit)s characters."),

@@ -61,6 +61,18 @@ def test_twelve_long_names_through_questions_preview_and_export(phone, api):
     assert download.value.suggested_filename.endswith(".xlsx")
 
 
+def test_a_column_that_is_no_player_is_left_out(phone, api):
+    paste(phone, "Date,Ann,Ben,Snacks,Winner\n2024-12-24,100,200,85,Ann")
+    phone.get_by_text("Not a player?").tap()
+    phone.get_by_role("checkbox", name="Snacks").tap()
+    expect(phone.get_by_label("Who is “Snacks”?")).to_have_count(0)
+    expect(phone.get_by_role("checkbox", name="Snacks")).to_be_checked()
+    assert faults(phone) == []
+    phone.get_by_role("button", name="Import 1 game").tap()
+    expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()
+    assert outcomes(api.call("GET", "/games").json)[0]["totals"] == {"Ann": 100, "Ben": 200}
+
+
 def test_a_long_import_shows_how_far_it_is(phone, monkeypatch):
     seen, import_games = Event(), views.import_games
 

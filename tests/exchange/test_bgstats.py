@@ -91,3 +91,14 @@ def test_a_game_as_a_play(api):
         ("Cy", "130", False, False),
     ]
     assert api.call("GET", f"/games/{game['id']}/export?format=bgsplay").data == response.data
+
+
+def test_a_player_whom_the_file_does_not_list_is_noted(reader):
+    scores = [{"playerRefId": 1, "score": "5", "winner": True}, {"playerRefId": 9, "score": "10"}]
+    data = {
+        "players": [{"id": 1, "name": "Ann"}],
+        "games": [{"id": 1, "bggId": 1258}],
+        "plays": [{"gameRefId": 1, "playerScores": scores}],
+    }
+    assert read(reader, data)["notes"][0].startswith("Entry 1: The file has no name for one of the players")
+    assert read(reader, data, {"name.?": "Ben"})["notes"] == []

@@ -195,3 +195,11 @@ def test_every_export_that_the_pages_offer_is_a_download(api, member):
     files = [member.get(link) for page in pages for link in page.links if "format=" in link]
     endings = [file.headers["Content-Disposition"].rpartition(".")[2].strip('"') for file in files]
     assert endings == ["json", "xlsx", "csv", "xlsx", "csv", "bgsplay"]
+
+
+def test_a_question_about_a_short_row_or_a_gap_keeps_its_answer(api, member):
+    preview = member.post("/import", {"pasted": "Ann,Ben,Cy\n0,10,60\n5,70\n\n60,0,5\n0,60,5"})
+    assert "Whose cell is missing?" in words(preview)
+    preview = resend(member, preview, "preview", **{"missing.3": "Ben", "game.5": "new"})
+    assert "2 games added" in words(resend(member, preview))
+    assert {"Ann": 5, "Ben": 10, "Cy": 130} in [game["totals"] for game in outcomes(games(api))]

@@ -16,6 +16,9 @@ HEAD = "Hand,Ann,Ben,Cy\n1,0,10,60\n"
         (HEAD + "2,,,70", "Row 3: The cells of Ann and Ben are blank", {"cell.B3": "5"}, [5, 10, 130]),
         (HEAD + "2,-,-,70", "Row 3: The cells of Ann and Ben are blank", {"cell.C3": "5"}, [0, 15, 130]),
         (HEAD + "2,0,,70", "Row 3: The cell of Ben is blank", {"cell.C3": "absent"}, [0, 10, 130]),
+        (HEAD + "2,5,70", "Row 3: This row is shorter", {"missing.3": "Ben"}, [5, 10, 130]),
+        (HEAD + "2,5,70", "Row 3: This row is shorter", {"missing.3": "cy"}, [5, 80, 60]),
+        ("Ann,Ben,Cy\n5,10,\n5,70\n,5,5", "Row 3: This row is shorter", {"missing.3": "Ann"}, [5, 20, 75]),
         (HEAD + "2,5,0,7O", "Row 3, column D: “7O” cannot be read", {"cell.D3": "70"}, [5, 10, 130]),
         (HEAD + "2,5,0,-5", "Row 3, column D: “-5” cannot be read", {"cell.D3": "5"}, [5, 10, 65]),
         (HEAD + "2,5,0,7.5", "Row 3, column D: “7.5” cannot be read", {"cell.D3": "75"}, [5, 10, 135]),
@@ -82,6 +85,33 @@ def test_a_problem_names_the_key_that_answers_it(reader):
     assert [(p["field"], p["message"][:22]) for p in problems["problems"]] == [
         ("cell.2!B3", "Two · Row 3, column B:")
     ]
+
+
+def test_lines_that_all_drop_their_last_blank_are_not_asked_about(reader):
+    answer = read(reader, "Ann,Ben,Cy\n,10,60\n5,70\n60,5")
+    assert (outcomes(answer)[0]["totals"], len(answer["notes"])) == ({"Ann": 65, "Ben": 85, "Cy": 60}, 1)
+
+
+def test_a_single_short_row_of_totals_is_noted(reader):
+    (*_, note) = read(reader, "Date,Winner,Ann,Ben,Cy\n2024-01-01,Ann,90,200,300\n2024-01-02,Ann,95,210")[
+        "notes"
+    ]
+    assert note == "Row 3: This row is shorter than the others. The missing cell was taken as that of Cy."
+
+
+def test_a_formula_without_its_value_is_not_taken_for_going_out(reader):
+    rows = [["Hand", "Ann", "Ben"], [1, "0", 10], [2, "=50+30", 5], ["Total", "=SUM(B2:B3)", "=SUM(C2:C3)"]]
+    book = as_workbook(Scores=rows)
+    assert refusal(reader, book)[1].startswith("Row 3, column B: A formula here was saved without its value.")
+    assert outcomes(read(reader, book, {"cell.B3": "80"}))[0]["totals"] == {"Ann": 80, "Ben": 15}
+    book = as_workbook(Scores=[*rows[:2], [2, "=B2+5", "=C2"]])
+    assert read(reader, book)["notes"][0].startswith("Row 3: A formula here")
+
+
+def test_letters_that_may_be_another_alphabets_are_noted(reader):
+    data = HEAD.replace("Ann", "Ayşe").encode("cp1254")
+    assert "Check the spelling of the names" in read(reader, data)["notes"][0]
+    assert "Ayşe" in outcomes(read(reader, data, {"encoding": "cp1254"}))[0]["totals"]
 
 
 def test_a_running_total_that_falls_is_asked_about(reader):

@@ -123,3 +123,14 @@ def test_the_history_sees_an_import_and_its_undoing(api, member):
     assert "Oma won" in words(member.get("/history"))
     api.call("DELETE", f"/imports/{answer['id']}")
     assert "Oma" not in words(member.get("/history"))
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("first", ["Ann", ""])
+def test_a_duplicate_with_another_winner_is_noted(api, first):
+    text = "Date,Ann,Ben,Winner\n2024-01-01,100,200,"
+    bring_in(api, text + first)
+    assert bring_in(api, text + first)["notes"] == []
+    answer = bring_in(api, text + "Ben")
+    assert answer["duplicates"] == 1
+    assert answer["notes"][0].startswith("Row 2: This game is here already, but not with this winner.")

@@ -1,6 +1,8 @@
 """Plays a sheet's hands through the rules, to make a game of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ...games.table import MAX_EVENTS, MAX_HANDS
@@ -12,7 +14,7 @@ from ...rules.replay import Replay
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Progress
 from ..choices import ABSENT, Layout
 from ..limits import MAX_NOTE, MAX_PLACE
-from ..reading import Blank
+from ..reading import Blank, Enough, Reading
 from ..records import Record, fingerprint
 from .calendar import Calendar
 from .cells import NOT_THERE, Score
@@ -65,6 +67,21 @@ def game_of(
     )
 
 
+def hands_until_the_end(
+    sheet: Sheet, rows: Sequence[Row], layout: Layout
+) -> tuple[list[Row], list[Row]] | None:
+    """The hands of a finished game, and those after it. A trial, which notes and asks nothing."""
+    trial = replace(sheet, reading=Reading(sheet.reading.choices))
+    with suppress(Enough):
+        hands = points_per_hand(trial, [replace(row) for row in rows], layout)
+        if hands and MIN_PLAYERS <= len(sheet.columns.players) <= MAX_PLAYERS:
+            game = _Game(trial, hands)
+            for count, _ in enumerate(game.hand_by_hand(), 1):
+                if not game.replay.deal():
+                    return hands[:count], hands[count:]
+    return None
+
+
 class _Game:
     def __init__(self, sheet: Sheet, hands: Sequence[Row]) -> None:
         self._sheet, self._reading, self._hands = sheet, sheet.reading, hands
@@ -80,12 +97,20 @@ class _Game:
         self.winner_in_margin = final if len(earlier) > 1 and not any(earlier) else ""
 
     def play(self) -> None:
+        for _ in self.hand_by_hand():
+            pass
+        self._check_phases()
+        if self._reading.choices.get("unfinished") == "end" and self.replay.deal():
+            self._change(ChangeKind.END)
+
+    def hand_by_hand(self) -> Iterator[None]:
         for index, (hand, tried) in enumerate(
             zip(self._hands, attempts(self._hands, self.rules), strict=True)
         ):
             deal = self.replay.deal(self._seats)
             if deal and deal.tiebreak:
                 self._break_tie(hand, deal)
+                yield
                 continue
             scores = self._fill_blanks(hand)
             if deal:
@@ -102,9 +127,7 @@ class _Game:
                 for seat, score in playing.items()
             }
             self._add(HandEvent(len(self.events) + 1, results))
-        self._check_phases()
-        if self._reading.choices.get("unfinished") == "end" and self.replay.deal():
-            self._change(ChangeKind.END)
+            yield
 
     def _add(self, event: Event) -> None:
         self.events.append(event)

@@ -8,6 +8,7 @@ from ..choices import SKIP, Layout
 from ..grid import Grid
 from ..limits import check_games
 from ..reading import Blank, Reading, SheetReading
+from .boundaries import separate
 from .calendar import Calendar
 from .columns import lines_of_scores, read_columns
 from .hands import game_of
@@ -16,6 +17,7 @@ from .players import settle_players
 from .points import divide
 from .results import add_results
 from .rows import Sheet, read_rows
+from .short_rows import mend_short_rows
 from .tables import figures, find_tables, is_standings
 from .words import Word
 
@@ -57,6 +59,7 @@ def _read_sheet(grid: Grid, taken: SheetReading, reading: Reading, calendar: Cal
             if reading.open_problems:
                 continue
             raise refuse("not_scores")
+        mend_short_rows(table, lines, columns, reading)
         sheet = read_rows(table, columns, reading)
         remarks = [*table.titles, *sheet.remarks, *(line for row in sheet.rows for line in row.remarks)]
         calendar.learn(" ".join(line.filled) for line in remarks)
@@ -79,5 +82,6 @@ def _add_games(sheet: Sheet, taken: SheetReading, calendar: Calendar) -> None:
     if layout is Layout.RESULTS:
         add_results(sheet, calendar)
         return
+    games = [game for rows in games for game in separate(sheet, rows, layout)]
     for rows in games:
         reading.add(partial(game_of, sheet, calendar, rows, layout, last=rows is games[-1]))

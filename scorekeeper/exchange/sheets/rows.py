@@ -79,6 +79,10 @@ class Sheet:
                 values = {"written": score.points, "counted": so_far[seat] if any(so_far) else totals[seat]}
                 self.reading.note("total_differs", self.spot(row), name=self.columns.names[seat], **values)
 
+    def lacks_value(self, row: Row, seat: int) -> bool:
+        """Whether a formula is there, which the program that wrote the file did not work out."""
+        return bool(self.table.grid.unsaved) and self.spot(row, seat)[:2] in self.table.grid.unsaved
+
     def blank_for(self, row: Row, seat: int) -> Blank:
         return Blank(f"cell.{self.spot(row, seat).key}", self.columns.players[seat].name)
 
@@ -150,6 +154,7 @@ def read_rows(table: Table, columns: Columns, reading: Reading) -> Sheet:
         _ask_about_gap(sheet, unscored, row)
         row.remarks, sheet.remarks = sheet.remarks or (), []
         sheet.rows.append(row)
+    _note_formulas(sheet, unscored)
     _put_points_first(sheet.rows)
     return sheet
 
@@ -181,6 +186,13 @@ def _ask_about_gap(sheet: Sheet, unscored: list[Row], row: Row) -> None:
         at = sheet.spot(unscored[-1])
         sheet.reading.ask("hand_blank", at, Blank(f"line.{at.key}", options=[SKIP]))
     unscored.clear()
+
+
+def _note_formulas(sheet: Sheet, unscored: Sequence[Row]) -> None:
+    """Rows at the end that only seem unused."""
+    for row in unscored[:1]:
+        if any(sheet.lacks_value(row, seat) for seat in range(len(sheet.columns.players))):
+            sheet.reading.note("formula_unsaved", sheet.spot(row))
 
 
 def _is_label(line: Line) -> bool:
@@ -225,10 +237,11 @@ def _game_so_far(rows: Sequence[Row]) -> list[Row]:
 def _score(sheet: Sheet, row: Row, seat: int, player: Player) -> Score:
     text = row.line.get(player.points)
     score = read_score(text)
-    if score is None:
+    if score is None or (not text and sheet.lacks_value(row, seat)):
+        code = "cell_unreadable" if text else "formula_unsaved"
         score = sheet.answer_for(row, seat)
         blanks, at = [sheet.blank_for(row, seat)], sheet.spot(row, seat)
-        sheet.reading.put("cell_unreadable", at, blanks, answered=score is not None, text=quote(text))
+        sheet.reading.put(code, at, blanks, answered=score is not None, text=quote(text))
         score = score or NOT_THERE
     if written := row.line.get(player.phase):
         phase = _number(written)

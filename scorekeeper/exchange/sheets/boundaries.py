@@ -1,0 +1,117 @@
+"""Where one game ends and the next begins, on a sheet that neither numbers its hands nor heads its games."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..choices import NEW, OPTIONS, SAME, Layout
+from ..reading import Blank
+from .hands import hands_until_the_end
+from .rows import Row, Sheet, sums
+
+#: More rows than any game has, and few enough to replay at every gap.
+_REACH = 80
+#: More gaps than this in one game are only how the sheet is laid out.
+_FEW_GAPS = 3
+
+
+def separate(sheet: Sheet, rows: list[Row], layout: Layout) -> list[list[Row]]:
+    """An empty row or a sum may just as well stand within a game, so the hands around it decide."""
+    if any(row.number is not None for row in rows):
+        return [rows]
+    said = {i: sheet.reading.choices.get(_blank(sheet, row).key) for i, row in enumerate(rows) if i}
+    for index in (index for index, answer in said.items() if answer):
+        _ask(sheet, rows[index])
+    gaps = {gap for gap in _gaps(rows, layout) if not said[gap]}
+    cuts = {index for index, answer in said.items() if answer == NEW}
+    if layout is Layout.RUNNING:
+        cuts |= {gap for gap in gaps if _starts_afresh(rows, gap)}
+    games = list[list[Row]]()
+    for start, stop in pairwise([0, *sorted(cuts), len(rows)]):
+        while start < stop:
+            near = rows[start : min(stop, start + 2 * _REACH)]
+            within = [index for index in range(1, len(near)) if start + index in gaps]
+            length = _first_game(sheet, near, within, layout)
+            if length == len(near) or said.get(start + length) == SAME:
+                length = stop - start
+            games.append(rows[start : start + length])
+            start += length
+    return games
+
+
+def _gaps(rows: Sequence[Row], layout: Layout) -> list[int]:
+    """The positions of the hands that follow an empty row, a remark or a sum."""
+    steps = [after.line.number - before.line.number for before, after in pairwise(rows)]
+    counts = Counter(steps)
+    usual = min(counts, key=lambda step: (-counts[step], step), default=1)
+    gaps, start = list[int](), 0
+    for index, step in enumerate(steps, 1):
+        above, row = rows[max(start, index - _REACH) : index], rows[index]
+        if row.total or (layout is Layout.POINTS and _sums_up(row, above)):
+            continue
+        if step > usual or above[-1].total or (layout is Layout.POINTS and _sums_up(above[-1], above[:-1])):
+            gaps.append(start := index)
+    return gaps
+
+
+def _sums_up(row: Row, above: Sequence[Row]) -> bool:
+    first = sum(other.scores[0].points or 0 for other in above)
+    return len(above) > 1 and first == (row.scores[0].points or 0) and sums([row]) == sums(above)
+
+
+def _starts_afresh(rows: Sequence[Row], gap: int) -> bool:
+    """Most running totals fall at once."""
+    pairs = zip(sums([rows[gap - 1]]), sums([rows[gap]]), strict=True)
+    return sum(now < before for before, now in pairs) > len(rows[gap].scores) / 2
+
+
+def _first_game(sheet: Sheet, rows: Sequence[Row], gaps: Sequence[int], layout: Layout) -> int:
+    """How many of the rows it takes."""
+    phases = len(sheet.reading.choices.rules_for(len(sheet.columns.players)).phases)
+    if not gaps and len(rows) < 2 * phases:
+        return len(rows)
+    end = _end(sheet, rows, layout)
+    if end is None:
+        for gap in gaps if len(gaps) <= _FEW_GAPS else ():
+            _ask(sheet, rows[gap], required=False)
+            sheet.reading.note("game_continued", sheet.spot(rows[gap]))
+        return len(rows)
+    if end == len(rows) or end in gaps:
+        return end
+
+    def starts_a_whole_game(start: int) -> bool:
+        length = _end(sheet, rows[start:], layout)
+        return length is not None and (start == end or start + length in (*gaps, len(rows)))
+
+    earlier = [gap for gap in gaps if gap < end]
+    starts = [start for start in (*earlier[:_FEW_GAPS], end) if starts_a_whole_game(start)]
+    # What is left after a false end may also be long enough to finish.
+    starts = starts[:-1] if len(starts) > 1 and starts[-1] == end else starts
+    if len(starts) == 1:
+        return starts[0]
+    for gap in starts or earlier[:_FEW_GAPS] or gaps[:1]:
+        _ask(sheet, rows[gap])
+    return len(rows)
+
+
+def _end(sheet: Sheet, rows: Sequence[Row], layout: Layout) -> int | None:
+    """The position of the first hand after the game is over. None if it never is."""
+    played = hands_until_the_end(sheet, rows[:_REACH], layout)
+    if played is None:
+        return None
+    own, beyond = played
+    if not beyond:
+        return len(rows)
+    end = next(index for index, row in enumerate(rows) if row.line is beyond[0].line)
+    # Sums that nobody labelled look like a hand if one of them is 0.
+    return end + (sums([rows[end]]) == sums(own))
+
+
+def _blank(sheet: Sheet, row: Row) -> Blank:
+    return Blank(f"game.{sheet.spot(row).key}", options=OPTIONS["game"])
+
+
+def _ask(sheet: Sheet, row: Row, *, required: bool = True) -> None:
+    blank = _blank(sheet, row)
+    answered = not required or sheet.reading.choices.get(blank.key) is not None
+    sheet.reading.put("game_or_gap", sheet.spot(row), [blank], answered=answered)
