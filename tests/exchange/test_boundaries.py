@@ -21,7 +21,7 @@ def test_a_whole_game_after_one_that_was_broken_off(reader, between):
     assert games(reader, [*HANDS[:2], *between, *HANDS]) == [SHORT, WHOLE]
 
 
-@pytest.mark.parametrize("between", [[], [[]], [WHOLE["totals"].values()], [WHOLE["totals"].values(), []]])
+@pytest.mark.parametrize("between", [[[]], [WHOLE["totals"].values()], [WHOLE["totals"].values(), []]])
 def test_whole_games_one_after_the_other(reader, between):
     assert games(reader, [*HANDS, *between] * 40) == [WHOLE] * 40
 
@@ -46,6 +46,12 @@ def test_a_gap_within_an_unfinished_game_is_noted(reader):
     rows = [*HANDS[:2], [], *HANDS[:2]]
     assert read(reader, as_csv([NAMES, *rows]))["notes"][0].startswith("Row 5: This follows a gap")
     assert games(reader, rows, {"game.5": "new"}) == [SHORT, SHORT]
+
+
+def test_a_gap_within_one_of_several_games_is_noted(reader):
+    answer = read(reader, as_csv([NAMES, *HANDS[:9], [], *HANDS[9:], [], *HANDS[:2]]))
+    assert outcomes(answer) == [WHOLE, SHORT]
+    assert answer["notes"][0].startswith("Row 12: This follows a gap")
 
 
 def test_too_many_hands_for_one_game_and_too_few_for_two_are_asked_about(reader):

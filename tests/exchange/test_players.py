@@ -80,6 +80,16 @@ def test_a_winner_named_like_a_heading(reader):
     assert totals(read(reader, text)) == [{**RESULTS[0], "Tot": 50}]
 
 
+@pytest.mark.parametrize("name", ["Tot", "Ort"])
+def test_a_loser_named_like_a_heading_is_asked_about(reader, name):
+    assert refusal(reader, f"Date,Ann,Ben,{name},Winner\n2024-12-24,100,200,255,Ann")[0] == "heading_or_name"
+
+
+def test_a_player_named_like_a_heading_with_a_column_of_phases(reader):
+    answer = read(reader, sample("score-and-phase.csv").replace(b"Ben", b"Tot"))
+    assert (totals(answer), answer["notes"]) == ([{"Ann": 390, "Tot": 635, "Cy": 505, "Dee": 400}], [])
+
+
 def test_a_column_is_left_out_by_its_name(reader):
     answer = read(reader, results("Cy", 310, 275, last=False), {"player.cy": "skip"})
     assert (totals(answer), answer["notes"]) == (RESULTS, [])

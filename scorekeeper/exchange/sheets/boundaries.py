@@ -35,6 +35,12 @@ def separate(sheet: Sheet, rows: list[Row], layout: Layout) -> list[list[Row]]:
             if length == len(near) or said.get(start + length) == SAME:
                 length = stop - start
             games.append(rows[start : start + length])
+            bridged = [rows[start + gap] for gap in within if gap < length]
+            # Only a sheet that is one whole game proves that its gaps mean nothing.
+            if 0 < len(bridged) <= _FEW_GAPS and (length < len(rows) or _end(sheet, rows, layout) != length):
+                for row in bridged:
+                    _ask(sheet, row, required=False)
+                    sheet.reading.note("game_continued", sheet.spot(row))
             start += length
     return games
 
@@ -67,29 +73,21 @@ def _starts_afresh(rows: Sequence[Row], gap: int) -> bool:
 
 def _first_game(sheet: Sheet, rows: Sequence[Row], gaps: Sequence[int], layout: Layout) -> int:
     """How many of the rows it takes."""
-    phases = len(sheet.reading.choices.rules_for(len(sheet.columns.players)).phases)
-    if not gaps and len(rows) < 2 * phases:
+    end = _end(sheet, rows, layout) if gaps else None
+    if end is None or end == len(rows):
         return len(rows)
-    end = _end(sheet, rows, layout)
-    if end is None:
-        for gap in gaps if len(gaps) <= _FEW_GAPS else ():
-            _ask(sheet, rows[gap], required=False)
-            sheet.reading.note("game_continued", sheet.spot(rows[gap]))
-        return len(rows)
-    if end == len(rows) or end in gaps:
-        return end
 
     def starts_a_whole_game(start: int) -> bool:
         length = _end(sheet, rows[start:], layout)
-        return length is not None and (start == end or start + length in (*gaps, len(rows)))
+        return length is not None and start + length in (*gaps, len(rows))
 
-    earlier = [gap for gap in gaps if gap < end]
-    starts = [start for start in (*earlier[:_FEW_GAPS], end) if starts_a_whole_game(start)]
-    # What is left after a false end may also be long enough to finish.
-    starts = starts[:-1] if len(starts) > 1 and starts[-1] == end else starts
-    if len(starts) == 1:
+    earlier = [gap for gap in gaps if gap < end][:_FEW_GAPS]
+    starts = [gap for gap in earlier if starts_a_whole_game(gap)]
+    if len(starts) == 1 and end not in gaps:
         return starts[0]
-    for gap in starts or earlier[:_FEW_GAPS] or gaps[:1]:
+    if not starts and end in gaps:
+        return end
+    for gap in starts or earlier or gaps[:1]:
         _ask(sheet, rows[gap])
     return len(rows)
 

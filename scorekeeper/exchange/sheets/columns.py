@@ -80,7 +80,13 @@ def read_columns(table: Table, lines: Sequence[Line], reading: Reading) -> Colum
     columns, parts = Columns(), dict[str, tuple[str, dict[Word, int]]]()
     for position, ((name, part), cells) in enumerate(zip(headings, content, strict=True)):
         role = None if part else _role(name, cells, position, columns)
-        if role and word_of(name) and cells and _mostly_figures(cells):
+        if (
+            role
+            and word_of(name)
+            and split_heading(name)[1] is not Word.PHASE
+            and cells
+            and _mostly_figures(cells)
+        ):
             columns.headed.append((_as_player(table.header, name, position), role))
         if role is Word.DATE and word_of(name) is Word.YEAR and Word.DATE in map(word_of, table.header.cells):
             role = Word.OTHER
@@ -190,10 +196,10 @@ def _mostly_figures(cells: Sequence[str]) -> bool:
     return sum(is_figure(cell) or read_score(cell) is not None for cell in cells) >= len(cells) / 3
 
 
-def looks_like_scores(cells: Sequence[str]) -> bool:
+def looks_like_scores(cells: Sequence[str], least: int = 2) -> bool:
     scores = [read_score(cell) for cell in cells]
     points = [score.points or 0 for score in scores if score]
-    return len(points) == len(cells) > 1 and 0 < max(points) < POINTS.stop and in_fives(cells)
+    return len(points) == len(cells) >= least and 0 < max(points) < POINTS.stop and in_fives(cells)
 
 
 def in_fives(cells: Sequence[str], share: float = 0.9) -> bool:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ...games.names import clean_name, name_key
 from ...rules.problems import Refused, quote, refuse
+from ...rules.ruleset import MAX_PLAYERS
 from ..choices import OPTIONS, SKIP
 from ..grid import Line
 from ..reading import Blank, Reading
@@ -13,7 +14,8 @@ from .columns import Columns, Player, in_fives, looks_like_scores, sample
 from .tables import Table
 from .words import Word, word_of
 
-_ROWS = 100
+#: Enough to judge by. Each column is held against all the others, so a wide table gets fewer rows.
+_ROWS, _CELLS = 100, 2000
 #: No phase or rank is higher.
 _SMALL = 12
 #: A stake or a count, beside totals that are all at least twice this.
@@ -53,8 +55,9 @@ class _Judge:
         self._table, self._lines, self._columns, self._reading = table, lines, columns, reading
         everyone = [*columns.players, *(player for player, _ in columns.headed)]
         self._cells = {player.points: sample(lines, player.points) for player in everyone}
+        rows = lines[: min(_ROWS, _CELLS // max(1, len(everyone)))]
         self._points = {
-            position: [(read_score(line.get(position)) or BLANK).points for line in lines[:_ROWS]]
+            position: [(read_score(line.get(position)) or BLANK).points for line in rows]
             for position in self._cells
         }
         self._winners = {name_key(line.get(columns.others.get(Word.WINNER))) for line in lines} - {""}
@@ -85,7 +88,11 @@ class _Judge:
             return self._ask("heading_or_name", player)
         if name_key(player.name) in self._winners:
             return True
-        if not looks_like_scores(cells) or role is Word.HAND or not others:
+        if (
+            not looks_like_scores(cells, least=2 if role in _NEVER_POINTS else 1)
+            or role in (Word.HAND, Word.YEAR)
+            or not others
+        ):
             return False
         if self._completes_the_hands(player):
             return True
@@ -93,9 +100,12 @@ class _Judge:
             return self._ask("heading_or_name", player)
         if self._is_worked_out(player) or max(p or 0 for p in self._points[player.points]) <= _SMALL:
             return False
-        if role is Word.TOTAL and not self._is_below_others(player):
+        large = role is Word.TOTAL and not self._is_below_others(player)
+        if large and self._are_hands(self._rows(player)):
             return False
-        if word_of(player.name) is not Word.OTHER or min(others) < player.points < max(others):
+        if not large and (
+            word_of(player.name) is not Word.OTHER or min(others) < player.points < max(others)
+        ):
             return self._ask("heading_or_name", player)
         self._reading.note(
             "column_ignored", self._table.grid.spot(None, player.points), text=quote(player.name)
@@ -163,7 +173,7 @@ class _Judge:
         rows = [
             (own, sorted(points))
             for own, others in self._rows(player)
-            if own is not None and (points := [other for other in others if other is not None])
+            if own is not None and (points := [other for other in others if other is not None][:MAX_PLAYERS])
         ]
         return len(rows) > (player in self._columns.players) and any(
             all(any(abs(own - value) < 1 for value in formula(points)) for own, points in rows)
@@ -171,6 +181,6 @@ class _Judge:
         )
 
     def _is_below_others(self, player: Player) -> bool:
-        """No total is less than one of its parts."""
+        """Whether it is mostly too small to be their total."""
         rows = [(own, others) for own, others in self._rows(player) if own is not None]
-        return sum(any(own < (other or 0) for other in others) for own, others in rows) > len(rows) / 4
+        return sum(own < sum(filter(None, others)) for own, others in rows) > len(rows) / 2
