@@ -69,8 +69,11 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
     url = link_url(key, settings.public_url or address_for(host, port))
     show_link(url)
     click.echo(f"Data is kept in {settings.data_dir}. Press Ctrl+C to stop.")
+    # Listed before the browser is started, which must not inherit their one core.
+    threads = threading.enumerate()
     if sys.stdout.isatty() and _has_desktop():
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    _share_one_core(threads)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     # What is loaded by now stays, so no request need wait while it is searched for garbage.
     gc.freeze()
@@ -93,6 +96,15 @@ def show_link(url: str) -> None:
     with suppress(UnicodeEncodeError):
         segno.make(url, micro=False).terminal(compact=True, border=2)
     sys.stdout.flush()
+
+
+def _share_one_core(threads: list[threading.Thread]) -> None:
+    """Python runs one thread at a time, and under load, handing over between cores is costly."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            cores = sorted(os.sched_getaffinity(0))
+            for thread in threads:
+                os.sched_setaffinity(thread.native_id or 0, [cores[os.getpid() % len(cores)]])
 
 
 def _has_desktop() -> bool:

@@ -126,3 +126,12 @@ def test_an_unreachable_database_is_named_without_its_password(run_command, serv
         error = run_command(DATABASE_URL=url).error
     assert error.startswith("Cannot open the database")
     assert "hunter2" not in error and "\n" not in error
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a thread choose its core")
+def test_the_threads_that_serve_share_one_core(tmp_path):
+    with Process(environment(tmp_path)) as server:
+        assert server.client().call("GET", "/healthz").status == 200
+        threads = os.listdir(f"/proc/{server.process.pid}/task")
+        (cores,) = {frozenset(os.sched_getaffinity(int(thread))) for thread in threads}
+    assert len(threads) > 8 and len(cores) == 1
