@@ -41,6 +41,7 @@ def test_the_first_start_makes_everything_and_the_second_finds_it_again(tmp_path
 def served(monkeypatch):
     """Stands in for the server, the network and the browser, so that the command returns."""
     stand_ins = Mock()
+    stand_ins.threading.enumerate.return_value = []
     stand_ins.listen.return_value = Mock(__enter__=lambda self: self, __exit__=lambda *_: None)
     stand_ins.listen.return_value.getsockname = lambda: stand_ins.listen.call_args.args
     for name in ("listen", "create_server", "signal", "threading", "gc"):
