@@ -4,6 +4,7 @@ import socket
 import sys
 from unittest.mock import Mock
 
+import psutil
 import pytest
 import segno
 
@@ -133,6 +134,6 @@ def test_an_unreachable_database_is_named_without_its_password(run_command, serv
 def test_the_threads_that_serve_share_one_core(tmp_path):
     with Process(environment(tmp_path)) as server:
         assert server.client().call("GET", "/healthz").status == 200
-        threads = os.listdir(f"/proc/{server.process.pid}/task")
-        (cores,) = {frozenset(os.sched_getaffinity(int(thread))) for thread in threads}
+        threads = psutil.Process(server.process.pid).threads()
+        (cores,) = {frozenset(os.sched_getaffinity(thread.id)) for thread in threads}
     assert len(threads) > 8 and len(cores) == 1
