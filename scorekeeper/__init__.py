@@ -2,14 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from .compat import forward_old_paths
-
 if TYPE_CHECKING:
     from flask import Flask
 
     from .settings import Settings
-
-forward_old_paths()
 
 
 def create_app(settings: "Settings | None" = None) -> "Flask":
