@@ -23,7 +23,7 @@ def game_json(table: Table) -> dict[str, Any]:
         "started_at": (
             game.started_at.replace(tzinfo=None) if game.zoneless else game.started_at
         ).isoformat(),
-        "cup": game.cup or None,
+        "cup": game.cup_name or None,
         "rules": state.rules.to_dict(),
         "players": [_player_json(table, standing) for standing in state.standings],
         "hands": [_hand_json(table, hand) for hand in state.hands],

@@ -18,6 +18,7 @@ from ..models import Game
 from ..rules.options import whole_number
 from ..rules.problems import quote, refuse
 from ..serving.downloads import chosen_format, download, viewer_style
+from ..serving.locale import viewer_zone
 from ..serving.uploads import MAX_UPLOAD, too_large_as_413
 from ..wording.imports import how_read, notes_without_preview
 from .answers import game_json
@@ -38,7 +39,8 @@ def import_file() -> ResponseReturnValue:
     uploads = request.files.getlist("file")
     if len(uploads) != 1:
         raise refuse("one_file_needed", field="file")
-    reading = Reading(Choices(pair for pair in request.values.items() if pair[0] != "dry_run"))
+    answers = (pair for pair in request.values.items() if pair[0] not in ("dry_run", "zone"))
+    reading = Reading(Choices(answers), zone=viewer_zone())
     games, updated = list[dict[str, Any]](), list[str]()
 
     def answer(found: CheckedGame) -> None:
@@ -98,9 +100,12 @@ def undo(import_id: int) -> ResponseReturnValue:
 def export() -> ResponseReturnValue:
     format = chosen_format(request.args.get("format", "json"), FAMILY_FORMATS)
     if format == "json" and "part" not in request.args:
-        head, parts = json_parts(current_family())
+        head, parts = json_parts(current_family(), zone=viewer_zone())
         # More than one import takes: say where the same games can be had in parts that it does take.
-        links = [url_for(".export", part=number, _external=True) for number in range(1, len(parts) + 1)]
+        links = [
+            url_for(".export", part=number, zone=request.args.get("zone"), _external=True)
+            for number in range(1, len(parts) + 1)
+        ]
         whole = {**head, "parts": len(parts), "part_urls": links} if parts[1:] else head
         return write_document(whole, [game for part in parts for game in part]), {
             "Content-Type": "application/json"

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import click
+from dateutil.tz import tzlocal
 
 from .. import create_app
 from ..exchange.exporting.files import (
@@ -65,7 +66,7 @@ def import_file(
             f"“{unknown[0]}” is not KEY=VALUE with one of: {', '.join(KEYS)}.", param_hint="--set"
         )
     reading = Reading(
-        Choices([*((key, value or "") for key, value in options.items()), *given]), _ProgressLine()
+        Choices([*((key, value or "") for key, value in options.items()), *given]), _ProgressLine(), tzlocal()
     )
     lines = list[str]()
 
@@ -130,7 +131,7 @@ def export(
     ending = "" if target.is_dir() else target.suffix[1:].lower()
     format = format or ending or ("csv" if game_id else "json")
     with create_app().app_context():
-        family, style = find_family(wanted), ExportStyle(export_words())
+        family, style = find_family(wanted), ExportStyle(export_words(), tzlocal())
         if game_id is None:
             files = export_family(family, chosen_format(format, FAMILY_FORMATS), style)
         elif game_id.isalnum() and (game := db.session.get(Game, game_id)) and game.family_id == family.id:
@@ -164,7 +165,7 @@ def _write(files: list[ExportFile], target: Path, force: bool) -> None:
 
 def _game_line(found: CheckedGame) -> str:
     state, names = found.state, found.names
-    day = f"{found.started_at:%Y-%m-%d}" if found.zoneless or found.record.started_at else "no date"
+    day = "no date" if found.record.undated else found.day(tzlocal())
     totals = ", ".join(f"{names[standing.seat]} {standing.total}" for standing in state.ranking)
     winners = " and ".join(names[seat] for seat in state.winners)
     outcome = f"won by {winners}" if winners else "no winner" if state.status == "finished" else state.status

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from ..families.names import clean_text
-from ..models import Game, now
+from ..models import Game
 from ..rules.events import ChangeKind
 from ..rules.problems import quote, refuse
 from ..storage.transactions import writing
-from .start_times import StartTimes
+from .start_times import StartTimes, today
 from .table import editing, replay_and_store
 
 MAX_PLACE = 100
@@ -26,12 +26,11 @@ def read_day(text: str) -> date:
 def set_day(game: Game, day: date, zone: tzinfo) -> None:
     """Move the game to this day in this zone. Its time of day stays, and so an evening's order."""
     with writing(game.family):
-        zone = UTC if game.zoneless else zone
+        latest, zone = today(zone), UTC if game.zoneless else zone
         local = game.started_at.astimezone(zone)
         if day == local.date():
             return
-        # Somewhere it is tomorrow already.
-        if not date(FIRST_YEAR, 1, 1) <= day <= (now() + timedelta(hours=14)).date():
+        if not date(FIRST_YEAR, 1, 1) <= day <= latest:
             raise refuse("game_date_out_of_range", year=FIRST_YEAR)
         clock = moved = datetime.combine(day, local.time(), UTC)
         # The day may be on the other side of a change of the clocks, which the second pass settles.
@@ -40,6 +39,7 @@ def set_day(game: Game, day: date, zone: tzinfo) -> None:
         if moved.astimezone(zone).date() != day:
             moved += timedelta(hours=1)
         game.started_at = StartTimes(game.family_id).at(moved, zoneless=game.zoneless)
+        game.undated = False
         mark_changed(game)
 
 

@@ -27,7 +27,7 @@ class Figures(NamedTuple):
     stuck_phase: int | None
     #: The most hands in a row with the phase laid.
     laid_run: int
-    #: The widest gap to the leader, as `course.gaps` measures it, and after which hand.
+    #: The widest gap to the leader, as `gaps_to_leader` measures it, and after which hand.
     behind: int
     behind_hand: int
     #: For each phase of the list, the hands played on it and the times it was laid.
@@ -60,14 +60,14 @@ def load_figures(data: Json | None) -> dict[int, Figures] | None:
 def _figures(state: GameState, seat: int, steps: list[CountedHand], behind: list[dict[int, int]]) -> Figures:
     rules, standing = state.rules, state.standing(seat)
     played = [(step.hand.number, step.results[seat]) for step in steps if seat in step.results]
-    places = {phase.number: place for place, phase in enumerate(rules.phases)}
+    places: dict[int | None, int] = {phase.number: place for place, phase in enumerate(rules.phases)}
     tries, lays = [0] * len(places), [0] * len(places)
     stuck = laid_run = missed = laid = 0
     stuck_phase = previous = None
     for _, result in played:
-        # In any order a miss is on no phase in particular, so the lays alone would flatter.
-        if not rules.progress.players_choose and result.phase:
-            tries[places[result.phase]] += 1
+        if result.phase in places:
+            # In any order a miss is on no phase in particular, so its tries would flatter.
+            tries[places[result.phase]] += not rules.progress.players_choose
             lays[places[result.phase]] += result.laid
         phase = None if rules.progress.players_choose else result.phase
         missed = 0 if result.laid else missed + 1 if phase == previous else 1

@@ -4,17 +4,21 @@ from sqlalchemy import select
 
 from ..models import Change, Game, db
 from ..rules.events import ChangeKind
+from ..rules.progress import Progress
 from ..storage.codec import load_rules
 from .summary import game_summary, seat_summary
 from .table import Table, editing, load_table, replay_and_store
 
-#: Only games with such a change can replay otherwise than under version 1.0.
+#: Only games with such a change, or in any order, have had their summary worked out in another way.
 _KINDS = (ChangeKind.JOIN, ChangeKind.TAKE_OVER, ChangeKind.RULES)
 
 
 def refresh_summaries() -> None:
     """After an upgrade, rewrite the winners, totals and figures that lists show, where they are stale."""
-    ids = db.session.scalars(select(Change.game_id).where(Change.kind.in_(_KINDS)).distinct()).all()
+    any_order = Game.rules["progress"].as_string() == Progress.ANY_ORDER.value
+    ids = db.session.scalars(
+        select(Game.id).where(any_order | Game.changes.any(Change.kind.in_(_KINDS)))
+    ).all()
     for game in (db.session.get_one(Game, game_id) for game_id in ids):
         if _is_stale(load_table(game)):
             with editing(game):

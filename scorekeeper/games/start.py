@@ -16,7 +16,7 @@ from ..rules.problems import Problem, Refused
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
 from ..storage.codec import dump_details
 from ..storage.transactions import writing
-from .cups import cup_after, cup_name
+from .cups import cup_after, find_or_add_cup
 from .head_starts import HeadStart, head_start_changes
 from .links import guests_may_score
 from .listing import games_of, latest_rematch
@@ -56,7 +56,7 @@ def start_game(
         for player in players:
             player.retired = False
         game = Game(
-            cup=cup_name(family, cup),
+            cup=find_or_add_cup(family, cup),
             family=family,
             first_rules=rules.to_dict(),
             first_dealer=dealer if dealer in range(len(players)) else 0,

@@ -3,7 +3,7 @@
 Lists and statistics sort by that time, and every export format carries it.
 """
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from sqlalchemy import select
 
@@ -13,12 +13,16 @@ from ..models import Game, db, now
 MIDDAY = time(12)
 
 
+def today(zone: tzinfo) -> date:
+    return now().astimezone(zone).date()
+
+
 class StartTimes:
     """Hands out start times that none of the family's games has, those in the bin included."""
 
     def __init__(self, family_id: str) -> None:
         query = select(Game.started_at, Game.zoneless).where(Game.family_id == family_id)
-        self._now, self._taken = now(), set[datetime]()
+        self._began, self._taken = now(), set[datetime]()
         self._last_of_day = dict[date, datetime]()
         #: Where the search from each start ended, so that thousands of equal ones stay quick.
         self._reached = dict[datetime, datetime]()
@@ -36,16 +40,18 @@ class StartTimes:
         self._take(start, zoneless)
         return start
 
-    def on(self, day: date) -> datetime:
-        """Take a zoneless time for a game known only by its date: midday, or after those entered before."""
+    def on(self, day: date, zone: tzinfo) -> tuple[datetime, bool]:
+        """Take a time for a game known only by its date, and return it with whether it is zoneless.
+
+        That is midday, or after the games entered for that date before. On the user's today it is the
+        present, so that the game comes after those played so far and before those to come.
+        """
+        if day == today(zone):
+            return self.at(self._began, zoneless=False), False
         first = datetime.combine(day, MIDDAY, UTC)
-        if day == self._now.date() and self._now < first:
-            # Games that are yet to be played this morning come after it.
-            first = datetime.combine(day, time(), UTC)
-        return self.at(max(first, self._last_of_day.get(day, first)), zoneless=True)
+        return self.at(max(first, self._last_of_day.get(day, first)), zoneless=True), True
 
     def _take(self, start: datetime, zoneless: bool) -> None:
         self._taken.add(start)
-        # Without a zone, only today's games are known to share a date with those scored in the app.
-        if zoneless or start.date() == self._now.date():
+        if zoneless:
             self._last_of_day[start.date()] = max(start, self._last_of_day.get(start.date(), start))

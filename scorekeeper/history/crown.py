@@ -31,6 +31,7 @@ def champions(family: Family) -> dict[int, Reign]:
     latest = (
         select(Game.id, Game.started_at)
         .where(Game.family_id == family.id, Game.deleted_at.is_(None), Game.status == Status.FINISHED.value)
+        .where(~Game.undated)
         .order_by(Game.started_at.desc(), Game.id.desc())
         .limit(FOLLOWED_GAMES)
         .subquery()

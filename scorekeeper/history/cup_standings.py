@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ..games.listing import games_of
-from ..models import Family, Game, db
+from ..games.cups import games_in_cup
+from ..models import Cup, Family, Game, db
 from .past_games import ledger_of
 
 
@@ -17,9 +17,9 @@ class CupStanding(NamedTuple):
     ahead_of: int
 
 
-def cup_standings(family: Family, name: str) -> list[CupStanding]:
+def cup_standings(family: Family, cup: Cup) -> list[CupStanding]:
     """Return everyone who finished one of its games, by wins and then by how many they finished ahead of."""
-    ids = set(db.session.scalars(games_of(family).where(Game.cup == name).with_only_columns(Game.id)))
+    ids = set(db.session.scalars(games_in_cup(family, cup).with_only_columns(Game.id)))
     games, wins, ahead_of = Counter[int](), Counter[int](), Counter[int]()
     for game in (game for game in ledger_of(family).games if game.id in ids):
         places = game.places()

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, or_, sele
 
 from ..families.names import name_key
 from ..games.listing import games_of
-from ..models import Family, Game, Seat, db
+from ..models import Cup, Family, Game, Seat, db
 from ..rules.ruleset import Rules
 from ..storage.codec import load_rules
 from .scope import Scope
@@ -41,7 +41,7 @@ def narrowed(games: Select[Game], places: Sequence[str], cup: str, words: str) -
     if places:
         games = games.where(Game.place.in_(places))
     if cup:
-        games = games.where(Game.cup == cup)
+        games = games.where(Game.cup.has(Cup.name == cup))
     for word in words.split():
         # Unlike LIKE, this ignores the case of every alphabet on SQLite too.
         games = games.where(Game.note != "", Game.note.regexp_match("(?i)" + re.escape(word)))

@@ -6,10 +6,11 @@ from random import Random
 from sqlalchemy import insert
 
 from ..families.roster import find_or_add_player
+from ..games.cups import CupRecord, take_in_cups
 from ..games.record import record_hand
 from ..games.start import start_game
 from ..games.summary import game_summary, seat_summary
-from ..models import Change, Family, Game, Hand, Seat, db, now
+from ..models import Change, Cup, Family, Game, Hand, Seat, db, now
 from ..models.base import Base, Json, new_id
 from ..rules.editions import CLASSIC
 from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent
@@ -58,10 +59,13 @@ def fill_family(family: Family, count: int, seed: int = 0, *, rules: Rules | Non
         players = [find_or_add_player(family, name) for name in PLAYERS]
         db.session.flush()
         ids = {name: player.id for name, player in zip(PLAYERS, players, strict=True)}
+        years = range((last - gap * count).year, last.year + 1)
+        made = take_in_cups(family, [CupRecord(f"Camping {year}") for year in years])
+        cups = dict(zip(years, made.values(), strict=True))
         for first in range(0, count, _BATCH):
             rows: _Rows = {Game: [], Seat: [], Hand: [], Change: []}
             for number in range(first, min(first + _BATCH, count)):
-                _add_game(rows, rng, family, ids, last - gap * (count - 1 - number), rules)
+                _add_game(rows, rng, family, ids, cups, last - gap * (count - 1 - number), rules)
             for model, batch in rows.items():
                 if batch:
                     db.session.execute(insert(Base.metadata.tables[model.__tablename__]), batch)
@@ -79,7 +83,13 @@ def start_sample_game(family: Family, seed: int = 0, hands: int = 6) -> Game:
 
 
 def _add_game(
-    rows: _Rows, rng: Random, family: Family, ids: dict[str, int], started: datetime, rules: Rules | None
+    rows: _Rows,
+    rng: Random,
+    family: Family,
+    ids: dict[str, int],
+    cups: dict[int, Cup],
+    started: datetime,
+    rules: Rules | None,
 ) -> None:
     keenest = sorted(PLAYERS, key=lambda name: rng.expovariate(PLAYERS[name][1]))
     names = keenest[: rng.choice((2, 3, 3, 4, 4, 4, 4, 5, 5, 6))]
@@ -93,7 +103,7 @@ def _add_game(
             "started_at": started,
             "ended_at": started + timedelta(minutes=5 * len(events)),
             "place": (place := rng.choice(_PLACES)),
-            "cup": f"Camping {started.year}" if place == _PLACES[-1] else "",
+            "cup_id": cups[started.year].id if place == _PLACES[-1] else None,
             "version": len(events) + 1,
             "revision": len(events) + 1,
             **game_summary(state),

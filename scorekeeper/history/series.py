@@ -14,6 +14,8 @@ from ..rules.state import Status
 
 #: The most from the start of one game to the start of the next. A long game takes three hours.
 EVENING = timedelta(hours=6)
+#: A game from a sheet, another app or memory is part of no evening, whatever time it was given.
+_SCORED_HERE = ~Game.zoneless & Game.fingerprint.is_(None)
 
 
 class Series(NamedTuple):
@@ -39,17 +41,15 @@ def _earlier_winners(game: Game) -> list[list[int]]:
     It goes back to the game's first match, then to what any of its players began within an `EVENING`
     before that, and so on from there.
     """
+    scored_here = not (game.zoneless or game.fingerprint)
     players = [seat.player_id for seat in game.seats if not seat.late]
     earlier = (
         select(Game.series, Game.id, Game.started_at, Seat.player_id, Seat.won)
         .join(Game.seats)
         .where(Game.deleted_at.is_(None), Game.status == Status.FINISHED.value)
     )
-    # The midday of a game with only a date says nothing about an evening that was scored here.
     # Adding nought keeps SQLite from going through all the seats that these players ever had.
-    related = earlier.where(
-        Game.family_id == game.family_id, Game.zoneless == game.zoneless, (Seat.player_id + 0).in_(players)
-    )
+    related = earlier.where(Game.family_id == game.family_id, _SCORED_HERE, (Seat.player_id + 0).in_(players))
     winners, first = defaultdict[str, list[int]](list), game.started_at
     known, new = set[str](), {game.series}
     while new:
@@ -58,5 +58,5 @@ def _earlier_winners(game: Game) -> list[list[int]]:
             winners[row.id] += [row.player_id] if row.won else []
             first = min(first, row.started_at)
         before = related.where(Game.started_at >= first - EVENING, Game.started_at < first)
-        new = set(db.session.scalars(before)) - known
+        new = set(db.session.scalars(before)) - known if scored_here else set()
     return list(winners.values())

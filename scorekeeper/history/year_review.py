@@ -7,7 +7,6 @@ from datetime import date
 from ..families.names import name_key
 from ..models import Family, Game, db
 from ..models.game import minutes_between
-from ..rules.state import Status
 from .game_list import games_in
 from .past_games import Ledger
 from .records import Record, records_in
@@ -52,8 +51,9 @@ def year_review(family: Family, ledger: Ledger, scope: Scope) -> YearReview | No
             own.phases_laid += sum(figures.lays)
             own.outs += figures.outs
     # The ledger has neither places nor lengths.
-    query = games_in(family, scope).where(Game.status == Status.FINISHED.value)
-    rows = db.session.execute(query.with_only_columns(Game.place, Game.started_at, Game.ended_at)).all()
+    query = games_in(family, scope).with_only_columns(Game.id, Game.place, Game.started_at, Game.ended_at)
+    counted = {game.id for game in games}
+    rows = [row for row in db.session.execute(query) if row.id in counted]
     places = Counter(name_key(row.place) for row in rows if row.place).most_common(1)
     spelt = {name_key(row.place): row.place for row in rows if row.place}
     return YearReview(

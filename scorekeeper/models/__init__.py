@@ -2,12 +2,13 @@
 
 from . import marking
 from .base import db, now
-from .family import Family, Import, Player, ReplacedGame, RuleSet
+from .family import Cup, Family, Import, Player, ReplacedGame, RuleSet
 from .game import Game, Seat, Whereabouts
 from .play import Change, DraftEntry, Hand, LogEntry, Receipt
 
 __all__ = [
     "Change",
+    "Cup",
     "DraftEntry",
     "Family",
     "Game",

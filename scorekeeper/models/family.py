@@ -46,6 +46,26 @@ class Player(Base):
     identities: Mapped[tuple[str, ...]] = mapped_column(default=lambda: (new_id(),), server_default="")
 
 
+class Cup(Base):
+    """Games that count together under a name, such as "Summer at the lake"."""
+
+    __tablename__ = "cup"
+    __table_args__ = (UniqueConstraint("family_id", "name_key"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    family_id: Mapped[str] = mapped_column(ForeignKey("family.id", ondelete="CASCADE"))
+    name: Mapped[str]
+    name_key: Mapped[str]
+    #: Random ids by which files know it under any name, as they know a player.
+    identities: Mapped[tuple[str, ...]] = mapped_column(default=lambda: (new_id(),))
+    #: How often it was awarded or reopened. Of two copies, the one with more has the later word.
+    decisions: Mapped[int] = mapped_column(default=0)
+
+    @property
+    def awarded(self) -> bool:
+        return self.decisions % 2 == 1
+
+
 class RuleSet(Base):
     """Rules saved under a name. A game copies them, so changing these changes no game."""
 

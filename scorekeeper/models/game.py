@@ -8,7 +8,7 @@ from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from .base import Base, Json, new_id, new_key, new_mark, now
-from .family import Family, Player
+from .family import Cup, Family, Player
 from .play import Change, DraftEntry, Hand
 
 _OWNED = "all, delete-orphan"
@@ -36,7 +36,7 @@ class Game(Base):
         Index(None, "family_id", "deleted_at", "status", "started_at"),
         Index(None, "family_id", "deleted_at", "rules_key", "started_at", "id"),
         Index(None, "family_id", "deleted_at", "place", "started_at", "id"),
-        Index(None, "family_id", "deleted_at", "cup", "started_at", "id"),
+        Index(None, "family_id", "deleted_at", "cup_id", "started_at", "id"),
         Index(None, "family_id", "uuid"),
         Index(None, "family_id", "fingerprint"),
         Index(None, "series", "round"),
@@ -52,13 +52,13 @@ class Game(Base):
     started_at: Mapped[datetime] = mapped_column(default=now)
     #: `started_at` is a date from a sheet or a calendar, and shows the same in every time zone.
     zoneless: Mapped[bool] = mapped_column(default=False)
+    #: Its file gave no date, so `started_at` is only when it was imported.
+    undated: Mapped[bool] = mapped_column(default=False, server_default=false())
     ended_at: Mapped[datetime | None]
     deleted_at: Mapped[datetime | None]
     place: Mapped[str] = mapped_column(default="")
     note: Mapped[str] = mapped_column(default="")
-    #: A cup is the games that have its name. It is awarded while one of them `ends_cup`.
-    cup: Mapped[str] = mapped_column(default="", server_default="")
-    ends_cup: Mapped[bool] = mapped_column(default=False, server_default=false())
+    cup_id: Mapped[str | None] = mapped_column(ForeignKey("cup.id", ondelete="SET NULL"), index=True)
     import_id: Mapped[int | None] = mapped_column(
         ForeignKey("import_batch.id", ondelete="SET NULL"), index=True
     )
@@ -100,6 +100,7 @@ class Game(Base):
     stats: Mapped[Json | None]
 
     family: Mapped[Family] = relationship()
+    cup: Mapped[Cup | None] = relationship()
     seats: Mapped[list["Seat"]] = relationship(cascade=_OWNED, passive_deletes=True, order_by="Seat.number")
     hands: Mapped[list[Hand]] = relationship(cascade=_OWNED, passive_deletes=True, order_by=Hand.position)
     changes: Mapped[list[Change]] = relationship(
@@ -110,6 +111,10 @@ class Game(Base):
     @property
     def minutes(self) -> int:
         return minutes_between(self.started_at, self.ended_at)
+
+    @property
+    def cup_name(self) -> str:
+        return self.cup.name if self.cup else ""
 
     def seat_of(self, player_id: int | None) -> int | None:
         """Return the number of the player's seat, if they ever had one in this game."""

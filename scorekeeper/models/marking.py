@@ -18,7 +18,7 @@ from .play import Change, DraftEntry, Hand
 MAX_MARKS = 1000
 #: What an export holds of a game, and can be edited.
 _CONTENT = (
-    *("started_at", "zoneless", "deleted_at", "place", "note", "cup", "ends_cup", "skipped"),
+    *("started_at", "zoneless", "undated", "deleted_at", "place", "note", "cup", "skipped"),
     *("seats", "hands", "changes", "draft"),
 )
 _mark_of_transaction = WeakKeyDictionary[object, str]()

@@ -10,6 +10,7 @@ from babel.numbers import get_decimal_symbol
 from flask import Flask, has_request_context, request, session
 from flask_babel import Babel
 
+from ..rules.problems import quote, refuse
 from ..wording.catalogues import LANGUAGES, Catalogues
 
 
@@ -54,6 +55,13 @@ def csv_separator() -> str:
 
 
 def viewer_zone() -> tzinfo:
-    """Return the time zone from the cookie that the pages' script sets, or UTC."""
-    name = request.cookies.get("zone", "") if has_request_context() else ""
-    return pytz.timezone(name) if name in pytz.all_timezones_set else pytz.utc
+    """Return the time zone that an API call names, or else the one that the pages' script noted, or UTC."""
+    if not has_request_context():
+        return pytz.utc
+    asked = request.args.get("zone") if request.path.startswith("/api/") else None
+    name = asked or request.cookies.get("zone", "")
+    if name in pytz.all_timezones_set:
+        return pytz.timezone(name)
+    if asked:
+        raise refuse("unknown_zone", field="zone", text=quote(asked))
+    return pytz.utc

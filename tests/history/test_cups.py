@@ -1,3 +1,4 @@
+import json
 import re
 from datetime import timedelta
 
@@ -6,6 +7,7 @@ import pytest
 from scorekeeper.models import Game, db, now
 from tests.exchange.files import import_file
 from tests.history.story import date_at
+from tests.history.test_review import cards
 from tests.support.clients import Api, Visitor, words
 
 LAKE = "Summer at the lake"
@@ -132,3 +134,68 @@ def test_ticks_outlast_a_look_at_older_games(api, member, monkeypatch):
     offered = re.findall(r'name="game" value="(\w+)"', second.text)
     assert offered == [older["id"], newer["id"]] and api.game(newer)["cup"] is None
     assert "2 games" in words(member.post(path, {"game": offered}))
+
+
+def export_of(api):
+    return api.call("GET", "/export").data
+
+
+def test_binning_its_last_game_leaves_the_award(api, member):
+    api.play(start(api), (0, 50, 60))
+    last = api.play(start(api), (0, 50, 60))
+    member.post(f"/history/cups/award?name={LAKE}")
+    member.post(f"/games/{last['id']}/delete")
+    assert "Dad won the cup" in words(member.get(PAGE))
+
+
+def test_two_spellings_stay_one_cup_after_the_bin_and_an_import(app, api, member):
+    binned = api.play(start(api, "Summer Cup"), (0, 50, 60))
+    member.post(f"/games/{binned['id']}/delete")
+    api.play(start(api, "summer cup"), (0, 50, 60))
+    member.post(f"/games/{binned['id']}/restore")
+    other = Api(app, "Others")
+    other.play(start(other, "SUMMER CUP"), (0, 50, 60))
+    import_file(api, export_of(other))
+    assert "Summer Cup Dad leads · 3 games D New cup" in words(member.get("/history/cups"))
+
+
+def test_a_renamed_cup_is_known_and_takes_an_award_that_undoing_takes_back(app, api, member):
+    api.play(start(api), (0, 50, 60))
+    other = Api(app, "Others")
+    import_file(other, export_of(api))
+    member.post(PAGE, {"new_name": "Lake"})
+    other.play(start(other), (0, 50, 60))
+    Visitor(app, other.link).post(f"/history/cups/award?name={LAKE}")
+    imported = import_file(api, export_of(other))
+    assert "Lake Dad won the cup · 2 games D New cup" in words(member.get("/history/cups"))
+    api.call("DELETE", f"/imports/{imported['id']}")
+    assert "Lake Dad leads · 1 game D New cup" in words(member.get("/history/cups"))
+
+
+def test_an_export_that_has_only_names_keeps_its_award(app, api, member):
+    for _ in range(2):
+        api.play(start(api), (0, 50, 60))
+    document = api.call("GET", "/export").json
+    for game in document["games"]:
+        del game["cup_identities"]
+    document["games"][1] |= {"cup": LAKE.upper(), "ends_cup": True}
+    other = Api(app, "Others")
+    import_file(other, json.dumps(document))
+    assert f"{LAKE} Dad won the cup · 2 games" in words(Visitor(app, other.link).get("/history/cups"))
+
+
+def test_the_name_of_a_cup_without_games_is_free_again(api, member):
+    game = api.play(start(api), (0, 50, 60))
+    member.post(f"/history/cups/award?name={LAKE}")
+    member.post(f"/games/{game['id']}/details", {"date": game["started_at"][:10], "cup": ""})
+    api.play(start(api), (0, 50, 60))
+    assert "Dad leads" in words(member.get(PAGE))
+
+
+def test_an_abandoned_game_is_in_no_line_of_a_cup_or_a_year(api, member):
+    api.play(start(api), (0, 50, 60))
+    pages = [PAGE, "/history/cups", "/history/review"]
+    before = [words(member.get(page)) + str(cards(member.get(page))) for page in pages]
+    member.post(f"/games/{start(api)['id']}/abandon", {"confirmed": "1"})
+    assert api.call("GET", "/games").json["games"][0]["status"] == "abandoned"
+    assert [words(member.get(page)) + str(cards(member.get(page))) for page in pages] == before

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from scorekeeper.games import seats
+from scorekeeper.games.cups import set_cup
 from scorekeeper.history import game_list
 from scorekeeper.history.sample import fill_family
 from scorekeeper.models import Family, Game, db
@@ -57,8 +58,9 @@ def test_games_are_found_by_place_cup_and_note(app, member, told):
             ("tiebreak", "Home", "Winter", "The dog slept"),
         ]:
             game = db.session.get(Game, told[name])
-            game.place, game.cup, game.note = place, cup, note
-        db.session.commit()
+            set_cup(game, cup)
+            game.place, game.note = place, note
+            db.session.commit()
     assert [place.lower() for place in options(member.get("/history"), "place")] == ["cabin", "home"]
     for query, found in [
         ({"place": "CABIN"}, ["shared", "comeback"]),

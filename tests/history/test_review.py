@@ -45,3 +45,9 @@ def test_nobodys_card_says_that_they_won_nothing(api, member):
     api.play(api.start("Dad", "Lily", phases=[1]), (0, 60))
     assert list(cards(member.get("/history/review")).values())[-1].startswith("Lily. 1 game. 60 Lowest total")
     assert "No game was finished in 1999" in words(member.get("/history/review?year=1999"))
+
+
+def test_phases_laid_in_any_order_count_as_completed(api, member):
+    game = api.start("Ann", "Ben", phases=[1, 2], progress="any_order")
+    api.play(game, ({"out": True, "phase": 2}, 60), ({"out": True, "phase": 1}, 60))
+    assert "2 phases completed" in str(cards(member.get("/history/review")))

@@ -115,3 +115,21 @@ def test_the_first_releases_games_get_their_next_hand_and_their_order(make_app, 
     for was in known:
         assert games[was["id"]].next_hand == was["next_hand"]
         assert games[was["id"]].started_at.isoformat().startswith(was["started_at"])
+
+
+def test_two_spellings_of_a_cup_become_one_and_an_undated_import_is_told(make_app, tmp_path):
+    (tmp_path / "data").mkdir()
+    file = shutil.copy(RELEASED / "0006.db", tmp_path / "data" / "scorekeeper.db")
+    with closing(sqlite3.connect(file)) as old, old:
+        old.execute("UPDATE game SET cup = 'WINTER'")
+        old.execute("UPDATE game SET cup = 'Winter', ends_cup = 1 WHERE status = 'finished'")
+        old.execute("UPDATE game SET cup = 'Summer' WHERE status = 'tiebreak'")
+        imported = "(SELECT created_at FROM import_batch WHERE id = import_id)"
+        old.execute(f"UPDATE game SET zoneless = 0, started_at = {imported} WHERE fingerprint IS NOT NULL")
+    with make_app().app_context():
+        games = db.session.query(Game).all()
+        assert {(game.cup.name_key, game.cup.awarded) for game in games} == {
+            ("summer", False),
+            ("winter", True),
+        }
+        assert [game.reason for game in games if game.undated] == ["remembered"]

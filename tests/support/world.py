@@ -9,6 +9,7 @@ from urllib.parse import urljoin, urlsplit
 from sqlalchemy import select
 
 from scorekeeper.games import seats
+from scorekeeper.games.cups import set_awarded, set_cup
 from scorekeeper.games.drafts import enter_draft
 from scorekeeper.models import Family, Game, Import, Player, RuleSet, db
 from scorekeeper.rules.editions import CLASSIC
@@ -58,11 +59,11 @@ class World:
             game = db.session.get(Game, playing["id"])
             seats.join(game, f"Dee{mark}")
             enter_draft(game, {1: {"cards": "2 5"}}, after=2)
+            for name, cup in [("tied", "Summer"), ("finished", "Winter")]:
+                set_cup(db.session.get(Game, self.games[name]["id"]), f"{cup}{mark}")
+            set_awarded(game.family, f"Winter{mark}", True)
             for row in db.session.scalars(select(Game).filter_by(family_id=api.id)):
                 row.place, row.note = f"Kitchen{mark}", f"Note{mark}"
-            db.session.get(Game, self.games["tied"]["id"]).cup = f"Summer{mark}"
-            finished = db.session.get(Game, self.games["finished"]["id"])
-            finished.cup, finished.ends_cup = f"Winter{mark}", True
             rule_set = RuleSet(family_id=api.id, name=f"Ours{mark}", rules=CLASSIC.to_dict())
             batch = Import(family_id=api.id, filename=f"old{mark}.csv")
             db.session.add_all([rule_set, batch])

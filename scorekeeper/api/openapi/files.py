@@ -19,6 +19,7 @@ _UPLOAD = object_of(
         "rules": described(STRING, "An edition, or `Rules` as JSON"),
     },
 ) | {"additionalProperties": described(STRING, "The answer to a problem, under that problem's `field`")}
+_ZONE = parameter("zone", described(STRING, "The time zone of dates; by default UTC"), "America/Los_Angeles")
 _OBJECTS = array_of({"type": "object"})
 _SHEET = "Hand,Ann,Ben\n1,0,15\n2,60,0\n"
 _PAST_IMPORT = object_of(id=INTEGER, filename=STRING, created_at=STRING, games=INTEGER)
@@ -59,7 +60,7 @@ SCHEMAS = {
 
 def _download(route: str, name: str, summary: str, formats: tuple[str, ...], *query: Json) -> Operation:
     format = parameter("format", enum(formats), formats[0])
-    download = operation(route, name, summary, {200: ("The file", {})}, query=[*query, format])
+    download = operation(route, name, summary, {200: ("The file", {})}, query=[*query, format, _ZONE])
     download.description["responses"]["200"]["content"] = {
         MEDIA_TYPES[kind]: {"schema": ref("Export") if kind == "json" else {}}
         for kind in ((*formats, "zip") if "json" in formats else formats)
@@ -74,7 +75,7 @@ OPERATIONS = [
         "Import a score sheet, another app's file or an export: all of it or nothing",
         {201: ("Saved", ref("Imported")), 200: ("What would be saved", ref("Imported"))},
         {"multipart/form-data": {"schema": _UPLOAD, "example": {"file": _SHEET}}},
-        [parameter("dry_run", enum(["0", "1", "false", "true"]), "1")],
+        [parameter("dry_run", enum(["0", "1", "false", "true"]), "1"), _ZONE],
     ),
     operation(
         "GET /imports",

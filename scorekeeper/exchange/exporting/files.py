@@ -58,7 +58,7 @@ class ExportStyle:
 
 def export_family(family: Family, format: str, style: ExportStyle) -> list[ExportFile]:
     if format == "json":
-        files = json_files(*json_parts(family))
+        files = json_files(*json_parts(family, zone=style.zone))
     else:
         tables = (table for batch in _batches(family, Game.deleted_at.is_(None)) for table in batch)
         files = list((_csv_parts if format == "csv" else _xlsx_parts)(tables, style))
@@ -91,7 +91,9 @@ def export_game(game: Game, format: str, style: ExportStyle) -> ExportFile:
     return ExportFile(f"phase-10-{day}.{format}", data)
 
 
-def json_parts(family: Family, *only: ColumnElement[bool]) -> tuple[Json, list[list[bytes]]]:
+def json_parts(
+    family: Family, *only: ColumnElement[bool], zone: tzinfo = UTC
+) -> tuple[Json, list[list[bytes]]]:
     """Return the head that each part repeats, and each part's games: all, or `only` those that match."""
     series = select(Game.series, Game.uuid).where(Game.family_id == family.id).order_by(Game.round.desc())
     began_with = {row.series: row.uuid for row in db.session.execute(series)}
@@ -102,7 +104,7 @@ def json_parts(family: Family, *only: ColumnElement[bool]) -> tuple[Json, list[l
         for entry in db.session.scalars(logged.order_by(LogEntry.id)):
             logs[entry.game_id].append(entry)
         for table in batch:
-            game, described = table.game, describe_game(table)
+            game, described = table.game, describe_game(table, zone)
             extras = describe_extras(table, described, logs[game.id], began_with.get(game.series))
             games.append(write_game(described | extras))
     head = document_head(family)

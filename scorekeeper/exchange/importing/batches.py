@@ -6,7 +6,7 @@ from ...errors import Missing
 from ...families.roster import roster
 from ...families.rule_sets import rule_sets
 from ...games.bin import delete_game
-from ...models import Family, Game, Import, Player, ReplacedGame, Seat, db
+from ...models import Cup, Family, Game, Import, Player, ReplacedGame, Seat, db
 from ...rules.problems import Problem
 from ...storage.transactions import writing
 from .database_rows import UNTOUCHED
@@ -93,6 +93,9 @@ def _forget_what_was_learnt(family: Family, batch: Import) -> None:
     for player in roster(family, retired=True):
         if player.id not in new_players:
             player.identities = tuple(own for own in player.identities if own not in learnt)
+    for cup_id, (before, after) in added.get("cups", {}).items():
+        if (cup := db.session.get(Cup, cup_id)) and cup.decisions == after:
+            cup.decisions = before
     for game_id, marks in added.get("kept", {}).items():
         if game := db.session.get(Game, game_id):
             game.marks = tuple(mark for mark in game.marks if mark not in marks) or game.marks

@@ -53,7 +53,7 @@ def same_content(one: IncomingGame, other: IncomingGame) -> bool:
         return (
             *(len(game.names), game.late, game.dealer, game.rules, game.events, game.undone),
             *(game.started_at, game.place, game.note, bool(game.deleted_at), game.draft, game.skipped),
-            *(game.cup, game.ends_cup),
+            *(game.undated, game.cup and (game.cup.name, game.cup.decisions)),
         )
 
     return content(one) == content(other)

@@ -7,8 +7,9 @@ from uuid import uuid4
 
 from sqlalchemy import insert
 
+from ...games.cups import CupRecord, take_in_cups
 from ...games.summary import game_summary, seat_summary
-from ...models import Change, DraftEntry, Game, Hand, LogEntry, Seat, Whereabouts, db
+from ...models import Change, DraftEntry, Family, Game, Hand, LogEntry, Seat, Whereabouts, db
 from ...models.base import Base, Json, new_id, new_key, new_mark
 from ...models.marking import joined_marks
 from ...rules.events import ChangeEvent, HandEvent
@@ -23,7 +24,7 @@ _GAMES_PER_INSERT = 500
 
 @dataclass(frozen=True, slots=True)
 class GameRows:
-    """The rows of one game. Its own lacks the import's id, and its seats lack their players'."""
+    """The rows of one game. They lack the ids of the import, the cup and the players."""
 
     id: str
     #: Its uuid and fingerprint, by which a duplicate is known.
@@ -32,6 +33,7 @@ class GameRows:
     game: Json
     seats: Sequence[Json]
     others: Mapping[type[Base], Sequence[Json]]
+    cup: CupRecord | None
 
 
 class RowBuilder:
@@ -61,8 +63,7 @@ class RowBuilder:
             "deleted_at": record.deleted_at,
             "place": record.place,
             "note": record.note,
-            "cup": record.cup,
-            "ends_cup": record.ends_cup,
+            "undated": record.undated,
             "marks": record.marks if unaltered else joined_marks(record.marks, [new_mark()]),
             "whereabouts": Whereabouts.ELSEWHERE if record.stored_elsewhere else Whereabouts.ONLY_HERE,
             "version": UNTOUCHED,
@@ -89,7 +90,7 @@ class RowBuilder:
         tables = {Hand: hands, Change: changes, DraftEntry: draft, LogEntry: log}
         others = {model: rows for model, rows in tables.items() if rows}
         keys = [key for key in (record.uuid, record.fingerprint) if key]
-        return GameRows(found.id, keys, found.names, game, seats, others)
+        return GameRows(found.id, keys, found.names, game, seats, others, record.cup)
 
     def insert(
         self,
@@ -137,6 +138,13 @@ def _drop_derived_phases(found: CheckedGame, hands: Sequence[Json]) -> Sequence[
         return entry | dict.fromkeys(same, entered.get(hand_id))
 
     return [as_entered(entry) for entry in record.log]
+
+
+def place_in_cups(family: Family, games: Sequence[GameRows]) -> None:
+    """Give the games' rows the ids of their cups, which are added where new. Call it inside `writing`."""
+    cups = take_in_cups(family, dict.fromkeys(rows.cup for rows in games if rows.cup))
+    for rows in games:
+        rows.game["cup_id"] = rows.cup and cups[rows.cup].id
 
 
 def insert_rows(tables: Mapping[type[Base], Sequence[Json]]) -> None:

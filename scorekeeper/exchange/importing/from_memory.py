@@ -1,12 +1,12 @@
 """A past game of which the result is remembered, but not its hands."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, tzinfo
 
 from ...families.names import clean_names, clean_text
 from ...games.details import MAX_NOTE, MAX_PLACE
-from ...games.start_times import MIDDAY
-from ...models import Family, now
+from ...games.start_times import MIDDAY, today
+from ...models import Family
 from ...rules.problems import refuse
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 from .choices import Choices
@@ -19,6 +19,7 @@ from .saving import ImportResult, import_games
 def import_from_memory(
     family: Family,
     day: date,
+    zone: tzinfo,
     names: Sequence[str],
     totals: Sequence[int],
     winners: Sequence[int],
@@ -30,13 +31,12 @@ def import_from_memory(
 
     `phases` has how many each player completed. With them and no `winners`, the lowest finisher wins.
     """
-    # Somewhere it is tomorrow already.
-    if day > now().date() + timedelta(days=1):
+    if day > today(zone):
         raise refuse("date_ahead", day=day)
     names = clean_names(names)
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))
-    reading, start = Reading(Choices()), datetime.combine(day, MIDDAY)
+    reading, start = Reading(Choices(), zone=zone), datetime.combine(day, MIDDAY)
     rules = reading.choices.rules_for(len(names))
     finishers = {seat: totals[seat] for seat, done in enumerate(phases) if done == len(rules.phases)}
     lowest = [seat for seat, total in finishers.items() if total == min(finishers.values())]

@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from ...families.names import name_key
+from ...games.cups import CupRecord
 from ...models.base import Json
 from ...rules.events import ChangeEvent, ChangeKind, Event
 from ...rules.replay import replay_game
@@ -75,8 +76,9 @@ class IncomingGame:
     marks: tuple[str, ...] = ()
     #: It is stored somewhere else just like this: it comes from an export, and the import alters nothing.
     stored_elsewhere: bool = False
-    cup: str = ""
-    ends_cup: bool = False
+    cup: CupRecord | None = None
+    #: As `Game.undated`.
+    undated: bool = False
 
     # Only score sheets know this.
     cell_of: Callable[[int, int], SourceCell | None] = field(default=lambda hand, seat: None, compare=False)

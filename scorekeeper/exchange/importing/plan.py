@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -13,9 +13,9 @@ from sqlalchemy import and_, select
 from ...errors import conflict
 from ...families.names import name_key
 from ...families.roster import roster
-from ...games.start_times import MIDDAY, StartTimes
+from ...games.start_times import MIDDAY, StartTimes, today
 from ...games.table import Table
-from ...models import Family, Game, Player, Seat, db, now
+from ...models import Cup, Family, Game, Player, Seat, db, now
 from ...models.base import new_id
 from ...rules.events import ChangeEvent, ChangeKind, Event
 from ...rules.problems import Refused, quote, refuse
@@ -76,9 +76,13 @@ class CheckedGame:
     def names_by_seat(self) -> dict[int, str]:
         return dict(enumerate(self.names))
 
+    def day(self, zone: tzinfo) -> date:
+        return (self.started_at if self.zoneless else self.started_at.astimezone(zone)).date()
+
     def table(self) -> Table:
         """Return the game as it would be once stored."""
         game = Game(id=self.id, version=1, started_at=self.started_at, zoneless=self.zoneless)
+        game.cup = self.record.cup and Cup(name=self.record.cup.name)
         players = {seat: Player(name=name) for seat, name in enumerate(self.names)}
         return Table(game, players, self.events, self.state)
 
@@ -292,6 +296,7 @@ class _Planner:
         if chosen and (start is None or chosen != start.date()):
             start, record.stored_elsewhere = datetime.combine(chosen, MIDDAY), False
             record.ended_at = None
+        record.undated = not chosen and (record.undated or start is None)
         if start is None:
             self.plan.undated += 1
             self.plan.dated_today += not duplicate
@@ -302,7 +307,7 @@ class _Planner:
             return start, zoneless
         # Exports and BG Stats files state the time, even if it is midday.
         if zoneless and start.time() == MIDDAY and self._reading.format not in ("export", "bgstats"):
-            return self._start_times.on(start.date()), True
+            return self._start_times.on(start.date(), self._reading.zone)
         return self._start_times.at(start, zoneless=zoneless), zoneless
 
     def _take_notes(self, found: CheckedGame) -> None:
@@ -321,8 +326,8 @@ class _Planner:
             self._rough_dates.add(rough.text)
             day = {"day": found.started_at.date()} if record.started_at else {}
             note("date_rough" if day else "date_unusable", rough.at, text=rough.text, **day)
-        if found.started_at > self._now + timedelta(days=2):
-            note("date_ahead", at, day=found.started_at.date())
+        if (day_played := found.day(self._reading.zone)) > today(self._reading.zone):
+            note("date_ahead", at, day=day_played)
         if state.reason is Reason.REMEMBERED and not state.winners:
             note("no_winner", record.at)
         if not state.ended:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
 from typing import Any, Literal
 
 from ...families.names import clean_text, name_key
@@ -63,6 +64,8 @@ class TooManyQuestions(Exception):
 class Reading:
     choices: Choices
     progress: ProgressCallback = lambda stage, done, of: None
+    #: The user's, which says what day it is.
+    zone: tzinfo = UTC
     format: Literal["sheet", "workbook", "bgstats", "phase10counter", "export"] = "sheet"
     encoding: str | None = None
     sheets: list[SheetReading] = field(default_factory=list)

@@ -27,7 +27,7 @@ from ...models.base import Base, Json, new_id
 from ...models.marking import joined_marks
 from ..formats.native.restore import restore_game
 from .copies import as_separate_game, describe_whole, stored_copy
-from .database_rows import GameRows, RowBuilder, insert_rows
+from .database_rows import GameRows, RowBuilder, insert_rows, place_in_cups
 from .locations import Location
 from .plan import CheckedGame
 
@@ -66,6 +66,7 @@ def put_back(family: Family, batch: Import) -> None:
         record = restore_game(replaced.before["game"], None, Location())
         players = _find_players(family, record.names, replaced.before["identities"])
         rows = builder.pack(CheckedGame.as_it_stands(game.id, record))
+        place_in_cups(family, [rows])
         _overwrite(game, rows, [player.id for player in players], whereabouts=replaced.before["whereabouts"])
 
 
@@ -74,6 +75,7 @@ def _copy_to_bin(game: Game, builder: RowBuilder) -> None:
     start = StartTimes(game.family_id).at(game.started_at, zoneless=game.zoneless)
     rows = builder.pack(replace(CheckedGame.as_it_stands(new_id(), record), started_at=start))
     players = {name: seat.player_id for name, seat in zip(record.names, game.seats, strict=True)}
+    rows.game["cup_id"] = game.cup_id
     builder.insert([rows], None, players, lambda done, of: None)
 
 

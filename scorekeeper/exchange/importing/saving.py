@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from sqlalchemy import select
+
 from ...errors import conflict
 from ...families.names import name_key
 from ...families.roster import PLAYER_COLOURS, roster
 from ...families.rule_sets import MAX_RULE_SETS, rule_sets, rules_of
 from ...games.quota import require_room
-from ...models import Family, Game, Import, Player, RuleSet, db
+from ...models import Cup, Family, Game, Import, Player, RuleSet, db
 from ...models.base import new_mark
 from ...models.marking import add_mark, joined_marks
 from ...settings import current_settings
 from ...storage.transactions import writing
 from ..sheets.grid import strip_invisible
 from .copies import CopyAge, age_of
-from .database_rows import GameRows, RowBuilder
+from .database_rows import GameRows, RowBuilder, place_in_cups
 from .identities import learn_identities
 from .plan import CheckedGame, ImportPlan, OtherCopy, StoredGame, make_plan, require_answers, stored_games
 from .reading import Reading
@@ -76,7 +78,12 @@ def import_games(
             for written, own in reading.identities.items()
             if plan.names.get(written) in players
         ]
+        cups = {
+            cup: cup.decisions for cup in db.session.scalars(select(Cup).where(Cup.family_id == family.id))
+        }
+        place_in_cups(family, [*games, *replacing])
         batch.added = {
+            "cups": {cup.id: [was, cup.decisions] for cup, was in cups.items() if was != cup.decisions},
             "players": [player.id for player in new_players],
             "rule_sets": {str(saved.id): [saved.name, saved.rules] for saved in new_rule_sets},
             "family_name": "" if family.name else reading.family_name,

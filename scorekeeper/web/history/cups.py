@@ -4,12 +4,10 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from ...access import Role, current_family, needs
-from ...errors import Missing
 from ...games import cups
 from ...games.listing import games_of, page_of
 from ...history.cup_standings import cup_standings
 from ...models import Family, Game, Player, db
-from ...rules.problems import Problem, quote
 from ...wording.standings import cup_words
 from ..fields import FlagField, ListField, TextField
 from ..forms import Form, form_status, redirect_to, refusals_on
@@ -42,9 +40,10 @@ class GamesForm(Form):
 class CupView:
     """A cup with its standings, as pages show it."""
 
-    def __init__(self, family: Family, cup: cups.Cup) -> None:
-        self.name, self.awarded, self.games = cup.name, cup.awarded, cup.games
-        standings = cup_standings(family, cup.name)
+    def __init__(self, family: Family, listed: cups.ListedCup) -> None:
+        cup = listed.cup
+        self.name, self.awarded, self.games = cup.name, cup.awarded, listed.games
+        standings = cup_standings(family, cup)
         self.rows = [(db.session.get_one(Player, row.player_id), row) for row in standings]
         self.leaders = [player for player, row in self.rows if row.place == 1]
         self.headline = cup_words([player.name for player in self.leaders], awarded=cup.awarded)
@@ -68,12 +67,13 @@ def page() -> ResponseReturnValue:
 @needs(Role.MEMBER)
 def cup() -> ResponseReturnValue:
     """Show a cup, and rename it."""
-    family, found = current_family(), _asked()
-    form = RenameForm(new_name=found.name)
+    family = current_family()
+    found = cups.require_cup(family, asked_cup())
+    form = RenameForm(new_name=found.cup.name)
     if form.is_submitted():
         with refusals_on(form.new_name):
-            return redirect_to(".cup", name=cups.rename_cup(family, found.name, form.new_name.data))
-    latest = db.session.scalars(games_of(family).where(Game.cup == found.name).limit(MOST_GAMES_SHOWN)).all()
+            return redirect_to(".cup", name=cups.rename_cup(family, found.cup.name, form.new_name.data))
+    latest = db.session.scalars(cups.games_in_cup(family, found.cup).limit(MOST_GAMES_SHOWN)).all()
     page = render_template("history/cups/cup.html", cup=CupView(family, found), games=latest, form=form)
     return page, form_status(form)
 
@@ -87,7 +87,7 @@ def games() -> ResponseReturnValue:
         with refusals_on(form):
             ids = [game_id for game_id in form.game.data if game_id.isascii() and game_id.isalnum()]
             return redirect_to(".cup", name=cups.add_to_cup(family, name, ids))
-    free, older = page_of(games_of(family).where(Game.cup == ""), PAGE_SIZE, form.before.data)
+    free, older = page_of(games_of(family).where(Game.cup_id.is_(None)), PAGE_SIZE, form.before.data)
     known = name in cups.cups_of(family)
     page = render_template(
         "history/cups/games.html", name=name, known=known, games=free, older=older, form=form
@@ -98,21 +98,14 @@ def games() -> ResponseReturnValue:
 @bp.post("/award")
 @needs(Role.MEMBER)
 def award() -> ResponseReturnValue:
-    name = _asked().name
-    cups.award_cup(current_family(), name)
+    name = asked_cup()
+    cups.set_awarded(current_family(), name, True)
     return redirect_to(".cup", name=name)
 
 
 @bp.post("/reopen")
 @needs(Role.MEMBER)
 def reopen() -> ResponseReturnValue:
-    name = _asked().name
-    cups.reopen_cup(current_family(), name)
-    return redirect_to(".cup", name=name)
-
-
-def _asked() -> cups.Cup:
     name = asked_cup()
-    if found := cups.cups_of(current_family()).get(name):
-        return found
-    raise Missing(Problem("no_such_cup", {"name": quote(name)}))
+    cups.set_awarded(current_family(), name, False)
+    return redirect_to(".cup", name=name)

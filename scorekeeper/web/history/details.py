@@ -73,4 +73,4 @@ def page(game: Game) -> ResponseReturnValue:
 def _stored(game: Game) -> dict[str, object]:
     stored = {"date": local_start(game).date().isoformat(), "place": game.place, "note": game.note}
     winners = [str(seat.number) for seat in game.seats if seat.won]
-    return {**stored, "cup": game.cup, "winner": winners if game.reason == Reason.REMEMBERED else []}
+    return {**stored, "cup": game.cup_name, "winner": winners if game.reason == Reason.REMEMBERED else []}

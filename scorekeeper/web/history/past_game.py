@@ -18,6 +18,7 @@ from ...history.game_list import places_listed
 from ...rules.editions import CLASSIC
 from ...rules.problems import Problem, quote
 from ...rules.ruleset import MAX_PLAYERS
+from ...serving.locale import viewer_zone
 from ...wording.problems import describe
 from ...wording.translate import _
 from ..fields import ListField, TextField, accepted_by
@@ -99,6 +100,7 @@ class PastGameForm(Form):
         return import_from_memory(
             current_family(),
             read_day(self.date.data),
+            viewer_zone(),
             names=[line.name for line in played],
             totals=[line.points or 0 for line in played],
             winners=[seat for seat, line in enumerate(played) if line.won],

@@ -7,12 +7,13 @@ from flask import Blueprint, Response, abort, render_template, request
 from flask_babel import format_date
 
 from ...access import Role, current_family, needs
+from ...games.start_times import today
 from ...history.past_games import Ledger, ledger_of
 from ...history.personal_bests import personal_bests
 from ...history.records import RecordKind
 from ...history.scope import Scope, years_played
 from ...history.year_review import PlayerYear, YearReview, year_review
-from ...models import Player, now
+from ...models import Player
 from ...serving.locale import viewer_zone
 from ...wording.history import best_title
 from ...wording.records import record_title
@@ -64,7 +65,7 @@ def drawing() -> Response:
 def _scope(ledger: Ledger) -> Scope:
     """Return the year asked for, or else the last in which a game was finished."""
     zone = viewer_zone()
-    return Scope(asked_scope().year or next(iter(years_played(ledger, zone)), now().year), zone)
+    return Scope(asked_scope().year or next(iter(years_played(ledger, zone)), today(zone).year), zone)
 
 
 def _cards(ledger: Ledger, scope: Scope) -> list[ReviewCard]:

@@ -47,7 +47,7 @@ def abandon(game: Game) -> ResponseReturnValue:
 def records(game: Game) -> str:
     """Show what the game meant for the crown, the family's records and its cup."""
     reigns = champions(game.family)
-    cup = cups_of(game.family).get(game.cup) if game.cup else None
+    cup = cups_of(game.family).get(game.cup_name) if game.cup else None
     won = {seat.player.name: reigns.get(seat.player_id) for seat in game.seats}
     crowned = {name: reign.wins for name, reign in won.items() if reign and reign.last_game == game.id}
     return render_template(

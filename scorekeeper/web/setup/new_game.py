@@ -135,7 +135,7 @@ def page() -> ResponseReturnValue:
 
 def _cups_offered(family: Family, chosen: str) -> list[str]:
     """Return the cups that are running, with the one chosen even if it is new."""
-    names = [cup.name for cup in cups_of(family).values() if cup.running][:MOST_CUPS]
+    names = [name for name, cup in cups_of(family).items() if cup.running][:MOST_CUPS]
     return [chosen, *names] if chosen and chosen not in names else names
 
 

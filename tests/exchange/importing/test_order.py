@@ -125,16 +125,6 @@ def test_all_figures_are_equal_after_export_and_import(app, api, member):
         assert figures(target) == before, format
 
 
-@pytest.mark.parametrize("hour", [8, 20])
-def test_a_game_dated_today_comes_between_those_scored_before_and_after(app, api, monkeypatch, hour):
-    entered = datetime(2024, 3, 9, hour, 30, tzinfo=UTC)
-    monkeypatch.setattr("scorekeeper.games.start_times.now", lambda: entered)
-    api.start()
-    with app.app_context():
-        db.session.execute(update(Game).values(started_at=entered.replace(minute=0)))
-        assert entered.replace(minute=0) < StartTimes(api.id).on(entered.date()) < entered
-
-
 def test_thousands_of_games_fit_in_the_last_second_of_a_day(family):
     times, late = StartTimes(family.id), datetime(2024, 3, 9, 23, 59, 59, tzinfo=UTC)
     starts = [times.at(late, zoneless=True) for _ in range(20_000)]

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 
 from ....games.table import Table
-from ....models import Change, Game, Hand, LogEntry
+from ....models import Change, Cup, Game, Hand, LogEntry
 from ....models.base import Json
 from ....rules.ruleset import OPTIONS
 from ....rules.state import GameState, PlayedChange, PlayedHand
 from ....storage.codec import dump_details
+from ...limits import MAX_IDENTITIES
 
 Names = Mapping[int, str]
 
@@ -25,12 +26,12 @@ def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> 
     return _without_defaults(
         uuid=game.uuid,
         started_at=start_time(game, zone).isoformat(),
+        undated=game.undated,
         ended_at=_iso(game.ended_at),
         deleted_at=_iso(game.deleted_at),
         place=game.place,
         note=game.note,
-        cup=game.cup,
-        ends_cup=game.ends_cup,
+        **_cup(game.cup),
         fingerprint=game.fingerprint,
         rules=describe_rules(game.first_rules),
         players=list(names.values()),
@@ -67,6 +68,17 @@ def describe_rules(stored: Json) -> Json:
 
 def start_time(game: Game, zone: tzinfo) -> datetime:
     return game.started_at.replace(tzinfo=None) if game.zoneless else game.started_at.astimezone(zone)
+
+
+def _cup(cup: Cup | None) -> Json:
+    if cup is None:
+        return {}
+    return {
+        "cup": cup.name,
+        "ends_cup": cup.awarded,
+        "cup_decisions": cup.decisions,
+        "cup_identities": cup.identities[-MAX_IDENTITIES:],
+    }
 
 
 def _rows(game: Game) -> list[Hand | Change]:

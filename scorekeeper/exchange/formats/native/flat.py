@@ -161,4 +161,5 @@ class _FlatReader:
         text = self.cell(line, "date")
         written = read_date(text)
         if text and not (written and record.started_at and record.started_at.date() in written[:2]):
+            record.undated = False
             record.started_at = self.calendar.of_cell(text, self._grid.spot(line, self._columns["date"]))

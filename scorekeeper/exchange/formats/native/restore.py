@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from ....families.names import clean_names, clean_text, name_key
-from ....games.cups import clean_cup_name
+from ....games.cups import CupRecord, clean_cup_name
 from ....games.entries import dump_entry, read_entry
 from ....games.head_starts import TOTALS
 from ....games.log import Action
@@ -27,7 +27,7 @@ from ....rules.ruleset import MAX_PHASES, MAX_PLAYERS, MIN_PLAYERS, Rules
 from ....storage.codec import dump_results, load_rules
 from ...importing.incoming import IncomingGame
 from ...importing.locations import Location
-from ...limits import MAX_NOTE, MAX_PLACE, SIGNED_TOTALS
+from ...limits import MAX_IDENTITIES, MAX_NOTE, MAX_PLACE, SIGNED_TOTALS
 from ..json_fields import expect_list, expect_object, within
 
 _PHASES = range(1, MAX_PHASES + 1)
@@ -96,8 +96,8 @@ def restore_game(data: Json, usual_rules: object, at: Location) -> IncomingGame:
         _moment("started_at", data.get("started_at")),
         place=clean_text("place", text("place", data.get("place") or ""), MAX_PLACE),
         note=clean_text("note", text("note", data.get("note") or ""), MAX_NOTE, lines=True),
-        cup=clean_cup_name(text("cup", data.get("cup") or "")),
-        ends_cup=switch("ends_cup", data.get("ends_cup", False)),
+        undated=switch("undated", data.get("undated", False)),
+        cup=_cup(data),
         dealer=seats.one(data.get("first_dealer") or names[0]),
         uuid=read_token("uuid", data.get("uuid")),
         fingerprint=read_token("fingerprint", data.get("fingerprint")),
@@ -131,6 +131,15 @@ def read_token(field: str, value: object) -> str | None:
     if value is not None and not re.fullmatch(r"[\w-]{1,64}", text(field, value), re.ASCII):
         raise refuse("expected_id", field=field, text=quote(value))
     return None if value is None else str(value).lower()
+
+
+def _cup(data: Json) -> CupRecord | None:
+    name = clean_cup_name(text("cup", data.get("cup") or ""))
+    listed = expect_list("cup_identities", data.get("cup_identities"), MAX_IDENTITIES)
+    identities = tuple(token for given in listed if (token := read_token("cup_identities", given)))
+    awarded = switch("ends_cup", data.get("ends_cup", False))
+    decisions = whole_number("cup_decisions", data.get("cup_decisions", int(awarded)), range(10**6))
+    return CupRecord(name, identities, decisions) if name else None
 
 
 def _marks(given: str) -> tuple[str, ...]:

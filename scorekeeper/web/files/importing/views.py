@@ -16,6 +16,7 @@ from ....exchange.limits import MAX_FILE, MEGABYTE, TooLarge
 from ....games.listing import games_of
 from ....models import Game, ReplacedGame, db
 from ....rules.problems import Problem, Refused
+from ....serving.locale import viewer_zone
 from ....serving.uploads import MAX_UPLOAD
 from ....settings import current_settings
 from ....wording.problems import describe
@@ -87,7 +88,7 @@ def _receive(form: UploadForm, *, save: bool) -> ResponseReturnValue:
 
 
 def _import_or_preview(form: UploadForm, upload: Upload, *, save: bool) -> ResponseReturnValue:
-    reading = Reading(form.choices.data)
+    reading = Reading(form.choices.data, zone=viewer_zone())
     if form.choices.dropped:
         reading.note("corrections_dropped")
     shown = Preview(upload, reading, list(form.choices.problems))
