@@ -8,7 +8,6 @@ from hashlib import sha256
 from flask import session
 from sqlalchemy import select
 
-from ..families.family import is_gone
 from ..games.links import Link, guests_may_score, secret_of
 from ..models import Family, Game, db
 from .roles import Role
@@ -44,9 +43,7 @@ def my_families() -> list[Family]:
     """Return the families that this browser is a member of, the preferred one first."""
     grants = dict(session.get("families", ()))
     found = db.session.scalars(select(Family).where(Family.id.in_(grants))) if grants else ()
-    families = [
-        family for family in found if grants[family.id] == _digest(family.key) and not is_gone(family)
-    ]
+    families = [family for family in found if grants[family.id] == _digest(family.key)]
     return sorted(families, key=lambda family: (family.id != session.get("family"), family.created_at))
 
 

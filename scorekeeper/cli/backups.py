@@ -42,10 +42,15 @@ def restore(file: Path | None) -> None:
         raise CannotStart(f"Name the backup to restore. {_describe_backups(folder)}")
     if not file.exists() and (folder / file).exists():
         file = folder / file
-    kept = restoring.restore(file, database, folder)
+    kept, links_returned = restoring.restore(file, database, folder)
     click.echo(f"Restored {file}")
     if kept:
         click.echo(f"What it replaced is kept in {kept}")
+    if links_returned:
+        click.echo(
+            "Today's links could not be read, so links have returned to what they were in the backup."
+            " Replace again any that was replaced since; `scorekeeper link` prints a family's."
+        )
     with create_app(settings).app_context():
         refresh_summaries()
         db.engine.dispose()

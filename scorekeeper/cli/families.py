@@ -4,7 +4,7 @@ import click
 from sqlalchemy import func, select
 
 from .. import create_app
-from ..families.family import create_family, is_gone, replace_family_key
+from ..families.family import create_family, replace_family_key
 from ..families.names import name_key
 from ..models import Family, Game, db
 from ..settings import CannotStart, current_settings
@@ -18,7 +18,7 @@ family_option = click.option(
 
 def find_family(wanted: str | None) -> Family:
     """Return the family with this id or name, by default the home or only one. Raises `CannotStart`."""
-    families = [family for family in db.session.scalars(select(Family)) if not is_gone(family)]
+    families = list(db.session.scalars(select(Family)))
     if wanted is None:
         found = [family for family in families if family.is_home] or families
     else:

@@ -1,5 +1,6 @@
 """`scorekeeper serve`."""
 
+import ctypes
 import errno
 import logging
 import os
@@ -18,7 +19,7 @@ from waitress.server import create_server
 from .. import create_app
 from ..families.family import family_by_key, home_family
 from ..models import db
-from ..serving.chores import finish_chores, start_check
+from ..serving.chores import finish_jobs, start_check
 from ..serving.startup import cannot_open
 from ..settings import CannotStart, Settings
 from ..web.history.warm_up import warm_up
@@ -77,7 +78,7 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
         max_request_body_size=256 * 1024 * 1024,
         clear_untrusted_proxy_headers=not settings.proxies,
     )
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _stop_cleanly(app)
     url = show_link(settings, key, host, port)
     click.echo(f"Data is kept in {settings.data_dir}. Press Ctrl+C to stop.")
     if sys.stdout.isatty() and _has_desktop():
@@ -87,8 +88,43 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
         if family := family_by_key(key):
             warm_up(family)
     start_check(app)
-    server.run()
-    finish_chores()
+    try:
+        server.run()
+    finally:
+        _wind_up(app)
+
+
+def _stop_cleanly(app: Flask) -> None:
+    """Wind up also when the system stops the server, or its terminal is closed."""
+    stopping = False
+
+    def stop(*_: object) -> None:
+        nonlocal stopping
+        # A closing terminal and its shell each send one, and the second must not cut the backup short.
+        if not stopping:
+            stopping = True
+            sys.exit()
+
+    signal.signal(signal.SIGTERM, stop)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, stop)
+
+        # Windows ends the process as soon as the handlers return, too soon for one of Python's signals.
+        @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
+        def on_console_event(event: int) -> bool:
+            if event not in (signal.CTRL_C_EVENT, signal.CTRL_BREAK_EVENT):
+                _wind_up(app)
+            return False
+
+        # The app keeps the handler from being collected.
+        app.extensions["console_handler"] = on_console_event
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(on_console_event, True)
+    elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # Under nohup it goes on.
+        signal.signal(signal.SIGHUP, stop)
+
+
+def _wind_up(app: Flask) -> None:
+    finish_jobs(app)
     with app.app_context():
         # Closing the last connection folds SQLite's log into the one file.
         db.engine.dispose()

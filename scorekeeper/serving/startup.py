@@ -14,10 +14,10 @@ from ..settings import CannotStart, Settings, current_settings, resource_folder
 from ..storage.backups import backups_folder, database_file, list_backups, schema_version
 from ..storage.damage import HOW_TO_RESTORE, DamagedDatabase, check_database
 from ..storage.engine import connect, is_damaged, is_disk_full, watch_file
-from ..storage.folder import DiskFull, preparing, stored_secret
+from ..storage.folder import DiskFull, make_private, preparing, stored_secret
 from ..storage.schema import migrate
 
-#: A database of more bytes would hold up the start, and is checked by a chore instead.
+#: A database of more bytes would hold up the start, and is checked in the background instead.
 CHECKED_AT_START = 10_000_000
 
 
@@ -41,6 +41,8 @@ def open_storage(app: Flask, settings: Settings) -> None:
             # A server that forks its workers after this must not share connections with them.
             db.engine.dispose()
         watch_file(db.engine)
+    if database:
+        make_private(database)
     if database and database.stat().st_size <= CHECKED_AT_START:
         try:
             check_database(database)

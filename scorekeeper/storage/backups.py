@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from datetime import datetime
 from enum import StrEnum
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from ..settings import CannotStart, Settings
@@ -22,10 +23,11 @@ class Occasion(StrEnum):
     DAILY = "daily"
     MIGRATION = "before-upgrade"
     RESTORE = "before-restore"
+    ERASURE = "before-erasing"
 
 
-#: How many of the newest are kept. Those that somebody asked for are never removed.
-KEPT = {Occasion.DAILY: 14, Occasion.MIGRATION: 5, Occasion.RESTORE: 5}
+#: How many of the newest are kept; of daily ones, each day's last. Manual ones are never removed.
+KEPT = {Occasion.DAILY: 14, Occasion.MIGRATION: 5, Occasion.RESTORE: 5, Occasion.ERASURE: 5}
 #: Of older daily backups, the first of each month stays for so many months, and that of each year for good.
 KEPT_MONTHS = 24
 UNFINISHED = ".unfinished-"
@@ -78,14 +80,11 @@ def _is_good(backup: Path, _size: int, _modified: int) -> bool:
 
 
 def last_good_backup(folder: Path) -> Path | None:
-    return next(filter(is_good, list_backups(folder)), None)
-
-
-def made_today(folder: Path, occasion: Occasion) -> bool:
-    """Return whether there is a good backup of this kind from earlier today."""
+    """Return the newest good backup. One dated ahead of the clock may be of any age, so it does not count."""
     now = _local_time()
-    today = list_backups(folder, f"{occasion}-{now:%Y-%m-%d}-")
-    return any(made_at(backup) <= now and is_good(backup) for backup in today)
+    return next(
+        (backup for backup in list_backups(folder) if made_at(backup) <= now and is_good(backup)), None
+    )
 
 
 def schema_version(file: Path) -> str | None:
@@ -129,12 +128,13 @@ def _thin_out(folder: Path, occasion: Occasion, newest: Path) -> None:
     earlier = [
         backup for backup in list_backups(folder, f"{occasion}-") if made_at(backup) <= made_at(newest)
     ]
-    if len(earlier) <= KEPT[occasion]:
-        return
     good = list(filter(is_good, earlier))
     kept = good[: KEPT[occasion]]
     if occasion is Occasion.DAILY:
-        kept += _first_of_each("%Y-%m", good)[:KEPT_MONTHS] + _first_of_each("%Y", good)
+        days = [next(copies) for _day, copies in groupby(good, lambda backup: made_at(backup).date())]
+        kept = (
+            days[: KEPT[occasion]] + _first_of_each("%Y-%m", days)[:KEPT_MONTHS] + _first_of_each("%Y", days)
+        )
     for surplus in set(good) - set(kept):
         surplus.unlink(missing_ok=True)
 

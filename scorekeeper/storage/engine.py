@@ -3,6 +3,8 @@
 import errno
 import os
 import sqlite3
+import time
+from contextlib import closing, suppress
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
@@ -108,6 +110,19 @@ def open_existing(database: Path) -> sqlite3.Connection:
     """Connect to an SQLite file without ever creating it."""
     mode = "rw" if os.access(database, os.W_OK) else "ro"
     return sqlite3.connect(f"{sqlite_uri(database.absolute())}?mode={mode}", uri=True, timeout=BUSY_SECONDS)
+
+
+def fold_in_log(database: Path) -> None:
+    """Move what SQLite's log holds into the database file, which people copy by itself. No save waits."""
+    # The backup that follows reports a database that is missing or damaged.
+    with suppress(sqlite3.Error), closing(open_existing(database)) as connection:
+        make_durable(connection)
+        # A reader that began before the last commit holds it back until that reader is done.
+        for _ in range(20):
+            busy, logged, moved = connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+            if not busy and moved == logged:
+                return
+            time.sleep(0.1)
 
 
 def sqlite_uri(path: PurePath) -> str:

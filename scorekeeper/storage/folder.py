@@ -40,6 +40,14 @@ def preparing(folder: Path) -> Iterator[None]:
         yield
 
 
+def make_private(database: Path) -> None:
+    """Let no other user read the database, which holds every key. New files beside it get its mode."""
+    for suffix in ("", "-wal", "-shm"):
+        # Some disks have no modes, and the file may be another user's.
+        with suppress(OSError):
+            Path(f"{database}{suffix}").chmod(0o600)
+
+
 def stored_secret(folder: Path) -> str:
     """Return the key that signs cookies. A new one is made if there is none, or if it is not text."""
     path = folder / "secret"

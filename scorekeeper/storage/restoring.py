@@ -6,6 +6,7 @@ import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import URL, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
@@ -18,9 +19,25 @@ from .engine import BUSY_SECONDS, is_damaged, make_durable, open_existing, set_u
 from .renumbering import highest_number, renumber
 from .schema import migrate
 
+#: For each table, what reads the secrets that links are made from, and what writes them.
+#: A game and its rematches share theirs.
+_SECRETS = {
+    "SELECT key, id FROM family": "UPDATE family SET key = ? WHERE id = ?",
+    "SELECT DISTINCT guest_secret, view_secret, series FROM game": (
+        "UPDATE game SET guest_secret = ?, view_secret = ? WHERE series = ?"
+    ),
+}
 
-def restore(backup: Path, database: Path, folder: Path) -> Path | None:
-    """Replace the database, and return the file in `folder` that keeps the old one, if there was one.
+
+class Restored(NamedTuple):
+    #: The file that keeps the old database, if there was one.
+    kept: Path | None
+    #: Links are the backup's again, because today's could not be read.
+    links_returned: bool
+
+
+def restore(backup: Path, database: Path, folder: Path) -> Restored:
+    """Replace the database, but for today's links. A copy of the old one is kept in `folder`.
 
     Raises `CannotStart`, having changed nothing, if the backup is damaged or cannot be put in place.
     """
@@ -34,11 +51,12 @@ def restore(backup: Path, database: Path, folder: Path) -> Path | None:
             copy_database(backup, ready, check=False)
             usable = _open_in_wal_mode(database)
             _prepare(ready, backup, folder.parent, above=highest_number(database) if usable else 0)
+            links_kept = usable and _copy_secrets(database, ready)
             kept = (_overwrite if usable else _replace_file)(ready, database, folder)
     except (OSError, sqlite3.Error) as error:
         raise CannotStart(f"Cannot restore {backup} ({cause_of(error)}); nothing was changed.") from None
     record_damage(database, False)
-    return kept
+    return Restored(kept, links_returned=not links_kept)
 
 
 def _check(backup: Path) -> None:
@@ -62,6 +80,18 @@ def _prepare(ready: Path, backup: Path, data_dir: Path, above: int) -> None:
             renumber(connection, data_dir, above)
     except DBAPIError as error:
         raise CannotStart(f"Cannot restore {backup} ({error.orig}); nothing was changed.") from None
+
+
+def _copy_secrets(database: Path, ready: Path) -> bool:
+    """Give the copy today's links, so that no replaced one opens again. Return whether all were read."""
+    complete = True
+    with closing(open_existing(database)) as live, closing(open_existing(ready)) as copy, copy:
+        for read, write in _SECRETS.items():
+            try:
+                copy.executemany(write, live.execute(read))
+            except sqlite3.DatabaseError:
+                complete = False
+    return complete
 
 
 def _open_in_wal_mode(database: Path) -> bool:

@@ -32,6 +32,7 @@ def writing(family: Family | None = None) -> Iterator[None]:
                 session.get(Family, family_id, with_for_update=True, populate_existing=True)
             yield
             session.commit()
+            session.info["committed"] = True
         except BaseException:
             session.rollback()
             raise

@@ -5,7 +5,9 @@ from sqlalchemy import func, select, update
 
 from scorekeeper.families import family
 from scorekeeper.models import Family, db, now
-from scorekeeper.serving.chores import finish_chores
+from scorekeeper.serving.chores import finish_jobs
+from scorekeeper.storage.damage import DamagedDatabase
+from tests.storage.files import scramble, sql
 from tests.support.clients import Api, Visitor, words
 
 YES = {"confirmed": "1"}
@@ -15,6 +17,19 @@ def deleted_ago(api, **time):
     with api.app.app_context():
         db.session.execute(update(Family).filter_by(id=api.id).values(deleted_at=now() - timedelta(**time)))
         db.session.commit()
+
+
+@pytest.fixture
+def run_on_days(app, monkeypatch):
+    """Runs the job that erases, with the clock so many days ahead each time."""
+
+    def run(*days):
+        for day in days:
+            monkeypatch.setattr(family, "now", lambda day=day: now() + timedelta(days=day))
+            with app.app_context():
+                family.erase_deleted_families()
+
+    return run
 
 
 def row_counts(app):
@@ -98,29 +113,57 @@ def test_deleting_asks_first_shuts_everything_and_can_be_taken_back(app, api, me
 
 @pytest.mark.both_databases
 def test_after_thirty_days_the_server_erases_that_family_and_no_other(
-    make_app, app, api, member, monkeypatch
+    make_app, app, api, member, monkeypatch, run_on_days
 ):
-    monkeypatch.setattr(family, "_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(family, "ERASED_AT_ONCE", 2)
     staying = Api(app)
     kept = staying.play(staying.start(), (0, 15, 25, 95), id="one")
     before = row_counts(app)
     for _ in range(5):
         api.play(api.start(), (0, 15, 25, 95), id="one")
-    deleted_ago(api, days=30, minutes=1)
-    assert member.post("/family/restore").status_code == 403
-    assert member.get(api.link).status_code == 404
+    member.post("/family/delete", YES)
+    run_on_days(*range(32))
+    assert row_counts(app)["game"] == 6
 
-    make_app(chores=True).test_client().get("/healthz")
-    finish_chores()
+    monkeypatch.setattr(family, "now", lambda: now() + timedelta(days=32))
+    serving = make_app(chores=True)
+    serving.test_client().get("/healthz")
+    finish_jobs(serving)
     assert row_counts(app) == {**before, "family": 1}
+    assert member.get(api.link).status_code == 404
     assert staying.game(kept) == kept
 
 
-def test_a_home_server_whose_family_was_erased_makes_a_new_one(app):
+@pytest.mark.parametrize("days", [[4000], [0, 4000, 4001, 4020], [4000, 1, 4002, 3]])
+def test_one_jump_of_the_clock_erases_nothing(app, api, member, run_on_days, days):
+    game = api.start()
+    member.post("/family/delete", YES)
+    run_on_days(*days)
+    with app.app_context():
+        family.home_family()
+    member.post("/family/restore")
+    assert api.game(game) == game
+
+
+def test_a_family_is_erased_only_once_a_good_backup_holds_it(app, api, member, run_on_days, tmp_path):
+    api.play(api.start(), (0, 15, 25, 95))
+    member.post("/family/delete", YES)
+    run_on_days(40, 80)
+    [backup] = (tmp_path / "data" / "backups").iterdir()
+    assert (row_counts(app)["hand"], sql(backup, "SELECT count(*) FROM hand")) == (0, [(1,)])
+
+    Visitor(app, Api(app).link).post("/family/delete", YES)
+    scramble(tmp_path / "data" / "scorekeeper.db", "receipt")
+    with pytest.raises(DamagedDatabase):
+        run_on_days(120, 160)
+    assert sql(tmp_path / "data" / "scorekeeper.db", "SELECT count(*) FROM family") == [(1,)]
+
+
+def test_a_home_server_whose_family_was_erased_makes_a_new_one(app, run_on_days):
     with app.app_context():
         first = family.home_family()
-        first_id = first.id
-        assert family.home_family().id == first_id
-        first.deleted_at = now() - timedelta(days=31)
-        db.session.commit()
-        assert family.home_family().id != first_id
+        assert family.home_family().id == first.id
+        family.delete_family(first)
+    run_on_days(40, 80)
+    with app.app_context():
+        assert family.home_family().id != first.id

@@ -2,22 +2,25 @@ import html
 import os
 import re
 import shutil
+import signal
 import sqlite3
 import threading
-from contextlib import closing
+import time
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from unittest.mock import ANY
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from scorekeeper.models import db
 from scorekeeper.serving import chores
-from scorekeeper.serving.chores import finish_chores
+from scorekeeper.serving.chores import finish_jobs
 from scorekeeper.storage import backups, restoring
-from scorekeeper.storage.engine import sqlite_uri
+from scorekeeper.storage.engine import open_existing, sqlite_uri
 from tests.storage.files import scramble, sql
-from tests.support.clients import Api, words
+from tests.support.clients import Api, Visitor, words
 from tests.support.processes import Process, endless_hand, environment, marks_in
 
 
@@ -75,6 +78,31 @@ def test_a_restore_shows_at_once_and_can_itself_be_undone(run_command, api, save
     assert kept.name in run_command("restore").error
     assert run_command("restore", kept.name).error is None
     assert api.game(game) == latest | {"version": ANY}
+
+
+def test_a_restore_keeps_the_links_of_today(run_command, app, api, member, saved):
+    game, file = saved
+    at = f"/games/{game['id']}"
+
+    def links():
+        family = re.search(r"/join/[\w-]+", member.get("/family/link").text)[0]
+        return [family, api.game_link(game, "guest"), api.game_link(game, "view")]
+
+    replaced = links()
+    for path in ("/family/link/replace", f"{at}/invite/replace", f"{at}/invite/view/replace"):
+        member.post(path, {"confirmed": "1"})
+    current = links()
+    assert "links have returned" not in run_command("restore", file).output
+    assert member.get("/family").status_code == 200
+    assert [Visitor(app).get(link).status_code for link in replaced + current] == [404] * 3 + [200] * 3
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda file: scramble(file, "family")])
+def test_a_restore_says_so_if_links_have_returned(run_command, app, saved, folder, spoil):
+    with app.app_context():
+        db.engine.dispose()
+    spoil(folder.parent / "scorekeeper.db")
+    assert "links have returned" in run_command("restore", saved[1]).output
 
 
 def cut_short(file):
@@ -160,11 +188,10 @@ def test_backup_and_restore_while_a_server_is_saving(run_command, tmp_path, fold
     assert sql(tmp_path / "data" / "scorekeeper.db", "PRAGMA integrity_check") == [("ok",)]
 
 
-def test_each_day_of_use_is_backed_up_once_and_only_so_many_are_kept(make_app, folder, monkeypatch):
-    monkeypatch.setattr(chores, "INTERVAL_SECONDS", 0)
+def test_each_day_of_use_is_backed_up_as_it_ended_and_only_so_many_are_kept(make_app, folder, monkeypatch):
     app = make_app(chores=True)
     app.test_client().get("/healthz")
-    finish_chores()
+    finish_jobs(app)
     assert not folder.exists()
     manual = backups.back_up(folder.parent / "scorekeeper.db", folder, backups.Occasion.MANUAL)
     first = datetime(2030, 3, 1, 20).astimezone()
@@ -172,28 +199,98 @@ def test_each_day_of_use_is_backed_up_once_and_only_so_many_are_kept(make_app, f
         for moment in (first + timedelta(hours=hours), first + timedelta(hours=hours + 1)):
             monkeypatch.setattr(backups, "_local_time", lambda moment=moment: moment)
             Api(app)
-            finish_chores()
+            finish_jobs(app)
     assert [path.name[:16] for path in sorted(folder.glob("daily-*"))] == [
         f"daily-2030-03-{day:02}" for day in (1, *range(3, 17))
     ]
+    assert {backups.made_at(path).hour for path in folder.glob("daily-*")} == {21}
     assert manual.exists()
 
 
-def test_a_slow_or_failing_backup_holds_up_no_save(make_app, monkeypatch, caplog):
-    release = threading.Event()
+def test_a_slow_or_failing_backup_holds_up_no_save(make_app, folder, monkeypatch, caplog):
+    entered, release = threading.Event(), threading.Event()
 
     def stuck(*_):
+        entered.set()
         release.wait()
         raise OSError("the drive was unplugged")
 
     monkeypatch.setattr(chores, "back_up", stuck)
+    app = make_app(chores=True)
     try:
-        api = Api(make_app(chores=True))
+        api = Api(app)
+        play_to_the_end(api)
+        assert entered.wait(30)
         assert api.play(api.start("Ann", "Ben"), (0, 15))["next_hand"] == 2
     finally:
         release.set()
-        finish_chores()
+        finish_jobs(app)
     assert "the drive was unplugged" in caplog.text
+    monkeypatch.undo()
+    finish_jobs(app)
+    assert hands_backed_up(folder) == [2]
+
+
+def play_to_the_end(api):
+    assert api.play(api.start("Ann", "Ben", phases=["set3"]), (0, 60))["status"] == "finished"
+
+
+def hands_in(file):
+    with closing(open_existing(file)) as connection:
+        return connection.execute("SELECT count(*) FROM hand").fetchone()[0]
+
+
+def copy_by_hand(data):
+    return Path(shutil.copy(data / "scorekeeper.db", data.parent / "copy.db"))
+
+
+def hands_backed_up(folder):
+    return [hands_in(file) for file in folder.glob("daily-*")]
+
+
+def wait_until_backed_up(folder, hands):
+    for _ in range(600):
+        # A copy may be replaced while it is being read.
+        with suppress(sqlite3.OperationalError):
+            if hands_backed_up(folder) == [hands]:
+                return
+        time.sleep(0.05)
+    pytest.fail(f"The backups hold {hands_backed_up(folder)} hands")
+
+
+def test_the_end_of_each_game_renews_the_backup_and_fills_the_database_file(make_app, folder):
+    api = Api(make_app(chores=True))
+    for games in (1, 2, 3):
+        play_to_the_end(api)
+        wait_until_backed_up(folder, games)
+        assert hands_in(copy_by_hand(folder.parent)) == games
+
+
+def test_a_quiet_spell_after_new_hands_renews_the_backup(make_app, folder, monkeypatch):
+    monkeypatch.setattr(chores, "BACKUP_DELAY_SECONDS", 0.1)
+    api = Api(make_app(chores=True))
+    game = api.start("Ann", "Ben")
+    for hands in (1, 2):
+        api.play(game, (0, 15))
+        wait_until_backed_up(folder, hands)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_stopping_leaves_every_hand_in_the_backup_and_in_the_one_file(folder, name):
+    # A test run in the background ignores these signals, and so would its children.
+    before = signal.signal(signal.Signals[name], signal.default_int_handler)
+    server = Process(environment(folder.parent))
+    signal.signal(signal.Signals[name], before)
+    with server:
+        client = server.client(server.key)
+        game = client.start()
+        for mark in (1, 2, 3):
+            assert client.call("POST", f"{game}/hands", endless_hand(mark)).status == 201
+        server.process.send_signal(signal.Signals[name])
+        assert server.process.wait(60) == 0
+    assert hands_in(copy_by_hand(folder.parent)) == 3
+    assert hands_backed_up(folder) == [3]
 
 
 def back_up_at(monkeypatch, folder, *moment):
@@ -219,6 +316,7 @@ def test_damaged_backups_of_an_older_version_push_out_no_good_one(app, folder, m
     good = [back_up_at(monkeypatch, folder, 2030, 3, day) for day in (1, 2, 3)]
     for day in range(4, 20):
         scramble(shutil.copy(good[0], folder / f"daily-2030-03-{day:02}-120000-000000.db"), "hand")
+    monkeypatch.setattr(backups, "_local_time", lambda: datetime(2030, 3, 20).astimezone())
     assert backups.last_good_backup(folder) == good[-1]
     back_up_at(monkeypatch, folder, 2030, 3, 20)
     assert days_kept(folder) == [f"2030-03-{day:02}" for day in range(1, 21)]
@@ -229,9 +327,7 @@ def test_backups_made_after_the_clock_was_set_back_are_kept_too(app, folder, mon
         for day in range(1, 15):
             back_up_at(monkeypatch, folder, 2030, month, day, 20)
     assert len(days_kept(folder)) == 28
-    assert backups.made_today(folder, backups.Occasion.DAILY)
-    monkeypatch.setattr(backups, "_local_time", lambda: datetime(2030, 3, 14, 8).astimezone())
-    assert not backups.made_today(folder, backups.Occasion.DAILY)
+    assert backups.last_good_backup(folder).name.startswith("daily-2030-03-14")
 
 
 def test_members_see_the_last_good_backup_beside_their_export(member, folder, monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 
 from scorekeeper.models import db
 from scorekeeper.serving import startup
-from scorekeeper.serving.chores import finish_chores
+from scorekeeper.serving.chores import finish_jobs
 from scorekeeper.settings import CannotStart
 from tests.storage.files import scramble, sql
 from tests.storage.keep_schema import RELEASED
@@ -61,7 +61,7 @@ def test_a_large_database_is_checked_in_the_background(make_app, game, data, mon
     client = make_app(chores=True).test_client()
     assert "damaged" not in caplog.text
     client.get("/welcome")
-    finish_chores()
+    finish_jobs(client.application)
     assert "is damaged" in caplog.text
     assert client.get("/healthz").status_code == 503
 
@@ -86,8 +86,7 @@ def test_a_damaged_copy_never_becomes_a_backup(make_app, run_command, game, data
     scramble(data / "scorekeeper.db", "hand")
     for target in ((), [tmp_path / "stick.db"]):
         assert "is damaged" in run_command("backup", *target).error
-    Api(make_app(chores=True))
-    finish_chores()
+    finish_jobs(Api(make_app(chores=True)).app)
     assert list((data / "backups").iterdir()) == before
     assert not (tmp_path / "stick.db").exists()
 
@@ -158,3 +157,14 @@ def test_starting_on_a_full_disk_says_so(game, data):
     limited = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", sys.executable, "-B", *SERVE[1:]]
     ended = subprocess.run(limited, env=environment(data), capture_output=True, text=True, timeout=120)
     assert ended.stderr.startswith(f"The disk that holds {data} is full")
+
+
+@posix_only
+def test_no_other_user_can_read_a_database_in_a_folder_that_was_there(make_app, data):
+    data.mkdir(mode=0o755)
+    for _new_and_then_old in range(2):
+        Api(make_app()).start()
+        files = list(data.glob("scorekeeper.db*"))
+        assert [file.stat().st_mode & 0o777 for file in files] == [0o600] * 3
+        for file in files:
+            file.chmod(0o644)
