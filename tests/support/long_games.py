@@ -1,0 +1,39 @@
+"""A game at the stated limits. Its rows are written directly, since saving each would take minutes."""
+
+from random import Random
+
+from scorekeeper.games import seats
+from scorekeeper.games.log import Action, log_action
+from scorekeeper.games.table import MAX_HANDS, replay_and_store
+from scorekeeper.models import Change, Game, Hand, db
+from scorekeeper.storage.transactions import writing
+
+NAMES = [f"Player {letter}" for letter in "ABCDEFGHIJKL"]
+
+
+def long_game(api, hands=MAX_HANDS, changes=0, corrections=0, names=NAMES):
+    """Nobody goes out or lays, so every hand is doubted and the game goes on. The changes are penalties."""
+    shown = api.play(api.start(*names, decks=3), [60] * len(names), force=True)
+    rng = Random(0)
+    with api.app.app_context():
+        game = db.session.get(Game, shown["id"])
+        seats.adjust(game, 0, 5)
+        with writing(game.family):
+            [first], [penalty] = game.hands, game.changes
+
+            def results():
+                return {
+                    seat: {**row, "points": rng.randrange(50, 150, 5)} for seat, row in first.results.items()
+                }
+
+            kinds = [Hand] * (hands - 1) + [Change] * (changes - 1)
+            rng.shuffle(kinds)
+            for position, kind in enumerate(kinds, penalty.position + 1):
+                if kind is Hand:
+                    game.hands.append(Hand(position=position, results=results()))
+                else:
+                    game.changes.append(Change(position=position, kind=penalty.kind, details=penalty.details))
+            for _ in range(corrections):
+                log_action(game, Action.CORRECTED, first.position, 1, results(), results())
+            replay_and_store(game)
+    return shown
