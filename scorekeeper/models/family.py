@@ -44,6 +44,8 @@ class Player(Base):
     retired: Mapped[bool] = mapped_column(default=False)
     #: Random ids by which files know this person under any name: one from each place that has added them.
     identities: Mapped[tuple[str, ...]] = mapped_column(default=lambda: (new_id(),), server_default="")
+    #: A limited phone is this player's only while this stays as it was when the phone chose them.
+    times_freed: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
 class Cup(Base):
