@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from alembic.script import ScriptDirectory
 from flask import Flask, render_template
 from flask_babel import force_locale
 
@@ -46,17 +47,25 @@ def build_pocket(folder: Path, package: Path | None = None, report: Callable[[st
         files = _pages(scratch / "data", _digest(python))
     report("4/4 Compressing")
     files |= {f"{_RUNTIME}/{name}{_PACKED}": gzip.compress(data, mtime=0) for name, data in python.items()}
-    files["service-worker.js"] = service_worker(files)
+    files["service-worker.js"] = service_worker(files, latest_schema())
     _write(folder, files | {"licences.txt": licences().encode()})
     return sum(map(len, files.values()))
 
 
-def service_worker(files: Mapping[str, bytes]) -> bytes:
-    """Return the script that installs these files on a phone. A change to any of them changes it."""
+def latest_schema() -> int:
+    """Return the number of the last migration."""
+    return int(ScriptDirectory(str(resource_folder("migrations"))).get_current_head() or 0)
+
+
+def service_worker(files: Mapping[str, bytes], schema: int) -> bytes:
+    """Return the script that installs these files on a phone, unless its data is past that `schema`.
+
+    A change to any of the files changes it.
+    """
     listed = [
         {"url": name, "bytes": len(data), "sha256": sha256(data).hexdigest()} for name, data in files.items()
     ]
-    build = json.dumps({"id": _digest(files), "files": listed})
+    build = json.dumps({"id": _digest(files), "schema": schema, "files": listed})
     return f"const BUILD = {build};\n{minified_assets()['pocket/service-worker.js']}".encode()
 
 
@@ -66,7 +75,9 @@ def _pages(data_dir: Path, python_digest: str) -> dict[str, bytes]:
     with app.test_request_context():
         addresses = {asset_url(name): text.encode() for name, text in minified_assets().items()}
         screens = {code: _screens_in(code) for code in LANGUAGES}
-        shell = render_template("pocket/shell.html", python_digest=python_digest, screens=screens)
+        shell = render_template(
+            "pocket/shell.html", python_digest=python_digest, schema=latest_schema(), screens=screens
+        )
         db.engine.dispose()
     icons = resource_folder("static") / "icons"
     addresses |= {f"/static/icons/{icon.name}": icon.read_bytes() for icon in sorted(icons.iterdir())}

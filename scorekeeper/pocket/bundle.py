@@ -4,11 +4,13 @@ import json
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
-from importlib.metadata import Distribution, PackageNotFoundError, distribution
+from importlib.metadata import Distribution, distribution
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from ..exchange.sheets.dates import MONTH_LANGUAGES
 from ..settings import resource_folder
@@ -48,13 +50,11 @@ def libraries() -> list[Distribution]:
     found: dict[str, Distribution] = {}
     waiting = [distribution("scorekeeper")]
     while waiting:
-        for requirement in waiting.pop().requires or ():
-            name = re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
-            if "extra" not in requirement.partition(";")[2] and name not in {*found, *_LEFT_OUT}:
-                # One that is not installed is for another system or another version of Python.
-                with suppress(PackageNotFoundError):
-                    found[name] = distribution(name)
-                    waiting.append(found[name])
+        for requirement in map(Requirement, waiting.pop().requires or ()):
+            name, marker = canonicalize_name(requirement.name), requirement.marker
+            if name not in {*found, *_LEFT_OUT} and (marker is None or marker.evaluate()):
+                found[name] = distribution(name)
+                waiting.append(found[name])
     return [found[name] for name in sorted(found)]
 
 

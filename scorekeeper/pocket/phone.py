@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from http.cookies import SimpleCookie
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from flask import Flask, request_started
 from sqlalchemy import event
@@ -28,8 +28,8 @@ class Phone:
     def __init__(self, folder: Path, address: str, languages: str) -> None:
         self.app = build_app(Settings(folder, chores=False, new_families=False, reachable=False))
         self._address = address
-        self._client = Client(self.app, use_cookies=False)
-        # A service worker can neither read nor set cookies.
+        self._client = Client(self.app)
+        # A service worker can neither read nor set cookies, and the client's memory is not kept.
         self._cookie_file = folder / "cookie"
         request_started.connect(_admit_owner, self.app)
         with self.app.app_context():
@@ -45,8 +45,6 @@ class Phone:
         path = request["url"].removeprefix(self._address)
         response = self._send(request["method"], path, request["headers"], bytes(body), request["zone"])
         headers = response.headers
-        for cookie in SimpleCookie(headers.pop("Set-Cookie", "")).values():
-            self._cookie_file.write_text(f"{cookie.key}={cookie.coded_value}")
         if policy := headers.get("Content-Security-Policy"):
             headers["Content-Security-Policy"] = policy.replace(
                 "frame-ancestors 'none'", "frame-ancestors 'self'"
@@ -56,11 +54,17 @@ class Phone:
     def _send(
         self, method: str, path: str, headers: dict[str, str], body: bytes = b"", zone: str = ""
     ) -> TestResponse:
-        session = self._cookie_file.read_text() if self._cookie_file.exists() else ""
-        headers = headers | {"Cookie": f"zone={zone}; {session}"}
-        return self._client.open(
+        client, host = self._client, urlsplit(self._address).hostname or ""
+        client.set_cookie("zone", zone, domain=host)
+        if self._cookie_file.exists():
+            name, _, value = self._cookie_file.read_text().partition("=")
+            client.set_cookie(name, value, domain=host)
+        response = client.open(
             f"/{path}", self._address, method=method, headers=headers, data=body, buffered=True
         )
+        if cookie := client.get_cookie(self.app.config["SESSION_COOKIE_NAME"], host):
+            self._cookie_file.write_text(f"{cookie.key}={cookie.value}")
+        return response
 
     def _warm_up(self, languages: str) -> None:
         for path in ("", "games/new"):

@@ -3,22 +3,30 @@
 import gzip
 import json
 import re
+import shutil
 
 import pytest
-from alembic.script import ScriptDirectory
 from playwright.sync_api import expect
 
-from scorekeeper.pocket.build import service_worker
-from scorekeeper.settings import resource_folder
-from tests.support.pocket import ORIGIN, PATIENCE_MS, URL
+from scorekeeper.pocket.build import latest_schema, service_worker
+from tests.support.pocket import HOLD_PYTHON_ONCE, ORIGIN, PATIENCE_MS, URL
 
 BUNDLE = "runtime/app.bundle.packed"
 _MIGRATION = """
 from alembic import op
-revision, down_revision = "9999", "{head}"
+revision, down_revision = "9999", "{head:04}"
 def upgrade():
     op.execute("UPDATE player SET name = 'Annie' WHERE name = 'Ann'")
 """
+_NEWER = b'data-digest="newer" data-schema="9999"'
+_CLOSE_CONNECTION = """() => {
+  const { transaction } = IDBDatabase.prototype;
+  IDBDatabase.prototype.transaction = function (...given) {
+    IDBDatabase.prototype.transaction = transaction;
+    this.close();
+    return this.transaction(...given);
+  };
+}"""
 _UPDATE = """async () => {
   const registration = await navigator.serviceWorker.ready;
   while (!registration.installing && !registration.waiting) await registration.update();
@@ -30,20 +38,19 @@ _UPDATE = """async () => {
 
 def publish_newer_build(folder):
     """Turn the build in this folder into one with a migration that renames Ann."""
-    head = ScriptDirectory(str(resource_folder("migrations"))).get_current_head()
-    migration = _MIGRATION.format(head=head).encode()
+    migration = _MIGRATION.format(head=latest_schema()).encode()
     sizes, _, contents = gzip.decompress((folder / BUNDLE).read_bytes()).partition(b"\n")
     sizes = [*json.loads(sizes), ["scorekeeper/migrations/versions/9999_annie.py", len(migration)]]
     (folder / BUNDLE).write_bytes(gzip.compress(json.dumps(sizes).encode() + b"\n" + contents + migration, 1))
     shell = folder / "index.html"
-    shell.write_bytes(re.sub(rb'data-digest="\w+"', b'data-digest="newer"', shell.read_bytes()))
+    shell.write_bytes(re.sub(rb'data-digest="\w+" data-schema="\d+"', _NEWER, shell.read_bytes()))
     (folder / "service-worker.js").unlink()
     files = [path for path in folder.rglob("*") if path.is_file()]
-    script = service_worker({path.relative_to(folder).as_posix(): path.read_bytes() for path in files})
+    script = service_worker({path.relative_to(folder).as_posix(): path.read_bytes() for path in files}, 9999)
     (folder / "service-worker.js").write_bytes(script)
 
 
-def test_a_new_build_takes_over_only_when_whole_and_only_at_an_opening(pocket, host):
+def test_a_new_build_takes_over_only_when_whole_only_at_an_opening_and_for_good(pocket, host, build):
     pocket.open().wait_until_awake()
     publish_newer_build(host.files)
     whole = (host.files / BUNDLE).read_bytes()
@@ -72,26 +79,64 @@ def test_a_new_build_takes_over_only_when_whole_and_only_at_an_opening(pocket, h
     expect(pocket.app.locator("tfoot b")).to_have_text(["20", "45"])
     assert len(pocket.page.evaluate("caches.keys()")) == len(["the build", "the kept table"])
 
+    shutil.copytree(build, host.files, dirs_exist_ok=True)
+    host.start()
+    assert pocket.page.evaluate(_UPDATE) == "redundant"
+    pocket.close()
+    pocket.launch().open().expect_text("thead", "Annie")
 
-def test_with_full_storage_a_hand_is_not_called_saved_and_is_not_lost(pocket):
+
+def test_a_build_that_is_too_old_for_the_data_says_so(pocket):
+    pocket.open().wait_until_awake()
+    pocket.page.evaluate(
+        """async () => {
+          const { openDatabase } = await import(new URL("database.js", document.scripts[0].src));
+          await (await openDatabase(location.href)).write("notes", (store) => store.put(9999, "schema"));
+        }"""
+    )
+    pocket.page.reload()
+    pocket.expect_screen("newer")
+
+
+def test_with_full_storage_a_hand_is_not_called_saved_and_games_can_still_be_sent_home(pocket):
     tools = pocket.context.new_cdp_session(pocket.page)
     tools.send("Storage.overrideQuotaForOrigin", {"origin": ORIGIN, "quotaSize": 1})
-    # The pad also stores each entry as it is made, which would fail before Save.
-    pocket.context.add_init_script(
-        """const send = fetch;
-        window.fetch = (url, options) => /draft$/.test(url) ? Promise.reject() : send(url, options)"""
-    )
-    pocket.open().wait_until_awake()
+    pocket.context.add_init_script(HOLD_PYTHON_ONCE)
+    pocket.open().expect_text("h1", "Hand 2")
     pocket.pad.hand("Ben", 20)
+    pocket.page.evaluate("releasePython()")
     pocket.expect_screen("full")
     pocket.expect_text("#banner", "Not saved yet")
     pocket.expect_saved(1)
 
-    tools.send("Storage.overrideQuotaForOrigin", {"origin": ORIGIN})
     with pocket.page.expect_navigation():
-        pocket.page.get_by_role("button", name="Try again").click()
+        pocket.page.get_by_role("button", name="Go to the start page").click()
+    pocket.expect_text("main", "Send home")
+    pocket.app.get_by_role("link", name="Send home").click()
+    with pocket.page.expect_download() as download:
+        pocket.app.get_by_role("link", name="as a file").click()
+    assert len(json.loads(download.value.path().read_bytes())["games"]) == 1
+    pocket.expect_screen("full")
+
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": ORIGIN})
+    pocket.page.reload()
     pocket.expect_saved(2)
     pocket.pad.expect_totals(20, 15)
+
+
+def test_saving_goes_on_after_the_browser_has_closed_or_emptied_its_database(pocket):
+    pocket.open().wait_until_awake()
+    for scope in (pocket.page, *pocket.page.workers):
+        scope.evaluate(_CLOSE_CONNECTION)
+    pocket.play_hand(2, "Ben", 20)
+
+    tools = pocket.context.new_cdp_session(pocket.page)
+    tools.send("Storage.clearDataForOrigin", {"origin": ORIGIN, "storageTypes": "indexeddb"})
+    pocket.play_hand(3, "Ann", 30)
+    pocket.go_to_sheet()
+    pocket.wait_until_noted()
+    pocket.page.reload()
+    expect(pocket.app.locator("tfoot b")).to_have_text(["20", "45"], timeout=PATIENCE_MS)
 
 
 def test_a_second_tab_waits_until_the_first_is_closed(pocket):

@@ -80,6 +80,14 @@ def test_the_owner_stays_in_the_one_family_with_or_without_the_cookie(new_python
     assert ask(new_python(), table).status_code == 200
 
 
+def test_the_cookie_that_an_earlier_build_stored_keeps_its_language(new_python, tmp_path):
+    app = new_python().app
+    signed = app.session_interface.get_signing_serializer(app).dumps({"language": "de"})
+    (tmp_path / "cookie").write_text(f"scorekeeper={signed}")
+    for phone in (new_python(), new_python()):
+        assert '<html lang="de"' in ask(phone, "").text
+
+
 def test_only_the_shell_may_frame_a_page_and_the_rest_of_the_policy_stays(new_python):
     policy = ask(new_python(), "").headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'self';")

@@ -7,13 +7,7 @@ from playwright.sync_api import expect
 from tests.exchange.files import SAMPLES
 from tests.support.clients import column
 from tests.support.forms import games
-from tests.support.pocket import PATIENCE_MS
-
-_HOLD_PYTHON = """
-  const post = Worker.prototype.postMessage;
-  const released = new Promise((resolve) => (window.releasePython = resolve));
-  Worker.prototype.postMessage = function (...message) { released.then(() => post.apply(this, message)); };
-"""
+from tests.support.pocket import HOLD_PYTHON_ONCE, PATIENCE_MS
 
 
 def download_export(pocket, label):
@@ -66,7 +60,7 @@ def test_games_leave_the_frame_by_the_share_sheet_and_by_the_link_home(pocket, a
 
 
 def test_the_last_table_takes_a_hand_before_python_is_awake(pocket):
-    pocket.context.add_init_script(_HOLD_PYTHON)
+    pocket.context.add_init_script(HOLD_PYTHON_ONCE)
     pocket.open().expect_text("h1", "Hand 2")
     pocket.pad.hand("Ben", 20)
     pocket.expect_text("#banner", "Not saved yet")
@@ -98,6 +92,30 @@ def test_back_reload_and_reopening_return_to_the_page_and_the_screen_stays_on(po
     pocket.wait_until_noted()
     pocket.close()
     pocket.launch().open().expect_text("tfoot", "15")
+
+
+def test_a_reload_keeps_a_correction_in_progress(pocket):
+    pocket.open().wait_until_awake()
+    pocket.go_to_sheet()
+    pocket.app.locator("#hand-1 a[href$='seat=1']").click()
+    pocket.pad.wait()
+    pocket.pad.keys(30)
+    pocket.wait_until_noted()
+    pocket.page.reload()
+    pocket.wait_until_awake()
+    pocket.pad.wait()
+    pocket.pad.save()
+    expect(pocket.app.locator("tfoot b")).to_have_text(["0", "30"])
+
+
+def test_a_sheets_back_arrow_returns_to_the_history_as_it_was_filtered(pocket):
+    pocket.open().wait_until_awake()
+    pocket.go("history?player=1")
+    pocket.app.locator("main a[href*='/sheet']").click()
+    pocket.wait_until("document.title.startsWith('Score sheet')")
+    pocket.app.locator(".bar > .tool").first.click()
+    pocket.expect_text("h1", "History")
+    assert pocket.page.evaluate("frames.app.location.search") == "?player=1"
 
 
 def test_corrections_files_the_referee_and_every_language_work_offline(pocket):

@@ -19,6 +19,13 @@ SUB_PATH = "some/where"
 #: Browsers treat it as they do HTTPS. It names no port, so a copy of a phone's profile works with any host.
 ORIGIN = "http://pocket.localhost"
 URL = f"{ORIGIN}/{SUB_PATH}/"
+#: An init script. At the tab's first opening, Python hears nothing until `releasePython()`.
+HOLD_PYTHON_ONCE = """if (window === top && !sessionStorage.released) {
+  const post = Worker.prototype.postMessage;
+  const released = new Promise((resolve) => (window.releasePython = resolve));
+  released.then(() => (sessionStorage.released = true));
+  Worker.prototype.postMessage = function (...message) { released.then(() => post.apply(this, message)); };
+}"""
 
 
 class _Quiet(SimpleHTTPRequestHandler):

@@ -1,10 +1,12 @@
-/* Records that games have left the phone, when their link or their file is tapped. */
+/* Records that games have left the phone, by their link or as a file. */
 const form = document.getElementById("sent");
 
-for (const link of document.querySelectorAll("[data-sends]")) {
-  link.addEventListener("click", () => {
-    document.getElementById("left").hidden = false;
-    // If this fails, the games go on being counted as only here, which is the safe mistake.
-    fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) }).catch(() => {});
-  });
+function noteSent() {
+  document.getElementById("left").hidden = false;
+  // If this fails, the games go on being counted as only here, which is the safe mistake.
+  fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) }).catch(() => {});
 }
+
+document.getElementById("home-link")?.addEventListener("click", noteSent);
+// The shell has the file by then. With full storage, the note is the last thing that Python hears.
+document.addEventListener("file-offered", noteSent);

@@ -173,7 +173,8 @@ addEventListener("pageshow", async ({ persisted }) => {
 });
 
 const seat = new URLSearchParams(location.search).get("seat");
-const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+// In the pocket edition it is the page around this one that reloads.
+const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload" || !!frameElement?.dataset.resumed;
 session.open({ reloaded, seat: seat && +seat });
 dispatch();
 live.keepChecking(check);

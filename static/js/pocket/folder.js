@@ -26,6 +26,8 @@ const blocksOf = (bytes) =>
 export class StoredFolder {
   // What the database holds: each path's `blocks`, and the `stamp` of the file that they were read from.
   #stored = new Map();
+  // The connection over which that was read or written.
+  #connection;
 
   constructor(FS, root, database) {
     Object.assign(this, { FS, root, database });
@@ -33,7 +35,10 @@ export class StoredFolder {
 
   async load() {
     const keys = await this.database.read("blocks", (store) => store.getAllKeys());
-    const blocks = await this.database.read("blocks", (store) => store.getAll());
+    const blocks = await this.database.read("blocks", (store) => {
+      this.#connection = store.transaction.db;
+      return store.getAll();
+    });
     keys.forEach(([path, number], index) => {
       if (!number) this.#stored.set(path, { blocks: [] });
       this.#stored.get(path).blocks.push(blocks[index]);
@@ -60,8 +65,20 @@ export class StoredFolder {
       const count = files.get(path)?.blocks.length ?? 0;
       if (count < blocks.length) changes.push((store) => store.delete(IDBKeyRange.bound([path, count], [path, []])));
     }
-    if (changes.length) await this.database.write("blocks", (store) => changes.forEach((change) => change(store)));
+    if (changes.length) await this.#write(files, changes);
     this.#stored = files;
+  }
+
+  async #write(files, changes) {
+    let connection;
+    await this.database.write("blocks", (store) => {
+      connection = store.transaction.db;
+      if (connection === this.#connection) return changes.forEach((change) => change(store));
+      // The browser may have closed the last one to empty the database, and changes alone would be a broken file.
+      store.clear();
+      return files.forEach(({ blocks }, path) => blocks.forEach((block, number) => store.put(block, [path, number])));
+    });
+    this.#connection = connection;
   }
 
   /* Returns the file's blocks, and adds a change for each that differs from the `stored` one. */

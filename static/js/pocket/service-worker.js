@@ -45,8 +45,24 @@ function unlessGivenUp(response) {
   });
 }
 
-/* Fails unless every file arrives whole, and the build before then stays in use. */
+/* The number of the last migration that the phone's data has had, as the shell has noted it. */
+function storedSchema() {
+  return new Promise((resolve) => {
+    const opening = indexedDB.open(`pocket ${ROOT}`);
+    // Making the database is left to database.js.
+    opening.onupgradeneeded = () => opening.transaction.abort();
+    opening.onerror = () => resolve(0);
+    opening.onsuccess = () => {
+      const note = opening.result.transaction("notes").objectStore("notes").get("schema");
+      note.onsuccess = note.onerror = () => resolve(note.result ?? 0);
+      opening.result.close();
+    };
+  });
+}
+
+/* Fails unless this build can read the data and every file arrives whole. The build before then stays in use. */
 async function install() {
+  if (registration.active && (await storedSchema()) > BUILD.schema) throw new Error("The data needs a newer build");
   const news = new BroadcastChannel(ROOT);
   const total = BUILD.files.reduce((sum, { bytes }) => sum + bytes, 0);
   let loaded = 0;

@@ -11,6 +11,7 @@ const ROOT = new URL("./", location).href;
 const APP = `${ROOT}app/`;
 // After a reload, the page before may hold the lock for a moment longer.
 const LOCK_PATIENCE_MS = 800;
+const SCHEMA = +document.body.dataset.schema;
 const frame = $("#app");
 let database, python, noted;
 let isAwake = false;
@@ -18,7 +19,8 @@ let hasFailed = false;
 let isTableKept = false;
 let isAnswerToForm = false;
 
-const remember = (place) => database.write("notes", (store) => store.put(place, "place")).catch(console.warn);
+const recall = (name) => database.read("notes", (store) => store.get(name));
+const remember = (name, value) => database.write("notes", (store) => store.put(value, name)).catch(console.warn);
 
 /* Returns the name of the screen that says why this browser will not do, if it will not. */
 function obstacle() {
@@ -41,11 +43,15 @@ function becomeOnlyTab() {
 }
 
 /* Resolves when Python is awake. Requests can be sent at once, and wait their turn. */
-function startPython() {
+function startPython(storedSchema) {
+  // Ahead of the migration, since an older build could install itself while that runs.
+  if (storedSchema < SCHEMA) remember("schema", SCHEMA);
   python = new Worker(new URL("python.js", import.meta.url), { type: "module" });
   python.postMessage({ root: ROOT, digest: document.body.dataset.digest });
   const fail = (error, detail) => {
     hasFailed = true;
+    // Nothing was migrated, so the build before may be published again.
+    if (!isAwake) remember("schema", storedSchema);
     showFailure(error, "failed", detail);
   };
   python.onerror = ({ message }) => fail("", message);
@@ -94,6 +100,7 @@ async function respond(request) {
   const name = isPage && headers.get("Content-Disposition")?.match(/^attachment; filename="?([^";]+)/)?.[1];
   if (!name) return response;
   offerFile(new File([response.body], name, { type: headers.get("Content-Type").split(";")[0] }));
+  frame.contentDocument.dispatchEvent(new Event("file-offered"));
   // The frame stays on its page.
   return { status: 204, headers: [] };
 }
@@ -103,7 +110,7 @@ function notePlace() {
   const page = frame.contentDocument;
   if (hasFailed || !page?.URL.startsWith(APP) || isAnswerToForm) return;
   const place = { path: page.URL.slice(APP.length), language: page.documentElement.lang };
-  if (JSON.stringify(place) !== JSON.stringify(noted)) remember(place);
+  if (JSON.stringify(place) !== JSON.stringify(noted)) remember("place", place);
   noted = place;
 }
 
@@ -111,6 +118,7 @@ function adoptPage() {
   const page = frame.contentDocument;
   if (hasFailed || !page?.URL.startsWith(APP)) return;
   isTableKept = false;
+  delete frame.dataset.resumed;
   document.title = page.title;
   speak(page.documentElement.lang);
   show();
@@ -124,25 +132,32 @@ function adoptPage() {
 
 async function open() {
   database = await openDatabase(ROOT);
-  const place = await database.read("notes", (store) => store.get("place"));
+  const place = history.state?.place ?? (await recall("place"));
   speak(place?.language, ...navigator.languages);
   await installBuild(ROOT);
   await becomeOnlyTab();
   await takeNewerBuild();
+  const storedSchema = (await recall("schema")) ?? 0;
+  if (storedSchema > SCHEMA) return show("newer");
   show("waking");
   navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port.postMessage(await respond(data));
-  const awake = startPython();
+  const awake = startPython(storedSchema);
   // Not awaited, because Firefox asks the user.
   navigator.storage?.persist?.().then((isGranted) => document.body.classList.toggle("persistent", isGranted));
   const url = APP + (place?.path ?? "games/new");
   if (!(place && (await keptTable(url)))) await awake;
   if (!place) await showReady();
   frame.addEventListener("load", adoptPage);
-  frame.contentWindow.location.replace(url);
+  if (history.state) history.replaceState(null, "");
+  // To the page it is a new visit, and the pad would start a correction afresh.
+  frame.dataset.resumed = "yes";
+  return frame.contentWindow.location.replace(url);
 }
 
-addEventListener("click", async ({ target }) => {
-  if (target.closest("[data-home]")) await remember({ path: "", language: document.documentElement.lang });
+addEventListener("click", ({ target }) => {
+  // Not in the database, which may be full.
+  const place = { path: "", language: document.documentElement.lang };
+  if (target.closest("[data-home]")) history.replaceState({ place }, "");
   if (target.closest("[data-reload], [data-home]")) location.reload();
 });
 // The referee changes its address without loading. Noting it as the page is left would be too late: WebKit
