@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ..access import Role, needs
 from ..games import changes, seats
-from ..games.head_starts import TOTALS, phases_behind
+from ..games.head_starts import STARTING_TOTALS, TOTALS, HeadStart, phases_behind
 from ..games.table import Table, editing
 from ..models import Game
 from ..models.base import Json
@@ -39,7 +39,7 @@ _MISSED = number(TOTALS, "In ten hands, what the missed hands cost. Left out: th
 _JOIN = _PLAYER | {
     "phase": _PHASE,
     "completed": list_of(_PHASE),
-    "total": number(TOTALS, "Left out: level with the last player, or their own if they come back"),
+    "total": number(STARTING_TOTALS, "Left out: level with the last player, or their own if they come back"),
     "missed": _MISSED,
     "after": player_name("Whom the newcomer sits after"),
     "decks": number(DECKS),
@@ -50,6 +50,7 @@ _ADJUST = _PLAYER | {
     "points": required(number(seats.ADJUSTMENTS, "A penalty, or below zero a bonus")),
     "note": text("What it is for", maxLength=seats.MAX_ADJUSTMENT_NOTE),
 }
+_HEAD_START = _PLAYER | {"phase": _PHASE, "completed": list_of(_PHASE), "total": number(STARTING_TOTALS)}
 _RULES = described(ref("Rules"), "Keys left out keep their values, unless another edition is named")
 
 
@@ -86,6 +87,11 @@ def _adjust(table: Table, body: Json) -> Table:
     return seats.adjust(table.game, _seat(table, body["player"]), body["points"], body.get("note", ""))
 
 
+def _head_start(table: Table, body: Json) -> Table:
+    start = HeadStart(body.get("phase"), body.get("completed"), body.get("total", 0))
+    return seats.set_head_start(table.game, _seat(table, body["player"]), start)
+
+
 def _correct_rules(table: Table, body: Json) -> Table:
     given = {key: value for key, value in body["rules"].items() if value is not None}
     kept = table.state.rules.to_dict()
@@ -114,6 +120,7 @@ KINDS: dict[str, tuple[Callable[[Table, Json], Table], dict[str, Field]]] = {
     "reseat": (_reseat, {"players": required(PLAYERS)}),
     "dealer": (_set_dealer, _PLAYER),
     "adjust": (_adjust, _ADJUST),
+    "head_start": (_head_start, _HEAD_START),
     "rules": (_correct_rules, {"rules": required(Field(as_object, _RULES))}),
     "share": (lambda table, _: changes.share_win(table.game), {}),
     "end": (lambda table, _: changes.end_early(table.game), {}),

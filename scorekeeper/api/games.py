@@ -12,7 +12,7 @@ from ..errors import Missing
 from ..families.names import name_key
 from ..games.corrections import correct_hand, delete_hand
 from ..games.cups import MAX_CUP_NAME
-from ..games.head_starts import TOTALS, HeadStart
+from ..games.head_starts import STARTING_TOTALS, HeadStart
 from ..games.listing import games_of, page_of
 from ..games.record import MAX_CLIENT_ID, read_client_id, record_hand
 from ..games.start import start_game
@@ -39,7 +39,7 @@ _STARTER = {
     "name": required(fields.player_name()),
     "phase": _PHASE,
     "completed": fields.list_of(_PHASE, "In any order, in place of `phase`"),
-    "total": fields.number(TOTALS),
+    "total": fields.number(STARTING_TOTALS),
 }
 
 

@@ -9,8 +9,8 @@ from ..rules.amendments import changed_options
 from ..rules.events import ChangeEvent, ChangeKind
 from ..rules.problems import Problem, Refused, refuse
 from ..rules.ruleset import MIN_PLAYERS, Rules
-from ..rules.state import GameState, PlayedChange, Status
-from ..storage.codec import dump_details, load_change, load_rules
+from ..rules.state import GameState, Status
+from ..storage.codec import dump_details, load_change
 from .consequences import require_confirmation
 from .log import Action, log_action
 from .start import check_players
@@ -24,7 +24,7 @@ MEMBERS_CHANGES = (ChangeKind.RULES, ChangeKind.END, ChangeKind.ABANDON)
 
 def add_change(table: Table, change: ChangeEvent) -> Table:
     """Append a change to the game's timeline. Call it inside `editing`."""
-    if table.state.ended:
+    if table.state.ended and not change.after_end:
         raise conflict("game_over")
     row = Change(position=table.next_position(), kind=change.kind.value, details=dump_details(change))
     table.game.changes.append(row)
@@ -75,8 +75,6 @@ def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Table:
         change = load_change(row)
         if change.kind is ChangeKind.TAKE_OVER:
             _hand_back(table, change)
-        elif change.kind is ChangeKind.RULES:
-            _name_changed_options(table)
         row.deleted = True
         log_action(game, Action.CHANGE_UNDONE, change_id)
         after = replay_and_store(game)
@@ -105,16 +103,6 @@ def _can_deal(state: GameState) -> bool:
     return not state.deal or (
         len(state.deal.choices) >= MIN_PLAYERS and not check_players(present, state.rules)
     )
-
-
-def _name_changed_options(table: Table) -> None:
-    """Note which options each correction changed, which version 1.0 did not, so that one can be undone."""
-    rows, before = {row.position: row for row in table.game.changes}, load_rules(table.game.first_rules)
-    for line in table.state.timeline:
-        if isinstance(line, PlayedChange) and line.applied and (rules := line.change.rules):
-            row = rows[line.change.id]
-            row.details = {"given": list(changed_options(before, rules)), **row.details}
-            before = rules
 
 
 def _confirm_rules(before: GameState, after: GameState) -> None:

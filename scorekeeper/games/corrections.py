@@ -5,9 +5,11 @@ Unless `confirmed`, consequences are raised and nothing is saved.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from ..errors import Missing, conflict
 from ..models import Game, Hand, LogEntry, db
+from ..rules.events import ChangeKind
 from ..rules.problems import Problem
 from ..rules.state import PlayedChange, PlayedHand
 from ..storage.codec import dump_entered
@@ -50,10 +52,11 @@ def delete_hand(game: Game, hand_id: int, *, seen: int | None = None, confirmed:
             raise Disagreement(hand, None)
         log_action(game, Action.DELETED, hand_id, hand.number, before=row.results)
         row.deleted, row.version = True, game.version + 1
+        also = _adjustments_after(table, hand)
         if hand is not table.state.hands[-1]:
-            return _apply(table, confirmed)
+            return _apply(table, confirmed, also=also)
         waiting = not _was_stopped(table) and postpone_changes(game, hand_id, 1)
-        also = [Problem("would_wait", {"number": hand.number})] if waiting else []
+        also += [Problem("would_wait", {"number": hand.number})] if waiting else []
         # Going back a phase is the very point of undoing the last hand.
         return _apply(table, confirmed, phases=False, also=also)
 
@@ -87,6 +90,16 @@ def hand_on_sheet(table: Table, hand_id: int) -> PlayedHand:
 def _is_stale(seen: int | None, row: Hand, game: Game) -> bool:
     """Return whether the hand changed after version `seen`, or that version was lost in a restore."""
     return seen is not None and not row.version <= seen <= game.version
+
+
+def _adjustments_after(table: Table, hand: PlayedHand) -> list[Problem]:
+    """Return a note on each bonus or penalty that was given between this hand and the next."""
+    following = table.state.timeline[table.state.timeline.index(hand) + 1 :]
+    return [
+        Problem("would_keep_adjustment", {"points": line.points}, line.change.seat)
+        for line in takewhile(lambda line: isinstance(line, PlayedChange), following)
+        if isinstance(line, PlayedChange) and line.applied and line.change.kind is ChangeKind.ADJUST
+    ]
 
 
 def _was_stopped(table: Table) -> bool:

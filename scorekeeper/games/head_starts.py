@@ -8,9 +8,11 @@ from ..rules.hands import POINTS
 from ..rules.options import read_phase, whole_number
 from ..rules.problems import Problem, Refused, refuse
 from ..rules.ruleset import Rules
+from ..rules.state import GameState, PlayedChange
 
-#: What someone may start with.
 TOTALS = range(100 * POINTS.stop)
+#: What someone may start with. Fewer is better, so a help for a child is below zero.
+STARTING_TOTALS = range(1 - TOTALS.stop, TOTALS.stop)
 
 
 @dataclass(frozen=True)
@@ -41,16 +43,27 @@ def phases_behind(rules: Rules, phase: int | None, completed: Sequence[int] | No
     return behind
 
 
+def head_start_change(rules: Rules, seat: int, start: HeadStart) -> ChangeEvent:
+    """Return the change that gives a seat this head start. Raises `Refused`."""
+    behind = phases_behind(rules, start.phase, start.completed)
+    total = whole_number("total", start.total, STARTING_TOTALS)
+    if total and not rules.keep_points:
+        raise refuse("points_not_kept")
+    return ChangeEvent(ChangeKind.HEAD_START, seat=seat, completed=behind, points=total)
+
+
+def head_starts_in(state: GameState) -> dict[int | None, ChangeEvent]:
+    """Return the head starts that count, by seat."""
+    lines = (line for line in state.timeline if isinstance(line, PlayedChange) and line.applied)
+    return {line.change.seat: line.change for line in lines if line.change.kind is ChangeKind.HEAD_START}
+
+
 def head_start_changes(rules: Rules, names: Sequence[str], starts: Sequence[HeadStart]) -> list[ChangeEvent]:
     """Return a change for each seat that has a head start. Raises `Refused`, naming the players."""
     changes, problems = [], list[Problem]()
     for seat, (name, start) in enumerate(zip(names, starts, strict=False)):
         try:
-            behind = phases_behind(rules, start.phase, start.completed)
-            total = whole_number("total", start.total, TOTALS)
-            if total and not rules.keep_points:
-                raise refuse("points_not_kept")
-            changes.append(ChangeEvent(ChangeKind.HEAD_START, seat=seat, completed=behind, points=total))
+            changes.append(head_start_change(rules, seat, start))
         except Refused as refused:
             problems += [replace(each, params={**each.params, "player": name}) for each in refused.problems]
     if not rules.progress.must_lay and len({len(change.completed) for change in changes}) > 1:

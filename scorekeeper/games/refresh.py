@@ -10,7 +10,7 @@ from .summary import game_summary, seat_summary
 from .table import Table, editing, load_table, replay_and_store
 
 #: Only games with such a change, or in any order, have had their summary worked out in another way.
-_KINDS = (ChangeKind.JOIN, ChangeKind.TAKE_OVER, ChangeKind.RULES)
+_KINDS = (ChangeKind.JOIN, ChangeKind.TAKE_OVER, ChangeKind.RULES, ChangeKind.ADJUST)
 
 
 def refresh_summaries() -> None:

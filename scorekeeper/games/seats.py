@@ -12,9 +12,10 @@ from ..rules.hands import POINTS
 from ..rules.options import whole_number
 from ..rules.problems import Problem, Refused, refuse
 from ..rules.ruleset import MIN_PLAYERS
-from ..rules.state import GameState, Standing, Status
+from ..rules.state import GameState, Reason, Standing, Status
 from .changes import add_change, correct_rules, pass_on_draft
-from .head_starts import TOTALS, phases_behind
+from .consequences import require_confirmation
+from .head_starts import STARTING_TOTALS, TOTALS, HeadStart, head_start_change, head_starts_in, phases_behind
 from .start import check_players
 from .table import Table, editing
 
@@ -67,7 +68,7 @@ def join(
             seat=seat,
             other=after,
             completed=phases,
-            points=0 if total is None else whole_number("total", total, TOTALS),
+            points=0 if total is None else whole_number("total", total, STARTING_TOTALS),
             given=("completed",) * (completed is not None) + ("points",) * (total is not None),
             missed=_missed_cost(state, standing, missed),
         )
@@ -137,16 +138,49 @@ def set_dealer(game: Game, seat: int) -> Table:
 
 
 def adjust(game: Game, seat: int, points: int, note: str = "") -> Table:
-    """Add a penalty to a player's total, or with negative `points` a bonus. `note` says what it is for."""
+    """Add a penalty to a player's total, or with negative `points` a bonus. `note` says what it is for.
+
+    After the last hand it still counts, and the result is worked out again.
+    """
     with editing(game) as table:
-        if not _in_play(table).standing(seat):
+        if not can_adjust(table.state):
+            raise conflict("game_over")
+        if not table.state.standing(seat):
             raise conflict("not_seated")
         if not table.state.rules.keep_points:
             raise refuse("points_not_kept")
         if not whole_number("points", points, ADJUSTMENTS):
             raise refuse("no_points", field="points")
         note = clean_text("note", note, MAX_ADJUSTMENT_NOTE)
-        return add_change(table, ChangeEvent(ChangeKind.ADJUST, seat=seat, points=points, note=note))
+        late = table.state.status is not Status.PLAYING
+        return add_change(
+            table, ChangeEvent(ChangeKind.ADJUST, seat=seat, points=points, note=note, after_end=late)
+        )
+
+
+def can_adjust(state: GameState) -> bool:
+    """Return whether the game has a result that points could change, or will have one."""
+    return state.status is not Status.ABANDONED and state.reason is not Reason.REMEMBERED
+
+
+def set_head_start(game: Game, seat: int, start: HeadStart, *, confirmed: bool = True) -> Table:
+    """Give a head start to someone who was dealt into the first hand, in place of any that they have."""
+    with editing(game) as table:
+        state = _in_play(table)
+        if not any(each.number == seat and not each.late for each in game.seats):
+            raise Refused(Problem("joined_later", seat=seat))
+        change, had = head_start_change(state.rules, seat, start), head_starts_in(state).get(seat)
+        completed, points = (had.completed, had.points) if had else ((), 0)
+        if not state.rules.progress.must_lay:
+            if change.completed not in ((), completed):
+                raise refuse("one_phase_for_all")
+            change = replace(change, completed=completed)
+        if (change.completed, change.points) == (completed, points):
+            return table
+        after = add_change(table, change)
+        if state.hands and not confirmed:
+            require_confirmation(state, after.state)
+        return after
 
 
 def _missed_cost(state: GameState, standing: Standing | None, missed: int | None) -> int | None:

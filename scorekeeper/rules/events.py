@@ -55,7 +55,7 @@ class ChangeEvent:
     totals: tuple[int, ...] = ()
     rules: Rules | None = None
     #: What the table chose: `completed`, `points`, or options of `rules`. The replay works out the rest.
-    #: With None all of it counts, except that someone who comes back carries on from their own hands.
+    #: With None all of it counts.
     given: tuple[str, ...] | None = None
     #: In ten hands, what the hands cost for which the seat stood empty. None: the highest score of each.
     missed: int | None = None
@@ -64,6 +64,8 @@ class ChangeEvent:
     note: str = ""
     #: How many phases each seat completed.
     phases: tuple[int, ...] = ()
+    #: A bonus or penalty that was given when the game had ended, or was in its tie-break.
+    after_end: bool = False
 
     def gives(self, name: str) -> bool:
         """Return whether the table chose this value, rather than leaving it to the replay."""

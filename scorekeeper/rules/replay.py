@@ -26,23 +26,40 @@ def replay_game(rules: Rules, seats: Sequence[int], dealer: int, events: Sequenc
     >>> replay_game(CLASSIC, [0, 1], 0, [hand, ChangeEvent(ChangeKind.END)]).winners
     (0,)
     """
-    # A correction of the rules holds from the first hand, so all corrections are made first.
-    corrections, in_order = dict[int, PlayedChange](), set[int]()
+    # By their places among the events, the changes that took effect ahead of them.
+    played, in_order = dict[int, PlayedChange](), set[int]()
     ever_chosen = rules.progress.players_choose
+    # A correction of the rules holds from the first hand, and so does a head start.
     for index, event in enumerate(events):
         if isinstance(event, ChangeEvent) and event.rules:
             try:
                 rules = amend(rules, event.rules, AMENDABLE if event.given is None else event.given)
-                corrections[index] = PlayedChange(replace(event, rules=rules), True)
+                played[index] = PlayedChange(replace(event, rules=rules), True)
             except Refused:
-                corrections[index] = PlayedChange(event, False)
+                played[index] = PlayedChange(event, False)
             ever_chosen = ever_chosen or rules.progress.players_choose
         elif not ever_chosen:
             in_order.add(event.id)
     game = Replay(rules, seats, dealer, in_order)
+    played |= game.give_head_starts(_of_kind(events, ChangeKind.HEAD_START))
     for index, event in enumerate(events):
-        game.add(corrections.get(index, event))
+        was_playing = game.playing
+        game.add(played.get(index, event))
+        if was_playing and not game.playing:
+            played |= game.adjust_result(_late_adjustments(events, index))
     return game.state()
+
+
+def _of_kind(events: Sequence[Event], kind: ChangeKind) -> dict[int, ChangeEvent]:
+    return {at: each for at, each in enumerate(events) if isinstance(each, ChangeEvent) and each.kind is kind}
+
+
+def _late_adjustments(events: Sequence[Event], end: int) -> dict[int, ChangeEvent]:
+    """Return the bonuses and penalties after the `end`, but for those of hands that no longer count."""
+    hands = (at for at, each in enumerate(events) if isinstance(each, HandEvent) and not each.tiebreak)
+    beyond = next((at for at in hands if at > end), len(events))
+    adjustments = _of_kind(events, ChangeKind.ADJUST).items()
+    return {at: each for at, each in adjustments if at > end and (at < beyond or each.after_end)}
 
 
 def _without_points(event: Event) -> Event | PlayedChange:
@@ -74,6 +91,36 @@ class Replay:
         self._winners: tuple[int, ...] = ()
         self._reason: Reason | None = None
 
+    @property
+    def playing(self) -> bool:
+        """Whether another hand would add to the score."""
+        return self._status is Status.PLAYING
+
+    def give_head_starts(self, changes: Mapping[int, ChangeEvent]) -> dict[int, PlayedChange]:
+        """Give each seat the last of its head starts, and return their lines under the same keys."""
+        last = {change.seat: key for key, change in changes.items()}
+        lines = {}
+        for key, change in changes.items():
+            change = change if self._rules.keep_points else replace(change, points=0)
+            lines[key] = (
+                self._seating.credit(change) if last[change.seat] == key else PlayedChange(change, False)
+            )
+        return lines
+
+    def adjust_result(self, changes: Mapping[int, ChangeEvent]) -> dict[int, PlayedChange]:
+        """Count bonuses and penalties for the last hand, and decide again. Return their lines."""
+        reason = self._reason
+        unranked = self._status is Status.ABANDONED or reason is Reason.REMEMBERED
+        if unranked or not (changes and self._rules.keep_points):
+            return {}
+        lines = {key: self._seating.credit(change) for key, change in changes.items()}
+        self._status, self._winners, self._reason = Status.PLAYING, (), None
+        if reason is Reason.ENDED_EARLY:
+            self._end_early()
+        else:
+            self._look_for_winner()
+        return lines
+
     def add(self, event: Event | PlayedChange) -> None:
         if not (self._rules.keep_points or isinstance(event, PlayedChange)):
             event = _without_points(event)
@@ -82,9 +129,8 @@ class Replay:
             self._timeline.append(self._play(event))
         elif isinstance(event, PlayedChange):
             self._timeline.append(event)
-        elif event.kind in (ChangeKind.HEAD_START, ChangeKind.ADJUST):
-            in_time = self._status is Status.PLAYING and (event.kind is ChangeKind.ADJUST or not self._hands)
-            self._timeline.append(self._seating.credit(event) if in_time else PlayedChange(event, False))
+        elif event.kind is ChangeKind.ADJUST:
+            self._timeline.append(self._seating.credit(event) if self.playing else PlayedChange(event, False))
         elif event.kind in SEAT_CHANGES:
             self._timeline.append(self._change_seats(event))
         else:
@@ -190,7 +236,7 @@ class Replay:
                 misfits.append(Problem("no_result", seat=chair.seat, forceable=True))
             else:
                 chair.total += result.points
-                # Version 1.0 and imports store a phase even where nobody chose it.
+                # A file states a phase even where nobody chose it.
                 unchosen = result.phase is None or (hand.id in self._in_order and result.phase not in numbers)
                 if (not progress.players_choose or (result.laid and unchosen)) and result.phase != numbers[0]:
                     result = results[chair.seat] = replace(result, phase=numbers[0])
@@ -223,6 +269,11 @@ class Replay:
         else:
             alone = len(finishers) == 1
             self._finish([best[0].seat], Reason.ONLY_FINISHER if alone else Reason.LOWEST_FINISHER)
+
+    def _end_early(self) -> None:
+        present = self._seating.present
+        best = min(map(self._rank_key, present))
+        self._finish([chair.seat for chair in present if self._rank_key(chair) == best], Reason.ENDED_EARLY)
 
     def _finish(self, winners: Sequence[int], reason: Reason) -> None:
         self._status, self._winners, self._reason = Status.FINISHED, tuple(winners), reason
@@ -279,8 +330,7 @@ class Replay:
         if kind is ChangeKind.ABANDON:
             self._status = Status.ABANDONED
         elif kind is ChangeKind.END:
-            best = min(map(self._rank_key, seating.present))
-            self._finish([c.seat for c in seating.present if self._rank_key(c) == best], Reason.ENDED_EARLY)
+            self._end_early()
         elif kind is ChangeKind.SHARE:
             tied = [chair.seat for chair in self._tied]
             if self._status is not Status.TIEBREAK or set(tied) != set(change.seats):

@@ -139,8 +139,6 @@ class Seating:
     def _join(self, chair: Chair, change: ChangeEvent) -> PlayedChange:
         had, cost = chair.total, None
         if chair.left:
-            # Version 1.0 stored a copy of where they stood, which a correction may have left behind.
-            change = replace(change, given=change.given or ())
             cost = self._reoccupy(chair, change)
         else:
             last = max(self.present, key=self.progress_key)

@@ -1,5 +1,6 @@
 """What every template can use."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
@@ -7,6 +8,8 @@ from babel.units import format_unit
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 from flask_babel import format_date
+from jinja2 import pass_context
+from jinja2.filters import FILTERS
 
 from ..access import Role, current_role
 from ..access.seats import may_enter, my_seat, only_own_cards
@@ -30,9 +33,23 @@ class _Json(DefaultJSONProvider):
     compact = True
 
 
+class _Filters(dict[str, Callable[..., object]]):
+    """Has each filter that is added run at every use.
+
+    Jinja works out `"B" | colour_name` when it compiles a template, in the language of whoever asked first,
+    unless the filter takes the context.
+    """
+
+    def __setitem__(self, name: str, function: Callable[..., object]) -> None:
+        super().__setitem__(name, pass_context(lambda _, *values, **options: function(*values, **options)))
+
+
 def install(app: Flask) -> None:
     app.json = _Json(app)
     environment = app.jinja_env
+    added, environment.filters = environment.filters, _Filters(FILTERS)
+    for name in added.keys() - FILTERS.keys():
+        environment.filters[name] = added[name]
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.policies["ext.i18n.trimmed"] = True
     environment.policies["json.dumps_kwargs"] = {

@@ -20,6 +20,12 @@ from ..wording.translate import _
 ANY_COUNT = range(10**9)
 
 
+def typed_number(text: str) -> int | None:
+    """Return the whole number that was typed, with any kind of minus, or None if it is none."""
+    match = re.fullmatch(r"([-−–]?) ?(\d{1,9})", text.strip())
+    return int(match[2]) * (-1 if match[1] else 1) if match else None
+
+
 class TextField(StringField):
     """Text, which is empty rather than None if it was not sent."""
 
@@ -45,7 +51,7 @@ class NumberField(IntegerField):
     def process_formdata(self, valuelist: list[str]) -> None:
         if valuelist:
             self.text = valuelist[0].strip()
-            self.data = int(self.text) if re.fullmatch(r"\d{1,9}", self.text) else None
+            self.data = typed_number(self.text)
 
     def pre_validate(self, form: BaseForm) -> None:
         with _as_field_error():

@@ -166,6 +166,14 @@ MESSAGES: Messages = {
     ),
     "seats_changed": N_("Another phone has changed the seats, to the order shown first on this page."),
     "would_wait": N_("The seat changes made since would wait until hand %(number)s is saved again."),
+    "would_keep_adjustment": lambda p: _(
+        N_("The bonus of %(points)s for %(player)s stays. It has its own Undo on the score sheet.")
+        if p["points"] < 0
+        else N_("The penalty of %(points)s for %(player)s stays. It has its own Undo on the score sheet."),
+        points=ngettext("%(num)s point", "%(num)s points", abs(p["points"])),
+        player=p["player"],
+    ),
+    "joined_later": N_("%(player)s joined after the first deal, so has no head start."),
     "player_has_games": N_("%(name)s has played, so cannot be removed. Merge or retire them instead."),
     "would_remove_player": N_("%(name)s will be taken off the list of players."),
     "came_back": N_("%(player)s has come back to the table since. Undo that first."),

@@ -46,8 +46,13 @@ def test_only_the_wrong_results_change(upgraded, source):
         assert game["rules"].pop("check_counts") and game["rules"].pop("keep_points")
     keys = ("status", "winners", "dealer", "rules", "players", "hands")
     differing = {name for name, then in THEN.items() if any(now[name][key] != then[key] for key in keys)}
-    assert differing == {"Frozen", "Lost", "Away"}
-    assert (now["Frozen"]["winners"], column(now["Frozen"], "total")) == (["Frozen"], [25, 40, 210])
+    if source == "export.csv":
+        # Without the log, nothing says that a hand was corrected, so the stored total counts as chosen.
+        assert differing == {"Lost", "Away"}
+    else:
+        assert differing == {"Frozen", "Lost", "Away"}
+        assert (now["Frozen"]["winners"], column(now["Frozen"], "total")) == (["Frozen"], [25, 40, 210])
+    assert [now[name]["winners"] for name in ("Total", "Phase", "Both")] == [["Total"], ["Ben"], ["Both"]]
     assert column(now["Lost"], "completed") == [[1, 2], [1, 2]]
     assert (now["Away"]["winners"], column(now["Away"], "total")) == (["Away"], [20, 30, 120])
 

@@ -45,7 +45,7 @@ def test_one_players_phases_count_for_nothing_once_the_game_is_corrected_to_ten_
         (LILY | {"phase": 11}, {}, "unknown_phase"),
         (LILY, {"progress": "any_order"}, "phase_or_completed"),
         (LILY, {"progress": "everyone_advances"}, "one_phase_for_all"),
-        (LILY | {"total": -5}, {}, "expected_number"),
+        (LILY | {"total": 1.5}, {}, "expected_number"),
         ({"name": "Lily", "completed": [2]}, {}, "completed_out_of_order"),
         ({"name": "Lily", "completed": [1]}, {"phases": [1]}, "nothing_left_to_play"),
         ({"phase": 2}, {}, "field_missing"),
@@ -113,3 +113,69 @@ def test_both_survive_export_and_import(app, api, format):
     assert (copy["winners"], column(copy, "total")) == (["Lily"], [30, -60, 60])
     if format != "bgsplay":
         assert [line["text"] for line in copy["changes"]] == [line["text"] for line in game["changes"]]
+
+
+def test_a_bonus_after_the_last_hand_changes_the_winner(api, member):
+    game = api.play(api.start("Ann", "Ben", phases=[1]), (0, 15))
+    assert "Bonus or penalty" in words(member.get(f"/games/{game['id']}"))
+    assert "can change the winner" in words(member.get(f"/games/{game['id']}/seats"))
+    member.post(f"/games/{game['id']}/seats/adjust", {"seat": 1, "bonus": 1, "points": 20})
+    game = api.game(game)
+    assert (game["winners"], game["reason"], column(game, "rank")) == (["Ben"], "lowest_finisher", [2, 1])
+    assert "Ben takes the crown" in words(member.get(f"/games/{game['id']}/records"))
+    assert undo(api, game).json["winners"] == ["Ann"]
+
+
+def test_a_bonus_ends_a_needless_tie_break_and_can_start_one(api):
+    game = api.play(api.start("Ann", "Ben", phases=[1, 2]), (0, 5), (5, 0))
+    assert game["status"] == "tiebreak"
+    game = change(api, game, "adjust", player="Ben", points=-10)
+    assert game["winners"] == ["Ben"]
+    game = change(api, game, "adjust", player="Ann", points=-10)
+    assert api.play(game, (0, None))["winners"] == ["Ann"]
+    game = change(api, game, "adjust", player="Ann", points=5)
+    assert (game["winners"], game["hands"][-1]["counted"]) == (["Ben"], False)
+
+
+def test_a_bonus_counts_after_an_early_end_and_not_in_an_abandoned_game(api):
+    game = change(api, api.play(api.start("Ann", "Ben"), (0, 5)), "end")
+    assert change(api, game, "adjust", player="Ann", points=10)["winners"] == ["Ben"]
+    game = change(api, api.start("Ann", "Ben"), "abandon")
+    assert codes(try_change(api, game, "adjust", player="Ann", points=10)) == ["game_over"]
+
+
+def test_the_bonus_of_a_hand_that_no_longer_counts_goes_with_it_and_a_later_one_counts(api):
+    game = api.play(api.start("Ann", "Ben", phases=[1]), (50, 60), force=True)
+    game = change(api, api.play(game, (50, 60), force=True), "adjust", player="Ben", points=-100)
+    game = api.correct(game, 1, 0, 15).json
+    assert (game["winners"], column(game, "total")) == (["Ann"], [0, 15])
+    game = change(api, game, "adjust", player="Ben", points=-20)
+    assert (game["winners"], column(game, "total")) == (["Ben"], [0, -5])
+
+
+def test_undoing_a_hand_says_what_becomes_of_its_bonus(api, member):
+    game = change(api, api.play(api.start("Ann", "Ben"), (0, 5)), "adjust", player="Ann", points=-20)
+    asked = member.post(f"/games/{game['id']}/hands/1/delete")
+    assert "The bonus of 20 points for Ann stays" in words(asked)
+
+
+def test_in_any_order_the_form_takes_the_ticked_phases_and_a_minus(api, member):
+    rows = {"name": ["Ann", "Lily"], "start_completed": ["1:1", "1:3"], "start_total": ["", "−20"]}
+    send(
+        member, member.get("/games/new"), head_starts="y", progress="any_order", start_phase=["3", ""], **rows
+    )
+    [game] = games(api)
+    assert (column(game, "completed"), column(game, "total")) == ([[], [1, 3]], [0, -20])
+
+
+def test_a_head_start_is_given_and_changed_during_the_game(api, member):
+    game = api.play(api.start("Ann", "Lily"), (0, 5))
+    path, given = f"/games/{game['id']}/seats/head-start", {"seat": 1, "phase": 3, "total": "-20"}
+    assert "Lily would be on Phase 4, not Phase 2" in words(member.post(path, given))
+    member.post(path, given | {"confirmed": 1})
+    assert (column(api.game(game), "phase"), column(api.game(game), "total")) == ([2, 4], [0, -15])
+    game = change(api, game, "head_start", player="Lily", phase=2)
+    assert (column(game, "phase"), column(game, "total")) == ([2, 3], [0, 5])
+    assert column(undo(api, game).json, "total") == [0, -15]
+    change(api, game, "join", player="Cy")
+    assert codes(try_change(api, game, "head_start", player="Cy", total=5)) == ["joined_later"]

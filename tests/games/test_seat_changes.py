@@ -176,7 +176,7 @@ def test_a_change_that_makes_no_sense_says_why_and_changes_nothing(api, member):
         ({"kind": "join", "player": "Cy", "completed": [3]}, "completed_out_of_order"),
         ({"kind": "join", "player": "Cy", "completed": list(range(1, 11))}, "nothing_left_to_play"),
         ({"kind": "join", "player": "Cy", "phase": 2, "completed": [1]}, "phase_or_completed"),
-        ({"kind": "join", "player": "Cy", "total": -5}, "expected_number"),
+        ({"kind": "join", "player": "Cy", "total": 0.5}, "expected_number"),
         ({"kind": "join", "player": "Cy", "after": "Zed"}, "unknown_player"),
         ({"kind": "leave", "player": "Ann"}, "too_few_left"),
         ({"kind": "sit_out", "player": "Ann"}, "too_few_left"),

@@ -7,7 +7,7 @@ from flask_babel import lazy_gettext
 from wtforms import SelectMultipleField
 from wtforms.validators import InputRequired
 
-from ...games.head_starts import TOTALS, phases_before
+from ...games.head_starts import STARTING_TOTALS, TOTALS, phases_before
 from ...rules.hands import POINTS
 from ...rules.ruleset import DECKS, MAX_PHASES, Rules
 from ...wording.messages import N_
@@ -43,6 +43,13 @@ class AdjustForm(Form):
     note = TextField()
 
 
+class HeadStartForm(SeatForm):
+    kind = "head_start"
+    phase = optional_number(N_("Phase"), range(1, MAX_PHASES + 1))
+    completed = SelectMultipleField(coerce=int, validate_choice=False)
+    total = optional_number(N_("Points"), STARTING_TOTALS)
+
+
 class NewcomerForm(Form):
     #: Typed, or else chosen from the roster.
     name = TextField()
@@ -64,7 +71,7 @@ class JoinForm(NewcomerForm):
     completed = SelectMultipleField(coerce=int, validate_choice=False)
     #: The `completed` that the page showed as level with the last player.
     level = TextField()
-    total = optional_number(N_("Points"), TOTALS)
+    total = optional_number(N_("Points"), STARTING_TOTALS)
     after = optional_number(N_("Seat"), _SEATS)
     decks = optional_number(N_("Decks"), DECKS)
 

@@ -9,6 +9,7 @@ from ...access import Role, current_role, needs
 from ...errors import Unconfirmed
 from ...games import seats, waiting_changes
 from ...games.drafts import draft_of
+from ...games.head_starts import HeadStart, head_starts_in
 from ...games.start import likely_players
 from ...games.table import Table, editing, load_table
 from ...models import Game
@@ -17,7 +18,16 @@ from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK
 from ...rules.state import PlayedChange
 from ..fields import TextField
 from ..forms import Form, form_status, is_confirmed, redirect_to, refusals_on
-from .seat_forms import AdjustForm, ComeBackForm, JoinForm, ReseatForm, SeatForm, SitOutForm, TakeOverForm
+from .seat_forms import (
+    AdjustForm,
+    ComeBackForm,
+    HeadStartForm,
+    JoinForm,
+    ReseatForm,
+    SeatForm,
+    SitOutForm,
+    TakeOverForm,
+)
 
 bp = Blueprint("seats", __name__, url_prefix="/games/<game_id>/seats")
 
@@ -57,7 +67,6 @@ def leave(game: Game) -> ResponseReturnValue:
         seat = form.seat.data
         dropped = [Problem("would_drop_entry", seat=seat)] if seat in draft_of(table) else []
         seats.leave(game, seat)
-        # The form of version 1.0 expects a question only about an entry.
         if not is_confirmed() and (dropped or request.endpoint == "seats.leave"):
             raise Unconfirmed(Problem("would_leave", seat=seat), *dropped)
 
@@ -134,6 +143,18 @@ def adjust(game: Game) -> ResponseReturnValue:
     return _change(game, form, change)
 
 
+@bp.post("/head-start")
+@needs(Role.GUEST)
+def head_start(game: Game) -> ResponseReturnValue:
+    form = HeadStartForm()
+
+    def change(_: Table) -> None:
+        start = HeadStart(form.phase.data, form.completed.data or None, form.total.data or 0)
+        seats.set_head_start(game, form.seat.data, start, confirmed=is_confirmed())
+
+    return _change(game, form, change)
+
+
 @bp.post("/stop-waiting")
 @needs(Role.GUEST)
 def stop_waiting(game: Game) -> ResponseReturnValue:
@@ -183,6 +204,9 @@ def _render(game: Game, form: Form) -> ResponseReturnValue:
         last=seats.last_placed(state),
         roster=[player for player in roster if player not in in_game],
         changes=[item for item in state.timeline if isinstance(item, PlayedChange)],
+        head_starts=head_starts_in(state),
+        first_seats=[seat.number for seat in game.seats if not seat.late],
+        can_adjust=seats.can_adjust(state) and state.rules.keep_points,
         room=len(present) < MAX_PLAYERS,
         more_decks=range(state.rules.decks, DECKS.stop) if needs_a_deck else (),
     )

@@ -55,6 +55,7 @@ def page(game: Game) -> ResponseReturnValue:
                     raise Unconfirmed(*clashes, *unconfirmed.problems) from None
                 if clashes and not agreed:
                     raise Unconfirmed(*clashes)
+                our_rules.save_if_named(game.family, rules)
                 return redirect_to("table.page", game_id=game.id)
         except Unconfirmed as unconfirmed:
             consequences, status = unconfirmed.problems, 409

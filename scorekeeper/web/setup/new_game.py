@@ -11,7 +11,7 @@ from ...access import Role, current_family, needs
 from ...families.names import name_key
 from ...families.rule_sets import default_rules
 from ...games.cups import cup_after, cups_of
-from ...games.head_starts import TOTALS, HeadStart
+from ...games.head_starts import STARTING_TOTALS, HeadStart
 from ...games.listing import games_of
 from ...games.seats import present
 from ...games.start import likely_players, start_once
@@ -20,9 +20,10 @@ from ...models import Family, Game, db
 from ...rules.options import whole_number
 from ...rules.problems import quote, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK, Rules
+from ...storage.transactions import writing
 from ...wording.messages import N_
 from ...wording.translate import _
-from ..fields import FlagField, ListField, TextField, optional_number
+from ..fields import FlagField, ListField, TextField, optional_number, typed_number
 from ..forms import Form, redirect_to, refusals_on
 from ..history.choices import asked_cup
 from .our_rules import OurRulesForm
@@ -42,9 +43,11 @@ class SeatsForm(Form):
     #: The row that deals first.
     dealer = optional_number()
     head_starts = FlagField()
-    #: For each row, the phase to start on or, in any order, those completed; and the points.
+    #: For each row, the phase to start on, and the points.
     start_phase = ListField()
     start_total = ListField()
+    #: In any order, the phases that count as completed, each as `row:phase`.
+    start_completed = ListField()
     #: The answer to the question that a large table is asked.
     table_decks = optional_number(N_("Decks"), DECKS)
     cup = TextField()
@@ -69,17 +72,22 @@ class SeatsForm(Form):
             raise refuse("dealer_missing")
         return sum(map(bool, rows[:row]))
 
+    def completed_in(self, row: int) -> list[int]:
+        return [number for number in NUMBERS if f"{row}:{number}" in self.start_completed.data]
+
     def read_head_starts(self, rules: Rules) -> list[HeadStart]:
         """Return a head start for each name. Raises `Refused` for what is no number."""
         rows = zip_longest(self.name.data, self.start_phase.data, self.start_total.data, fillvalue="")
         starts = []
-        for name, phases, total in rows if self.head_starts.data else ():
-            if name:
-                numbers = [_number(name, each, NUMBERS) for each in phases.replace(",", " ").split()]
-                points = _number(name, total.strip() or "0", TOTALS)
-                one_phase = len(numbers) == 1 and not rules.progress.players_choose
+        for row, (name, phase, total) in enumerate(rows if self.head_starts.data else ()):
+            if not name:
+                continue
+            points = _number(name, total.strip() or "0", STARTING_TOTALS)
+            if rules.progress.players_choose:
+                starts.append(HeadStart(completed=self.completed_in(row), total=points))
+            else:
                 starts.append(
-                    HeadStart(numbers[0], None, points) if one_phase else HeadStart(None, numbers, points)
+                    HeadStart(_number(name, phase, NUMBERS) if phase.strip() else None, total=points)
                 )
         return starts
 
@@ -95,7 +103,8 @@ class SeatsForm(Form):
 
 def _number(player: str, text: str, allowed: range) -> int:
     field = _("%(player)s's head start", player=quote(player))
-    return whole_number(field, int(text) if text.isdecimal() and len(text) < 10 else text, allowed)
+    number = typed_number(text)
+    return whole_number(field, text if number is None else number, allowed)
 
 
 @bp.route("/games/new", methods=["GET", "POST"])
@@ -112,9 +121,10 @@ def page() -> ResponseReturnValue:
     if our_rules.save_rules.data:
         our_rules.save(family, rules_form)
     elif rules_form.sent and rules_form.rules and form.validate():
-        with refusals_on(form):
+        with refusals_on(form), writing(family):
             rules, ticket = form.with_decks(rules_form.rules), form.ticket.data
             dealer, head_starts = form.first_dealer(), form.read_head_starts(rules)
+            our_rules.save_if_named(family, rules_form.rules)
             game = start_once(family, form.names, rules, dealer, ticket, head_starts, form.typed("cup"))
             return redirect_to("table.page", game_id=game.id)
     seated = set(map(name_key, form.names))

@@ -1,4 +1,6 @@
 /* The seats of a game under way. */
+import "../setup/head-starts.js";
+
 document.getElementById("reseat")?.addEventListener("click", (event) => {
   const row = event.target.closest("[data-up]")?.parentElement;
   if (!row) return;

@@ -45,6 +45,7 @@ rules.addEventListener("htmx:after:swap", () => {
     document.getElementById("guide").scrollIntoView();
   }
   showError();
+  noteInAddress();
   edits = [];
   sendWith?.click();
   sendWith = null;
@@ -53,6 +54,13 @@ rules.addEventListener("htmx:after:swap", () => {
 rules.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.sourceEvent.detail.edits === edits) [edits, sendWith] = [[], null];
 });
+
+// A reload then draws the rules as they are now.
+function noteInAddress() {
+  const address = new URL(location.href);
+  for (const name of ["shown", "base"]) address.searchParams.set(name, document.getElementById(name).value);
+  history.replaceState(history.state, "", address);
+}
 
 // The reason for a refusal may lie far down a long list of phases, or behind the main button.
 function showError() {

@@ -1,4 +1,6 @@
 /* The seats of a new game. The rows stay where they are, and names move between them. */
+import "./head-starts.js";
+
 const form = document.getElementById("new-game");
 const all = (selector) => [...form.querySelectorAll(selector)];
 const key = (name) => name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
@@ -22,10 +24,11 @@ const tidy = () => {
 // The deal stays with its player, or goes to the first seat if they leave.
 const rearrange = (change) => {
   // A head start moves with its name.
+  const entry = (input) => (input.type === "checkbox" ? "checked" : "value");
   const rows = names.map((input) => [input, ...input.parentElement.querySelectorAll(".head-start input")]);
-  const seats = rows.map((inputs, row) => ({ typed: inputs.map(({ value }) => value), deals: deals[row].checked }));
+  const seats = rows.map((inputs, row) => ({ typed: inputs.map((input) => input[entry(input)]), deals: deals[row].checked }));
   change(seats);
-  rows.forEach((inputs, row) => inputs.forEach((input, i) => (input.value = seats[row]?.typed[i] ?? "")));
+  rows.forEach((inputs, row) => inputs.forEach((input, i) => (input[entry(input)] = seats[row]?.typed[i] ?? "")));
   deals[Math.max(seats.findIndex((seat) => seat.deals), 0)].checked = true;
   tidy();
 };

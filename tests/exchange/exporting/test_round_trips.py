@@ -12,6 +12,7 @@ from scorekeeper.exchange import limits
 from scorekeeper.models import Game, db
 from tests.exchange import varied_family
 from tests.exchange.files import SAMPLES, as_csv, import_file, outcomes, read, refusal, sample, stored
+from tests.storage.test_upgrading import only
 from tests.support.clients import Api
 
 
@@ -187,12 +188,7 @@ def test_an_export_of_version_1_is_still_read_whole(app):
     target = Api(app, "")
     assert import_file(target, kept)["notes"] == []
     del kept["exported_at"]
-    again = stored(target)
-    # Release 1.0 ignores these. Anything added within rules, it would refuse.
-    del again["identities"]
-    for game in again["games"]:
-        del game["marks"]
-    assert again == kept
+    assert only(kept, stored(target)) == kept
 
 
 def test_the_documented_example_is_read(reader):

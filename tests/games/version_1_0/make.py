@@ -40,6 +40,17 @@ def sound_games(api):
     api.delete(game, 1)
 
 
+def chosen_returns(api):
+    def away(name):
+        game = api.play(api.start(name, "Ben", "Cy", phases=[1, 2, 3]), (0, 5, 70))
+        return change(api, game, "leave", player="Ben")
+
+    api.play(change(api, away("Total"), "join", player="Ben", total=200), (20, 0, 70), (5, 0, 70))
+    api.play(change(api, away("Phase"), "join", player="Ben", phase=3), (20, 0, 70))
+    game = api.play(change(api, away("Both"), "join", player="Ben", total=200), (20, 0, 70))
+    api.play(api.correct(game, 1, 0, 40, 70).json, (5, 0, 70))
+
+
 def faulty_games(api):
     game = change(
         api, api.play(api.start("Frozen", "Ben", "Cy", phases=[1, 2, 3]), (0, 5, 70)), "leave", player="Ben"
@@ -60,6 +71,7 @@ def faulty_games(api):
 with tempfile.TemporaryDirectory() as folder:
     api = Api(create_app(Settings(data_dir=Path(folder), chores=False)))
     sound_games(api)
+    chosen_returns(api)
     faulty_games(api)
     (HERE / "games.json").write_text(json.dumps(api.call("GET", "/games").json["games"]) + "\n")
     (HERE / "export.json").write_bytes(api.call("GET", "/export").data)

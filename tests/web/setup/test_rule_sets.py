@@ -88,3 +88,25 @@ def test_no_rule_set_is_named_like_the_classic_game(api, member, name, language)
     form = fields(member.get("/rule-sets/new")) | {"name": name}
     assert member.post("/rule-sets/new", form, headers={"Accept-Language": language}).status_code == 422
     assert api.call("GET", "/export").json["rule_sets"] == []
+
+
+def test_start_and_save_keep_a_name_and_a_tick_under_save_as_our_rules(api, member):
+    named = {"rules_name": "Quick", "rules_default": "y", "phases": "first5"}
+    table = send(member, member.get("/games/new"), name=["Ann", "Ben"], **named)
+    assert "Quick First 5 phases Default" in words(member.get("/rule-sets"))
+    editing = member.get(f"{table.request.path}/rules/edit")
+    taken = send(member, editing, phases="first7", rules_name="quick")
+    assert taken.status_code == 422 and len(games(api)[0]["rules"]["phases"]) == 5
+    send(member, editing, phases="first7", rules_name="Longer")
+    assert "Longer First 7 phases" in words(member.get("/rule-sets"))
+
+
+@pytest.mark.parametrize("way_back", [{"phases": "own"}, {"edit": "restore"}])
+def test_an_own_list_outlasts_a_tap_on_classic_and_a_reload(member, way_back):
+    own = ["1:run4", "2:color5"]
+    page = send(member, member.get("/games/new"), phases="own", phase=own, edit="redraw")
+    page = send(member, page, preset="classic", edit="redraw")
+    assert len(fields(page)["phase"]) == 10
+    page = member.get("/games/new", query_string={name: fields(page)[name] for name in ("shown", "base")})
+    page = send(member, page, **{"edit": "redraw"} | way_back)
+    assert (fields(page)["phases"], fields(page)["phase"]) == (["own"], own)

@@ -6,16 +6,11 @@ from datetime import UTC, datetime, tzinfo
 from ....games.table import Table
 from ....models import Change, Cup, Game, Hand, LogEntry
 from ....models.base import Json
-from ....rules.ruleset import OPTIONS
 from ....rules.state import GameState, PlayedChange, PlayedHand
 from ....storage.codec import dump_details
 from ...limits import MAX_IDENTITIES
 
 Names = Mapping[int, str]
-
-#: The options that release 1.0 reads. It refuses any other, so never add to them.
-_FIRST_OPTIONS = ("progress", "decks", "hand_size", "values", "natural_per_group", "must_discard", "floating")
-_UNUSED_OPTIONS = [(name, option.default) for name, option in OPTIONS.items() if name not in _FIRST_OPTIONS]
 
 
 def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> Json:
@@ -33,7 +28,7 @@ def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> 
         note=game.note,
         **_cup(game.cup),
         fingerprint=game.fingerprint,
-        rules=describe_rules(game.first_rules),
+        rules=game.first_rules,
         players=list(names.values()),
         joined_later=[names[seat.number] for seat in game.seats if seat.late],
         first_dealer=names[game.first_dealer],
@@ -59,11 +54,6 @@ def describe_extras(table: Table, described: Json, log: Sequence[LogEntry], bega
         log=[_logged(entry, names, *steps[entry.position]) for entry in log if entry.position in steps],
         marks=" ".join(game.marks),
     )
-
-
-def describe_rules(stored: Json) -> Json:
-    """Return the rules without the newer options that they do not use, which an older reader would refuse."""
-    return {name: value for name, value in stored.items() if (name, value) not in _UNUSED_OPTIONS}
 
 
 def start_time(game: Game, zone: tzinfo) -> datetime:
@@ -103,8 +93,9 @@ def _change(row: Change, played: PlayedChange | None, names: Names) -> Json:
     # An empty `given` and a `missed` of 0 say something.
     chosen = {key: details[key] for key in ("given", "missed") if key in details}
     if played and "given" in details:
-        # What the replay worked out is written too, for people and for readers that do not know `given`.
-        details = dump_details(played.change) | {key: details.get(key) for key in details["given"]}
+        # What the replay worked out is written too, for people to read.
+        own = {key: details.get(key) for key in ("completed", "points") if key in details["given"]}
+        details = dump_details(played.change) | own
     described = _without_defaults(
         type=row.kind,
         player=names.get(details.get("seat", -1)),
@@ -114,9 +105,10 @@ def _change(row: Change, played: PlayedChange | None, names: Names) -> Json:
         points=details.get("points"),
         totals=dict(zip(names.values(), details.get("totals", ()), strict=False)),
         phases=dict(zip(names.values(), details.get("phases", ()), strict=False)),
-        rules=describe_rules(details.get("rules", {})),
+        rules=details.get("rules"),
         note=details.get("note"),
         waits=details.get("waits"),
+        after_end=details.get("after_end"),
         undone=row.deleted,
     )
     return described | chosen

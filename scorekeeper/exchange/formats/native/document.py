@@ -19,11 +19,10 @@ from ...importing.reading import Reading
 from ...limits import MAX_IDENTITIES, MAX_LISTED, check_games
 from ..json_fields import compact_json, expect_list, expect_object, within
 from . import FORMAT, VERSION
-from .describe import describe_rules
 from .restore import read_token, restore_game, rules_from
 
 _MAX_EMOJI = 40
-_USUAL_RULES = describe_rules(CLASSIC.to_dict())
+_USUAL_RULES = CLASSIC.to_dict()
 
 
 def document_head(family: Family) -> Json:
@@ -40,7 +39,7 @@ def document_head(family: Family) -> Json:
         ],
         "identities": {player.name: player.identities[:MAX_IDENTITIES] for player in players},
         "rule_sets": [
-            {"name": saved.name, "rules": describe_rules(saved.rules), "default": saved.is_default}
+            {"name": saved.name, "rules": saved.rules, "default": saved.is_default}
             for saved in rule_sets(family)
         ],
         "usual_rules": _USUAL_RULES,

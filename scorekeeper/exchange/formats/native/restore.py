@@ -11,8 +11,9 @@ from typing import Any
 from ....families.names import clean_names, clean_text, name_key
 from ....games.cups import CupRecord, clean_cup_name
 from ....games.entries import dump_entry, read_entry
-from ....games.head_starts import TOTALS
+from ....games.head_starts import STARTING_TOTALS, TOTALS
 from ....games.log import Action
+from ....games.old_changes import LoggedStep, tell_choices
 from ....games.seats import MAX_ADJUSTMENT_NOTE
 from ....games.table import MAX_EVENTS
 from ....models.base import Json
@@ -85,6 +86,14 @@ def restore_game(data: Json, usual_rules: object, at: Location) -> IncomingGame:
             events.append(_event(event, position, seats, late))
             if switch("undone", event.get("undone", False)):
                 undone.add(position)
+    dealer = seats.one(data.get("first_dealer") or names[0])
+    log = [
+        _logged(expect_object("log", entry), events, seats) for entry in expect_list("log", data.get("log"))
+    ]
+    first_seats = [seat for seat in range(len(names)) if seat not in late]
+    steps = [LoggedStep(entry["action"], entry["position"], entry["before"]) for entry in log]
+    chosen = tell_choices(rules, first_seats, dealer, events, undone, steps)
+    events = [chosen.get(event.id, event) for event in events]
     corrected = [e.rules for e in events if isinstance(e, ChangeEvent) and e.rules and e.id not in undone]
     rematch = expect_object("rematch", data.get("rematch"))
     totals = seats.keyed("totals", expect_object("outcome", data.get("outcome")).get("totals"))
@@ -98,7 +107,7 @@ def restore_game(data: Json, usual_rules: object, at: Location) -> IncomingGame:
         note=clean_text("note", text("note", data.get("note") or ""), MAX_NOTE, lines=True),
         undated=switch("undated", data.get("undated", False)),
         cup=_cup(data),
-        dealer=seats.one(data.get("first_dealer") or names[0]),
+        dealer=dealer,
         uuid=read_token("uuid", data.get("uuid")),
         fingerprint=read_token("fingerprint", data.get("fingerprint")),
         totals={seat: total for seat, total in totals.items() if isinstance(total, int)},
@@ -110,10 +119,7 @@ def restore_game(data: Json, usual_rules: object, at: Location) -> IncomingGame:
         round=whole_number("round", rematch.get("round", 1), range(1, 10**6)),
         skipped=seats.many("skipped", data.get("skipped")),
         draft=_draft(seats.keyed("unfinished_hand", data.get("unfinished_hand")), [rules, *corrected][-1]),
-        log=[
-            _logged(expect_object("log", entry), events, seats)
-            for entry in expect_list("log", data.get("log"))
-        ],
+        log=log,
         marks=_marks(text("marks", data.get("marks") or "")),
         stored_elsewhere=True,
     )
@@ -169,7 +175,7 @@ def _event(data: Json, position: int, seats: _Seats, late: frozenset[int]) -> Ev
             whole_number("completed", n, _PHASES) for n in expect_list("completed", data.get("completed"))
         ),
         points=whole_number(
-            "points", data.get("points", 0), SIGNED_TOTALS if kind in ("adjust", "join") else TOTALS
+            "points", data.get("points", 0), TOTALS if kind == "sit_out" else STARTING_TOTALS
         ),
         totals=tuple(whole_number("totals", totals.get(seat), SIGNED_TOTALS) for seat in first_seats),
         phases=tuple(
@@ -180,6 +186,7 @@ def _event(data: Json, position: int, seats: _Seats, late: frozenset[int]) -> Ev
         missed=None if missed is None else whole_number("missed", missed, TOTALS),
         waits=whole_number("waits", data.get("waits", 0), range(MAX_EVENTS)) if kind in SEAT_CHANGES else 0,
         note=clean_text("note", text("note", data.get("note", "")), MAX_ADJUSTMENT_NOTE),
+        after_end=switch("after_end", data.get("after_end", False)),
     )
     return replace(
         change,

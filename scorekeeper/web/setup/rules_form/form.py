@@ -4,8 +4,10 @@ import json
 import secrets
 from collections.abc import Collection
 from dataclasses import replace
+from urllib.parse import parse_qsl
 
 from flask import render_template, request
+from werkzeug.datastructures import MultiDict
 from wtforms import Field
 from wtforms.widgets import TextInput
 
@@ -26,14 +28,8 @@ from ...fields import FlagField, ListField, NumberField, TextField
 from ...forms import refusals_on
 from .option_fields import OptionsForm, only_if
 from .phase_list import NUMBERS, PhaseList
-from .values import FIRST, NAMES, SHORT_LISTS, encode_shown, merge, phase_value
+from .values import CHIP_LISTS, FIRST, NAMES, SHORT_LISTS, encode_shown, merge, phase_value
 
-#: Every list that a chip gives, as the editor holds it.
-_CHIP_LISTS = [
-    [phase_value(phase) for phase in edition.phases[part]]
-    for edition in EDITIONS.values()
-    for part in [*SHORT_LISTS.values(), *map(slice, FIRST)]
-]
 #: What phases are checked against while the options have errors.
 _LARGEST_HAND = replace(CLASSIC, hand_size=HAND_SIZES[-1])
 
@@ -68,6 +64,8 @@ class RulesForm(OptionsForm):
         default=len(CLASSIC.phases),
         widget=TextInput(),
     )
+    #: The rows of the user's own list, while a preset has taken its place.
+    set_aside = ListField()
     #: The buttons pressed since the form was drawn. With any, it is drawn again rather than saved.
     edit = ListField()
 
@@ -76,7 +74,7 @@ class RulesForm(OptionsForm):
         saved = rule_sets(family)
         self.preset_names = {"classic": wording.edition_name("classic")} | {str(s.id): s.name for s in saved}
         presets = {"classic": CLASSIC} | {str(s.id): rules_of(s) for s in saved}
-        super().__init__(merge(request.form, start, presets))
+        super().__init__(merge(request.form or _draft(), start, presets))
         self.validate()
         self.base.data = self.base.data or json.dumps(start.to_dict())
         self.printed = EDITIONS.get(self.edition.data, CLASSIC)
@@ -99,6 +97,11 @@ class RulesForm(OptionsForm):
     def redraw_only(self) -> bool:
         """Whether a script asks for the rules' part of the page alone."""
         return bool(self.edit.data) and "HX-Request" in request.headers
+
+    @property
+    def listed(self) -> tuple[Phase, ...]:
+        """The phases chosen or, while the form has errors, the edition's."""
+        return (self.rules or self.printed).phases
 
     @property
     def general_errors(self) -> list[str]:
@@ -133,7 +136,7 @@ class RulesForm(OptionsForm):
         elif self._options:
             self.editor.add_odds(self._options)
         self.phase.data = [row.value for row in self.editor.rows]
-        shown = {name: _as_sent(self[name]) for name in (*NAMES, "own", "preset")}
+        shown = {name: _as_sent(self[name]) for name in (*NAMES, "own", "preset", "set_aside")}
         return render_template(
             "setup/rules.html",
             form=self,
@@ -166,7 +169,7 @@ class RulesForm(OptionsForm):
             self.phases.data, part = "first", slice(self.first.data)
         phases = self.printed.phases[part]
         # The editor starts from the list last chosen, unless it holds the user's own work.
-        if [row.value for row in self.editor.rows] in [*_CHIP_LISTS, []]:
+        if [row.value for row in self.editor.rows] in [*CHIP_LISTS, []]:
             self.editor = PhaseList(map(phase_value, phases), self.printed)
         return phases
 
@@ -185,6 +188,12 @@ class RulesForm(OptionsForm):
         with refusals_on(self.phase):
             return self.editor.check(options or _LARGEST_HAND)
         return None
+
+
+def _draft() -> MultiDict[str, str]:
+    """Return the form as the script last noted it in the page's address, so that a reload keeps it."""
+    noted = {name: request.args[name] for name in ("shown", "base") if name in request.args}
+    return MultiDict([*noted.items(), *parse_qsl(noted.get("shown", ""), keep_blank_values=True)])
 
 
 def change_token(old: Rules, new: Rules) -> str:

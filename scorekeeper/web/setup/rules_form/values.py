@@ -31,6 +31,14 @@ def phase_value(phase: Phase) -> str:
     return f"{phase.number}:{phase}"
 
 
+#: Every list that a chip gives, as the editor holds it.
+CHIP_LISTS = [
+    [phase_value(phase) for phase in edition.phases[part]]
+    for edition in EDITIONS.values()
+    for part in [*SHORT_LISTS.values(), *map(slice, FIRST)]
+]
+
+
 def _short_list(phases: tuple[Phase, ...], edition: Rules) -> str:
     """Return the chip that gives these phases."""
     named = [name for name, part in SHORT_LISTS.items() if edition.phases[part] == phases]
@@ -83,9 +91,14 @@ def merge(sent: MultiDict[str, str], start: Rules, presets: Mapping[str, Rules])
     touched = {name for name in NAMES if values[name] != shown.get(name, [])}
     merged = MultiDict(sent)
     if (preset := sent.get("preset", "")) in presets and [preset] != shown.get("preset"):
+        ready_made = [[], *CHIP_LISTS, *(field_values(rules)["phase"] for rules in presets.values())]
+        if values["phase"] not in ready_made:
+            merged.setlist("set_aside", values["phase"])
         shown = field_values(presets[preset])
         values = {name: values[name] if name in touched else shown[name] for name in NAMES}
         merged.poplist("open")
+    if "restore" in sent.getlist("edit") or ("phases" in touched and values["phases"] == ["own"]):
+        values |= {"phases": ["own"], "phase": merged.poplist("set_aside") or values["phase"]}
     for switch in SWITCHES.values():
         if switch.includes and values[switch.checkbox]:
             # Unticking a switch also unticks one that includes it.

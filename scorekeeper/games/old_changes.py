@@ -1,0 +1,84 @@
+"""Changes that do not say which of their values the table chose, as schema 0001 and its exports have them.
+
+They hold everything: all the rules for a correction of one, and for someone who comes back a phase and a
+total, whether those were typed or only copied from where the player stood.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..models.base import Json
+from ..rules.amendments import changed_options
+from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ..rules.replay import replay_game
+from ..rules.ruleset import Rules
+from ..storage.codec import load_results
+from .log import Action
+
+#: Each costs a replay of the game, and no table has more. Any further one keeps all its values.
+MAX_RETURNS = 20
+
+
+class LoggedStep(NamedTuple):
+    action: str
+    position: int
+    before: Json | None
+
+
+def tell_choices(
+    rules: Rules,
+    seats: Sequence[int],
+    dealer: int,
+    events: Sequence[Event],
+    undone: Collection[int],
+    log: Sequence[LoggedStep],
+) -> dict[int, ChangeEvent]:
+    """Return by id the changes that lack `given`, with it filled in. The `log` is oldest first."""
+    told, current, gone, returns = dict[int, ChangeEvent](), rules, set[int | None](), 0
+    for change in events:
+        if isinstance(change, HandEvent) or (change.id in undone and change.kind is not ChangeKind.LEAVE):
+            continue
+        if change.kind is ChangeKind.LEAVE:
+            gone.add(change.seat)
+        elif change.rules:
+            if change.given is None:
+                told[change.id] = replace(change, given=changed_options(current, change.rules))
+            current = change.rules
+        elif change.kind is ChangeKind.JOIN and change.given is None and change.seat in gone:
+            returns += 1
+            then = _events_before(change, events, undone, log) if returns <= MAX_RETURNS else []
+            stood = replay_game(rules, seats, dealer, then).standing(change.seat)
+            if stood and stood.left:
+                phases, points = set(change.completed) != set(stood.completed), change.points != stood.total
+                told[change.id] = replace(
+                    change,
+                    completed=change.completed if phases else (),
+                    points=change.points if points else 0,
+                    given=("completed",) * phases + ("points",) * points,
+                )
+    return told
+
+
+def _events_before(
+    change: ChangeEvent, events: Sequence[Event], undone: Collection[int], log: Sequence[LoggedStep]
+) -> list[Event]:
+    """Return the game as it stood when the change was made, by taking back what was logged since."""
+    earlier, left_out = {event.id: event for event in events if event.id < change.id}, set(undone)
+    made = next((at for at, step in enumerate(log) if step.position == change.id), len(log))
+    for step in reversed(log[made:]):
+        event = earlier.get(step.position)
+        if isinstance(event, HandEvent) and step.before:
+            earlier[event.id] = replace(event, results=load_results(step.before))
+            left_out.discard(event.id)
+        elif step.action == Action.RESTORED:
+            left_out.add(step.position)
+        # Undoing a take-over has rewritten the hands that followed it.
+        elif isinstance(event, ChangeEvent) and event.kind is not ChangeKind.TAKE_OVER:
+            left_out.discard(event.id)
+    # The hands missed in an empty seat cost nothing then.
+    return [
+        replace(event, missed=event.missed or 0) if isinstance(event, ChangeEvent) else event
+        for event in earlier.values()
+        if event.id not in left_out
+    ]
