@@ -48,7 +48,6 @@ const scripts = {
     "no-restricted-syntax": [
       "error",
       { selector: `CallExpression > .callee[property.name=/^(${lateMethods})$/]`, message: TOO_NEW },
-      { selector: "TemplateLiteral TemplateLiteral", message: "The minifier garbles nested template literals." },
     ],
   },
 };

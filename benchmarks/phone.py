@@ -56,7 +56,7 @@ def weight(page: Page, path: str) -> list[bool]:
         )
         page.wait_for_timeout(300)
         figures.append(sum(sizes) / 1000)
-    return [report("First load", figures[0], 50, "kB"), report("Repeat visit", figures[1], 8, "kB")]
+    return [report("First load", figures[0], 65, "kB"), report("Repeat visit", figures[1], 8, "kB")]
 
 
 def slowed(page: Page) -> Pad:

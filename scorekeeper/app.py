@@ -13,9 +13,9 @@ from .serving import (
     headers,
     locale,
     middleware,
-    searches,
     startup,
     templating,
+    turns,
     upkeep,
 )
 from .settings import Settings, resource_folder
@@ -36,23 +36,12 @@ def build_app(settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     startup.open_storage(app, settings)
-    for part in (
-        middleware,
-        cookies,
-        locale,
-        templating,
-        errors,
-        headers,
-        searches,
-        chores,
-        upkeep,
-        addresses,
-    ):
-        # Searches step aside for other phones.
-        if settings.reachable or part is not searches:
-            part.install(app)
+    for part in (middleware, cookies, locale, templating, errors, headers, chores, upkeep, addresses):
+        part.install(app)
     # Before the CSRF check, which reads the body: the gate sets how large that may be.
     install_gate(app)
+    if settings.reachable:
+        turns.install(app)
     csrf = CSRFProtect(app)
     for blueprint in blueprints.PAGES:
         app.register_blueprint(blueprint)

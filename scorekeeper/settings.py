@@ -4,15 +4,28 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
 from flask import current_app
 from platformdirs import user_data_path
 
+#: The games that one family may store on a server that anyone can make a family on, unless it is set.
+OPEN_MAX_GAMES = 5000
+
 
 class CannotStart(Exception):
     """A fault that whoever runs the server must put right. A command prints it without a traceback."""
+
+
+class NewFamilies(StrEnum):
+    """Who may make a family, besides whoever can run the commands."""
+
+    OPEN = "open"
+    #: Someone who is in a family already, or at the server's own computer.
+    MEMBERS = "members"
+    CLOSED = "closed"
 
 
 @dataclass(frozen=True)
@@ -26,10 +39,10 @@ class Settings:
     public_url: str | None = None
     #: How many proxies in front of the app may set X-Forwarded-* headers.
     proxies: int = 0
-    new_families: bool = True
+    new_families: NewFamilies = NewFamilies.MEMBERS
     #: The data is a made-up sample, and every page says so.
     demo: bool = False
-    #: Check for damage, back up daily and erase deleted families, in the background.
+    #: Check for damage, back up and erase deleted families, in the background.
     chores: bool = True
     #: The most games that a family may store; None is no cap.
     max_games: int | None = None
@@ -51,14 +64,15 @@ class Settings:
         folder = read("DATA_DIR") or user_data_path("scorekeeper", appauthor=False)
         public_url = read("PUBLIC_URL", r"https?://[^\s/?#]+/?", "an address such as https://scores.example")
         max_games = read("MAX_GAMES", "[1-9][0-9]{0,8}", "a number of games, at least 1")
+        new_families = read("NEW_FAMILIES", "|".join(NewFamilies), "members, open or closed")
         return cls(
             data_dir=Path(folder).expanduser().absolute(),
             database_url=read("DATABASE_URL"),
             secret_key=read("SECRET_KEY", ".{32,}", "at least 32 characters long"),
             public_url=public_url and public_url.rstrip("/"),
             proxies=int(read("PROXIES", "[0-9]", "the number of proxies in front of the app") or 0),
-            new_families=read("NEW_FAMILIES", "open|closed", "open or closed") != "closed",
-            max_games=int(max_games) if max_games else None,
+            new_families=NewFamilies(new_families or NewFamilies.MEMBERS),
+            max_games=int(max_games) if max_games else OPEN_MAX_GAMES if new_families == "open" else None,
             pocket_url=read("POCKET_URL", r"https://\S{1,500}", "an address that starts with https://"),
             outlasts_outage=environ.get("SERVER_SOFTWARE", "").startswith("gunicorn"),
         )

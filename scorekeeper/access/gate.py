@@ -12,9 +12,11 @@ from ..families.family import family_by_key
 from ..games.log import sign_log_as
 from ..models import Family, Game, db
 from ..rules.problems import Problem
+from ..settings import NewFamilies, current_settings
 from .grants import my_families, my_player_id, prefer, role_at
 from .roles import Role
-from .throttle import WRONG_KEYS, count_use
+from .senders import is_from_this_computer
+from .throttle import NEW_FAMILIES, WRONG_KEYS, count_use
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -95,7 +97,7 @@ def _check_length() -> None:
 
 def _admit(policy: Policy) -> None:
     arguments = request.view_args or {}
-    bearer = _bearer() if is_api() else None
+    bearer = (_bearer() or abort(401)) if is_api() else None
     if "game_id" in arguments:
         _open_game(arguments, policy, bearer)
     elif bearer:
@@ -104,7 +106,23 @@ def _admit(policy: Policy) -> None:
         _open_family(policy)
 
 
-def _bearer() -> Family:
+def may_make_family() -> bool:
+    allowed = current_settings().new_families
+    if allowed is not NewFamilies.MEMBERS:
+        return allowed is NewFamilies.OPEN
+    return is_from_this_computer() or bool(_bearer() if is_api() else my_families())
+
+
+def require_may_make_family() -> None:
+    """Count one more new family for the sender, or raise `Forbidden` or `TooFast`."""
+    if not may_make_family():
+        closed = current_settings().new_families is NewFamilies.CLOSED
+        raise Forbidden(Problem("families_closed" if closed else "families_by_members"))
+    count_use(NEW_FAMILIES)
+
+
+def _bearer() -> Family | None:
+    """Return the family whose key came with the request, if any did."""
     given = request.authorization
     # Not `given.token`: a wrong key may look to the parser like something else.
     key = (
@@ -113,7 +131,7 @@ def _bearer() -> Family:
     family = family_by_key(key)
     if key and family is None:
         count_use(WRONG_KEYS)
-    return family if family and not family.deleted_at else abort(401)
+    return family if family and not family.deleted_at else None
 
 
 def _open_family(policy: Policy) -> None:

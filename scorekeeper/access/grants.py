@@ -61,11 +61,6 @@ def my_player_id(game: Game) -> int | None:
     return dict(session.get("players", ())).get(game.family_id) or None
 
 
-def has_any_grant() -> bool:
-    """Return whether this browser has ever come in by a link."""
-    return any(session.get(kind) for kind in ("families", *Link))
-
-
 def role_at(game: Game) -> Role:
     """Return what this browser may do in the game."""
     if [game.family_id, _digest(game.family.key)] in session.get("families", ()):

@@ -19,6 +19,7 @@ from ..rules.options import whole_number
 from ..rules.problems import quote, refuse
 from ..serving.downloads import chosen_format, download, viewer_style
 from ..serving.locale import viewer_zone
+from ..serving.turns import take_turn
 from ..serving.uploads import MAX_UPLOAD, too_large_as_413
 from ..wording.imports import how_read, notes_without_preview
 from .answers import game_json
@@ -31,6 +32,7 @@ _SWITCH = {"1": True, "true": True, "0": False, "false": False}
 @bp.post("/imports")
 @needs(Role.MEMBER, max_body=MAX_UPLOAD)
 def import_file() -> ResponseReturnValue:
+    take_turn()
     given = request.values.get("dry_run", "0")
     # A misspelt "yes" must not save anything.
     dry_run = _SWITCH.get(given.lower())
@@ -98,6 +100,7 @@ def undo(import_id: int) -> ResponseReturnValue:
 @bp.get("/export")
 @needs(Role.MEMBER)
 def export() -> ResponseReturnValue:
+    take_turn()
     format = chosen_format(request.args.get("format", "json"), FAMILY_FORMATS)
     if format == "json" and "part" not in request.args:
         head, parts = json_parts(current_family(), zone=viewer_zone())

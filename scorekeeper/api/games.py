@@ -1,6 +1,7 @@
 """Games and their hands."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 
 from flask import Blueprint, url_for
@@ -30,6 +31,8 @@ from .schemas import by_player, ref
 bp = Blueprint("api_games", __name__)
 
 PAGE_SIZE = 50
+#: A page ends early where its games are very long, or it would take many seconds.
+PAGE_SCORES = 10_000
 # The rules read each entry, since what it may hold depends on the game.
 _RESULTS = required(Field(as_object, by_player(ref("Entry"))))
 _FORCE = fields.switch("Save a doubted hand")
@@ -81,8 +84,10 @@ def start() -> ResponseReturnValue:
 @bp.get("/games")
 @needs(Role.MEMBER)
 def index() -> ResponseReturnValue:
-    query = games_of(current_family()).options(selectinload(Game.hands), selectinload(Game.changes))
-    games, before = page_of(query, PAGE_SIZE, read_query(PAGE).get("before"))
+    query, start = games_of(current_family()), read_query(PAGE).get("before")
+    scores = accumulate(game.hand_count * len(game.seats) for game in page_of(query, PAGE_SIZE, start)[0])
+    size = max(1, sum(count <= PAGE_SCORES for count in scores))
+    games, before = page_of(query.options(selectinload(Game.hands), selectinload(Game.changes)), size, start)
     return {
         "games": [game_json(load_table(game)) for game in games],
         "next": before and url_for(".index", before=before, _external=True),

@@ -1,6 +1,7 @@
 """The `scorekeeper` command."""
 
 import sys
+from io import TextIOWrapper
 
 import click
 
@@ -20,6 +21,9 @@ COMMANDS = [
 def main(arguments: list[str] | None = None) -> None:
     """Run the command that the arguments name, or `serve` if they name none."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Not every console can print every name.
+        sys.stdout.reconfigure(errors="replace")
     group = click.Group(
         commands=COMMANDS, help="Keeps score for Phase 10. With no command, it serves the app."
     )

@@ -10,7 +10,7 @@ from .. import create_app
 from ..families.family import home_family, rename_family
 from ..history.sample import fill_family, start_sample_game
 from ..models import db
-from ..settings import Settings
+from ..settings import NewFamilies, Settings
 from .serve import host_option, listen, port_option, run
 
 
@@ -33,8 +33,8 @@ def demo(host: str, port: int, games: int) -> None:
 
 def demo_app(folder: Path, games: int) -> tuple[Flask, str]:
     """Return the app and its family's key. It ignores the environment's settings, which name real data."""
-    app = create_app(Settings(data_dir=folder, demo=True, new_families=False))
-    # Cookies ignore the port: under the usual name, this one would replace the real family's.
+    app = create_app(Settings(data_dir=folder, demo=True, new_families=NewFamilies.CLOSED))
+    # One name for all demos, or each would leave another cookie in the browser.
     app.config["SESSION_COOKIE_NAME"] = "scorekeeper_demo"
     with app.app_context():
         family = home_family()

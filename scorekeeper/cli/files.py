@@ -189,9 +189,7 @@ def _games(count: int) -> str:
 
 
 def _print(*lines: str) -> None:
-    # Not every console can print every name.
-    encoding = sys.stdout.encoding or "utf-8"
-    click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding))
+    click.echo("\n".join(lines))
 
 
 class _ProgressLine:

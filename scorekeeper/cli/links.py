@@ -1,12 +1,13 @@
 """Prints a family's link for phones to scan."""
 
-from contextlib import suppress
+import sys
 from io import StringIO
 
 import click
 import segno
 
-from ..serving.addresses import base_url, is_local, link_url, phone_has_come, reachable_hosts
+from ..access.senders import is_local
+from ..serving.addresses import base_url, link_url, phone_has_come, reachable_hosts
 from ..settings import Settings
 
 _OBSTACLES = """If a phone cannot open it:
@@ -38,8 +39,11 @@ def show_link(settings: Settings, key: str, host: str, port: int) -> str:
 def _show_code(url: str) -> None:
     code = StringIO()
     segno.make(url, micro=False).terminal(code, compact=True, border=2)
-    # Not every console can print the blocks that the code is drawn with.
-    with suppress(UnicodeEncodeError):
-        for line in code.getvalue().splitlines():
-            # The blocks are the light parts, so in a light terminal's own colours it would be inverted.
-            click.secho(line, fg="bright_white", bg="black")
+    try:
+        code.getvalue().encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        # The console lacks the blocks that the code is drawn with.
+        return
+    for line in code.getvalue().splitlines():
+        # The blocks are the light parts, so in a light terminal's own colours it would be inverted.
+        click.secho(line, fg="bright_white", bg="black")

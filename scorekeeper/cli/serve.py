@@ -14,19 +14,26 @@ from contextlib import nullcontext, suppress
 import click
 from flask import Flask
 from sqlalchemy.exc import DBAPIError
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from .. import create_app
+from ..exchange.limits import MEGABYTE
 from ..families.family import family_by_key, home_family
 from ..models import db
+from ..serving.addresses import base_url, phone_has_come, reachable_hosts
 from ..serving.chores import finish_jobs, start_check
 from ..serving.startup import cannot_open
+from ..serving.turns import MAX_IN_LINE
 from ..settings import CannotStart, Settings
+from ..web.files.importing.upload import MAX_CARRIED
 from ..web.history.warm_up import warm_up
 from .awake import awake_while_scoring
 from .links import show_link
 
 DEFAULT_PORT = 8010
+MAX_CONNECTIONS = 1500
+#: A connection that sends nothing for so long, and awaits no answer, is closed.
+SILENT_SECONDS = 10
 host_option = click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: all]")
 port_option = click.option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), show_default=True)
 
@@ -62,27 +69,20 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(app: Flask, listener: socket.socket, key: str) -> None:
-    """Show the link of the family with this key, and serve until interrupted."""
+    """Serve until interrupted. The link with this key is shown at a terminal, or until a phone has joined."""
     settings: Settings = app.config["SETTINGS"]
     host, port = listener.getsockname()[:2]
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(
-        app,
-        sockets=[listener],
-        # Pages choose their links' address by it.
-        server_name=host,
-        threads=16,
-        connection_limit=400,
-        asyncore_use_poll=True,
-        # Above the app's own limits, so that its refusals, which name them, are the ones people see.
-        max_request_body_size=256 * 1024 * 1024,
-        clear_untrusted_proxy_headers=not settings.proxies,
-    )
+    server = _server(app, listener)
     _stop_cleanly(app)
-    url = show_link(settings, key, host, port)
+    if sys.stdout.isatty() or settings.demo or not phone_has_come(settings):
+        url = show_link(settings, key, host, port)
+        if sys.stdout.isatty() and _has_desktop():
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    else:
+        # This goes to a log, which others may read.
+        address = settings.public_url or base_url(reachable_hosts(host)[0], port)
+        click.echo(f"Serving at {address}. `scorekeeper link` prints the family's link.")
     click.echo(f"Data is kept in {settings.data_dir}. Press Ctrl+C to stop.")
-    if sys.stdout.isatty() and _has_desktop():
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     # Requests wait in the socket's queue meanwhile. Whatever fails here, they will meet and report.
     with app.app_context(), suppress(Exception):
         if family := family_by_key(key):
@@ -92,6 +92,45 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
         server.run()
     finally:
         _wind_up(app)
+
+
+def _server(app: Flask, listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    return create_server(
+        app,
+        sockets=[listener],
+        # Pages choose their links' address by it.
+        server_name=listener.getsockname()[0],
+        # Some are always left for polls and saves.
+        threads=MAX_IN_LINE + 8,
+        asyncore_use_poll=True,
+        connection_limit=_room_for_connections(),
+        channel_timeout=SILENT_SECONDS,
+        cleanup_interval=1,
+        # Waitress stores a whole body before the app sees it. This is just above the app's own limits,
+        # so that its refusals, which name them, are the ones people see.
+        max_request_body_size=MAX_CARRIED + MEGABYTE,
+        max_request_header_size=64 * 1024,
+        # The app must see that there is a proxy, also one that it does not trust.
+        clear_untrusted_proxy_headers=False,
+    )
+
+
+def _room_for_connections() -> int:
+    """Return how many connections may be open, having asked the system for the files that they need."""
+    if sys.platform == "win32":
+        # `select` watches at most 512 sockets there.
+        return 500
+    import resource
+
+    # Each may also need a file for a large body, and the database needs some.
+    wanted = 2 * MAX_CONNECTIONS + 100
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= allowed < wanted:
+        allowed = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+        return (allowed - 100) // 2
+    return MAX_CONNECTIONS
 
 
 def _stop_cleanly(app: Flask) -> None:
@@ -110,15 +149,14 @@ def _stop_cleanly(app: Flask) -> None:
         signal.signal(signal.SIGBREAK, stop)
 
         # Windows ends the process as soon as the handlers return, too soon for one of Python's signals.
-        @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
         def on_console_event(event: int) -> bool:
             if event not in (signal.CTRL_C_EVENT, signal.CTRL_BREAK_EVENT):
                 _wind_up(app)
             return False
 
         # The app keeps the handler from being collected.
-        app.extensions["console_handler"] = on_console_event
-        ctypes.windll.kernel32.SetConsoleCtrlHandler(on_console_event, True)
+        app.extensions["console_handler"] = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(on_console_event)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(app.extensions["console_handler"], True)
     elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # Under nohup it goes on.
         signal.signal(signal.SIGHUP, stop)
 

@@ -10,7 +10,7 @@ from itertools import takewhile
 from ..errors import Missing, conflict
 from ..models import Game, Hand, LogEntry, db
 from ..rules.events import ChangeKind
-from ..rules.problems import Problem
+from ..rules.problems import Problem, refuse
 from ..rules.state import PlayedChange, PlayedHand
 from ..storage.codec import dump_entered
 from .changes import ENDINGS
@@ -18,7 +18,7 @@ from .consequences import require_confirmation
 from .entries import judge_entries
 from .log import Action, log_action
 from .record import Disagreement, same_scores
-from .table import Table, editing, replay_and_store
+from .table import MAX_HANDS, Table, editing, replay_and_store
 from .waiting_changes import postpone_changes
 
 
@@ -70,6 +70,8 @@ def restore_hand(game: Game, log_id: int, *, confirmed: bool = True) -> Table:
         row = table.hand_row(entry.position)
         if not row.deleted and row.results == entry.before:
             return table
+        if row.deleted and len(table.state.hands) >= MAX_HANDS:
+            raise refuse("too_many_hands", limit=MAX_HANDS)
         number = 1 + sum(hand.id < row.position for hand in table.state.hands)
         log_action(
             game, Action.RESTORED, row.position, number, None if row.deleted else row.results, entry.before

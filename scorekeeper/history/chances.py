@@ -84,11 +84,11 @@ def chances_now(state: GameState, rates: Rates) -> Chances:
     return nobody | _chances(state.rules, rates, positions)
 
 
-def chances_by_hand(state: GameState, rates: Rates) -> list[Chances]:
-    """Return the chances after each counted hand, for those who were in the game then."""
+def chances_by_hand(state: GameState, rates: Rates, only: slice = slice(None)) -> list[Chances]:
+    """Return the chances after each counted hand, for those in the game then. `only` ends at the last."""
     rules, found = state.rules, list[Chances]()
     laid = _laid_in_order(state)
-    for counted in counted_hands(state):
+    for counted in list(counted_hands(state))[only]:
         hand = counted.hand
         positions = {
             seat: _Position(_ahead(rules, laid[seat][: hand.completed[seat]]), hand.totals[seat])

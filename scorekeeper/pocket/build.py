@@ -16,7 +16,7 @@ from ..app import build_app
 from ..models import db
 from ..serving.assets import asset_url
 from ..settings import CannotStart, Settings, resource_folder
-from ..web.assets import minified_assets
+from ..web.assets import asset_texts
 from ..wording.catalogues import LANGUAGES
 from .bundle import bundle_python, licences
 from .runtime import FILES, VERSION, download_package, find_tool, unpack_package
@@ -66,14 +66,14 @@ def service_worker(files: Mapping[str, bytes], schema: int) -> bytes:
         {"url": name, "bytes": len(data), "sha256": sha256(data).hexdigest()} for name, data in files.items()
     ]
     build = json.dumps({"id": _digest(files), "schema": schema, "files": listed})
-    return f"const BUILD = {build};\n{minified_assets()['pocket/service-worker.js']}".encode()
+    return f"const BUILD = {build};\n{asset_texts()['pocket/service-worker.js']}".encode()
 
 
 def _pages(data_dir: Path, python_digest: str) -> dict[str, bytes]:
     """Return the shell, and the app's own files, which must load before Python is awake."""
     app = build_app(Settings(data_dir, chores=False, reachable=False))
     with app.test_request_context():
-        addresses = {asset_url(name): text.encode() for name, text in minified_assets().items()}
+        addresses = {asset_url(name): text.encode() for name, text in asset_texts().items()}
         screens = {code: _screens_in(code) for code in LANGUAGES}
         shell = render_template(
             "pocket/shell.html", python_digest=python_digest, schema=latest_schema(), screens=screens

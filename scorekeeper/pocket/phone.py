@@ -13,7 +13,7 @@ from ..access.grants import admit_member, my_families
 from ..app import build_app
 from ..families.family import home_family
 from ..models import db
-from ..settings import Settings
+from ..settings import NewFamilies, Settings
 
 _FIRST_TEMPLATES = ("play/table/", "macros/")
 
@@ -26,7 +26,7 @@ class Phone:
     """
 
     def __init__(self, folder: Path, address: str, languages: str) -> None:
-        self.app = build_app(Settings(folder, chores=False, new_families=False, reachable=False))
+        self.app = build_app(Settings(folder, chores=False, new_families=NewFamilies.CLOSED, reachable=False))
         self._address = address
         self._client = Client(self.app)
         # A service worker can neither read nor set cookies, and the client's memory is not kept.

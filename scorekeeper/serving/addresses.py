@@ -1,47 +1,29 @@
 """The addresses at which phones can reach this computer, and whether one has yet."""
 
-import re
 from contextlib import suppress
-from ipaddress import IPv4Address, ip_address, ip_network
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
 
 from ..access import Role, current_role
+from ..access.senders import (
+    asked_host,
+    browser_scheme,
+    is_from_this_computer,
+    is_local,
+    is_proxied,
+    network_addresses,
+)
 from ..settings import Settings, current_settings
 from .middleware import JOIN_PATH, LINK_KEY
-
-#: Names of interfaces that belong to a VPN, a container or a virtual machine.
-_VIRTUAL = re.compile(
-    r"^(u?tun|tap|wg|ppp|ipsec|zt|feth|br-|bridge|veth|virbr|vmnet|vbox|lx[cd]br|cni|podman)"
-    r"|vpn|tunnel|wireguard|wintun|tailscale|zerotier|nordlynx|mullvad|proton|docker|virtual|vmware",
-    re.IGNORECASE,
-)
-#: What home routers hand out, the most common first.
-_HOME_NETWORKS = [ip_network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 
 
 def install(app: Flask) -> None:
     app.after_request(_note_first_phone)
-    for function in (address_choices, link_host, link_is_local, awaits_first_phone):
+    for function in (address_choices, link_host, link_is_local, awaits_first_phone, is_proxied):
         app.add_template_global(function)
-
-
-def network_addresses() -> list[str]:
-    """Return this computer's IPv4 addresses, the likeliest to be on the home network first."""
-    # Imported late: it loads the C library, which playing must not need.
-    import ifaddr
-
-    ranks = {}
-    for adapter in ifaddr.get_adapters():
-        for ip in adapter.ips:
-            if isinstance(ip.ip, str) and not (address := IPv4Address(ip.ip)).is_loopback:
-                # A network of one or two addresses is a tunnel, whatever its name.
-                virtual = ip.network_prefix >= 30 or bool(_VIRTUAL.search(adapter.nice_name))
-                outside = [address not in network for network in _HOME_NETWORKS]
-                ranks[ip.ip] = (address.is_link_local, virtual, outside)
-    return sorted(ranks, key=ranks.__getitem__)
 
 
 def reachable_hosts(listening_on: str) -> list[str]:
@@ -52,15 +34,6 @@ def reachable_hosts(listening_on: str) -> list[str]:
     return network_addresses() or ["127.0.0.1"]
 
 
-def is_local(host: str) -> bool:
-    """Return whether this name means the computer that it is typed on."""
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
-
-
 def base_url(host: str, port: int | None, scheme: str = "http") -> str:
     return f"{scheme}://" + (f"[{host}]" if ":" in host else host) + (f":{port}" if port else "")
 
@@ -69,22 +42,27 @@ def link_url(key: str, address: str | None = None) -> str:
     """Return the link with this key, by default at the address that suits the current request."""
     if address := address or current_settings().public_url:
         return address + JOIN_PATH + key
-    asked = urlsplit(request.host_url)
-    return base_url(link_host(), asked.port, asked.scheme) + JOIN_PATH + key
+    # Where a proxy does not say, a link that fails is better than a key sent in the clear.
+    scheme = browser_scheme() or "https"
+    return base_url(link_host(), urlsplit(request.host_url).port, scheme) + JOIN_PATH + key
 
 
 def link_host() -> str:
     """Return the host for links: the one chosen by `?address=`, or else one that phones can reach."""
-    asked, choices = _asked_host(), address_choices()
+    asked, choices = asked_host(), address_choices()
     if (chosen := request.args.get("address", "")) in choices:
         return chosen
     return choices[0] if choices and is_local(asked) else asked
 
 
 def address_choices() -> list[str]:
-    """Return the hosts that a link could name. There are none on a server that is known by a name."""
-    asked = _asked_host()
-    if current_settings().public_url or not (is_local(asked) or asked.replace(".", "").isdigit()):
+    """Return the hosts that a link could name. There are none behind a proxy or a public name."""
+    asked = asked_host()
+    if (
+        current_settings().public_url
+        or is_proxied()
+        or not (is_local(asked) or asked.replace(".", "").isdigit())
+    ):
         return []
     # `scorekeeper serve` and gunicorn both put there the address that they listen on.
     hosts = reachable_hosts(request.environ["SERVER_NAME"])
@@ -108,17 +86,11 @@ def phone_has_come(settings: Settings) -> bool:
 def _note_first_phone(response: Response) -> Response:
     admitted = current_role() > Role.STRANGER or (LINK_KEY in request.environ and response.status_code == 303)
     settings = current_settings()
-    if admitted and not phone_has_come(settings):
-        sender = (request.remote_addr or "localhost").removeprefix("::ffff:")
-        if not is_local(sender) and sender not in network_addresses():
-            with suppress(OSError):
-                _phone_marker(settings).touch()
+    if admitted and settings.reachable and not phone_has_come(settings) and not is_from_this_computer():
+        with suppress(OSError):
+            _phone_marker(settings).touch()
     return response
 
 
 def _phone_marker(settings: Settings) -> Path:
     return settings.data_dir / "phone-has-come"
-
-
-def _asked_host() -> str:
-    return urlsplit(request.host_url).hostname or ""

@@ -8,6 +8,7 @@ from flask import Flask, Request, Response, g, has_request_context, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadSignature, TimestampSigner, URLSafeTimedSerializer
 
+from ..access.senders import browser_scheme
 from ..settings import current_settings
 
 #: The longest that browsers keep a cookie.
@@ -62,7 +63,7 @@ class _Sessions(SecureCookieSessionInterface):
 
 
 def over_https() -> bool:
-    return request.is_secure or current_settings().public_url == f"https://{request.host}"
+    return browser_scheme() == "https" or current_settings().public_url == f"https://{request.host}"
 
 
 def _is_page_visit() -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from flask import Response
+from flask import Response, send_file
 
 from ..exchange.exporting.files import ExportFile, ExportStyle
 from ..rules.problems import quote, refuse
@@ -34,8 +34,13 @@ def chosen_format(given: str, formats: Sequence[str]) -> str:
 def download(*files: ExportFile) -> Response:
     """Return the file as an attachment, or several as one ZIP file."""
     name, data = _packed(files) if files[1:] else files[0]
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(data, mimetype=MEDIA_TYPES[name.rpartition(".")[2]], headers=headers)
+    media_type = MEDIA_TYPES[name.rpartition(".")[2]]
+    response = send_file(BytesIO(data), media_type, as_attachment=True, download_name=name, conditional=False)
+    # A family's games stay out of caches, and text is compressed like any page.
+    response.headers["Cache-Control"] = "no-store"
+    response.direct_passthrough = False
+    response.make_sequence()
+    return response
 
 
 def _packed(files: Sequence[ExportFile]) -> ExportFile:

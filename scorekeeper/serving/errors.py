@@ -20,7 +20,7 @@ from ..storage.damage import DamagedDatabase, record_damage
 from ..storage.engine import is_damaged, is_disk_full
 from ..wording.problems import describe_alone
 from .problems import problems_json, seat_names
-from .searches import MOST_LONG_SEARCHES, RefereeBusy
+from .turns import Busy
 
 #: No real hand has so many; a made-up body could have thousands.
 MOST_PROBLEMS = 100
@@ -67,8 +67,8 @@ def _http_error(error: HTTPException) -> Response:
         problem = Problem("form_expired")
     elif isinstance(error, TooFast):
         problem = Problem(error.limit.namespace, {"limit": error.limit.amount, "seconds": error.retry_after})
-    elif isinstance(error, RefereeBusy):
-        problem = Problem("referee_busy", {"limit": MOST_LONG_SEARCHES})
+    elif isinstance(error, Busy):
+        problem = Problem(error.problem_code)
     elif status == 403:
         problem = Problem("view_only" if current_role() is Role.VIEWER else "members_only")
     elif status == 413:

@@ -1,11 +1,13 @@
 """The reader's language and time zone, and how numbers are rounded and lists separated for them."""
 
 import decimal
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import tzinfo
 
 import pytz
 from babel import localedata
-from babel.core import get_global
+from babel.core import get_global, parse_locale
 from babel.numbers import get_decimal_symbol
 from flask import Flask, has_request_context, request, session
 from flask_babel import Babel
@@ -31,21 +33,22 @@ def _round_halves_up() -> None:
 def _language() -> str:
     if not has_request_context():
         return "en"
-    wanted = [
-        session.get("language"),
-        *(
-            tag.replace("_", "-").partition("-")[0].lower()
-            for tag, quality in request.accept_languages
-            if quality
-        ),
-    ]
+    # Not `best_match`, which takes English from "de-AT,en;q=0.8".
+    wanted = [session.get("language"), *(language for language, _region in _browser_locales())]
     return next((code for code in wanted if code in LANGUAGES), None) or "en"
+
+
+def _browser_locales() -> Iterator[tuple[str, str | None]]:
+    """Yield each language that the browser asks for with its region, the most wanted first."""
+    for tag, quality in request.accept_languages:
+        with suppress(ValueError):
+            if quality:
+                yield parse_locale(tag.replace("-", "_"))[:2]
 
 
 def csv_separator() -> str:
     """Return what Excel expects in the browser's region: semicolons where the decimal mark is a comma."""
-    language, *rest = (request.accept_languages.best or "").lower().replace("_", "-").split("-")
-    region = next((part.upper() for part in rest if len(part) == 2 or part.isdigit()), "")
+    language, region = next(_browser_locales(), ("en", None))
     # A phone names its region also with a language that is foreign there.
     spoken_there = get_global("likely_subtags").get(f"und_{region}", "en").partition("_")[0]
     names = (f"{language}_{region}", f"{spoken_there}_{region}", language)

@@ -3,8 +3,6 @@
 from functools import cache
 
 from flask import Blueprint, Response, abort, current_app, jsonify, request, url_for
-from rcssmin import cssmin
-from rjsmin import jsmin
 
 from ..access import Role, needs
 from ..serving.assets import assets_digest
@@ -17,7 +15,7 @@ bp = Blueprint("assets", __name__)
 @bp.get("/assets/<digest>/<folder>/<name>")
 @needs(Role.STRANGER)
 def asset(digest: str, name: str, folder: str | None = None) -> Response:
-    text = minified_assets().get(f"{folder}/{name}" if folder else name) or abort(404)
+    text = asset_texts().get(f"{folder}/{name}" if folder else name) or abort(404)
     response = Response(text, mimetype="text/css" if name.endswith(".css") else "text/javascript")
     if digest == assets_digest():
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
@@ -66,11 +64,11 @@ def manifest() -> Response:
 
 
 @cache
-def minified_assets() -> dict[str, str]:
+def asset_texts() -> dict[str, str]:
     """Return the text of every stylesheet and script, by the name that `asset_url` takes."""
     static = resource_folder("static")
     return {
-        path.relative_to(static / kind).as_posix(): minify(path.read_text("utf-8"))
-        for kind, minify in (("css", cssmin), ("js", jsmin))
+        path.relative_to(static / kind).as_posix(): path.read_text("utf-8")
+        for kind in ("css", "js")
         for path in (static / kind).rglob(f"*.{kind}")
     } | {"htmx.js": (static / "vendor/htmx.min.js").read_text("utf-8")}

@@ -103,7 +103,7 @@ def _unusual_count(p: Params) -> str:
 
 
 MESSAGES: Messages = {
-    "referee_busy": N_("The referee is busy with %(limit)s hard questions. Ask again in a moment."),
+    "referee_busy": N_("The referee is busy with other hard questions. Ask again in a moment."),
     "unusual_count": _unusual_count,
     "no_cards": N_("Enter at least one card."),
     "count_needed": N_("How many “%(text)s”? Put the count first, as in “three 7s”."),

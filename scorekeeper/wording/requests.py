@@ -23,6 +23,10 @@ MESSAGES: Messages = {
     "members_only": N_("Only members of the family can do that. Open the family's link to join."),
     "view_only": N_("This link lets you watch the game, but not change it."),
     "families_closed": N_("This server does not take new families."),
+    "families_by_members": N_(
+        "On this server, a new family is made by someone who is in one already, or on its own computer."
+    ),
+    "server_busy": N_("The server is busy with other long work. Try again in a moment."),
     "not_found": N_("There is nothing here, or this browser has not been given the link to it."),
     "wrong_method": N_("This address does not take that kind of request."),
     "too_large": N_("That is too large: at most %(limit)s."),

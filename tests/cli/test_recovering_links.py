@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from scorekeeper.settings import NewFamilies
 from tests.support.clients import Api, Visitor, words
 
 
@@ -40,5 +41,5 @@ def test_before_the_first_start_there_is_nothing_to_recover(run_command):
 
 def test_a_family_can_be_added_to_a_closed_server(run_command, make_app):
     link = link_in(run_command("add-family", "Lees", NEW_FAMILIES="closed"))
-    assert "Lees" in words(Visitor(make_app(new_families=False), link).get("/"))
+    assert "Lees" in words(Visitor(make_app(new_families=NewFamilies.CLOSED), link).get("/"))
     assert "60" in run_command("add-family", "x" * 61).error

@@ -2,11 +2,13 @@ import io
 import os
 import socket
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 import segno
 
-from scorekeeper.cli.serve import serve
+from scorekeeper.cli.serve import SILENT_SECONDS, serve
+from tests.support.clients import Api
 from tests.support.processes import SERVE, Process, environment
 
 ON_A_FREE_PORT = ("--host", "127.0.0.1", "--port", 0)
@@ -59,6 +61,38 @@ def test_at_a_terminal_it_opens_the_link_and_colours_the_code(tmp_path):
     code = [line for line in shown if "█" in line]
     # Light blocks on black, whatever the terminal's own colours are.
     assert len(code) > 10 and all(line.startswith("\x1b[97m\x1b[40m") for line in code)
+
+
+def test_once_a_phone_has_joined_the_key_stays_out_of_logs(tmp_path):
+    with Process(environment(tmp_path)) as first:
+        key = first.key
+        first.client().call("GET", f"/join/{key}", headers={"X-Forwarded-For": "192.0.2.7"})
+    with Process(environment(tmp_path)) as second:
+        second.wait_for("Ctrl")
+        assert "`scorekeeper link`" in second.output
+        assert key not in second.output and "█" not in second.output
+
+
+@posix_only
+def test_a_huge_body_is_refused_unread_and_silent_connections_shut_nobody_out(tmp_path):
+    with Process(environment(tmp_path)) as server, ExitStack() as stack:
+
+        def connect(seconds):
+            return stack.enter_context(socket.create_connection(("127.0.0.1", server.port), seconds))
+
+        assert server.client().call("GET", "/healthz").status == 200
+        silent = [connect(60) for _ in range(450)]
+        sender = connect(SILENT_SECONDS / 2)
+        sender.sendall(b"POST /api/v1/imports HTTP/1.1\r\nHost: x\r\nContent-Length: 100000000\r\n\r\n")
+        assert b" 413 " in sender.recv(100)
+        assert silent[0].recv(1) == b""
+
+
+def test_a_console_that_lacks_a_letter_prints_the_rest(app, tmp_path):
+    Api(app, "Łódź")
+    env = environment(tmp_path / "data", PYTHONIOENCODING="cp1252")
+    listed = subprocess.run([*SERVE[:3], "families"], env=env, capture_output=True, check=True)
+    assert "?ód?" in listed.stdout.decode("cp1252")
 
 
 def test_by_default_it_listens_on_every_address():

@@ -30,7 +30,8 @@ def test_a_phone_stays_in_and_its_forms_work(member, shift_clock, seconds):
 def test_a_cookie_that_flask_itself_signed_still_opens(app, member, shift_clock):
     """As version 1.0 signed them."""
     flasks = SecureCookieSessionInterface().get_signing_serializer(app)
-    grants = flasks.loads(member.client.get_cookie("scorekeeper").value)
+    grants = flasks.loads(member.cookie.value)
+    member.client.delete_cookie(member.cookie.key)
     member.client.set_cookie("scorekeeper", flasks.dumps(grants))
     shift_clock(-DAY)
     assert member.get("/family").status_code == 200

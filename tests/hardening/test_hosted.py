@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from datetime import date
+from datetime import UTC, date
 from io import BytesIO
 
 import psutil
@@ -12,6 +12,7 @@ from scorekeeper.access.throttle import WRONG_KEYS
 from scorekeeper.exchange.importing.from_memory import import_from_memory
 from scorekeeper.models import Family, db
 from scorekeeper.rules.problems import Refused
+from scorekeeper.settings import NewFamilies
 from tests.storage.relay import Relay
 from tests.support.clients import Api, Visitor, codes, csrf_token, words
 from tests.support.processes import Process, endless_hand, environment, gunicorn, marks_in
@@ -51,32 +52,47 @@ def test_workers_that_start_together_serve_as_one(tmp_path, database_url):
             assert "Traceback" not in server.output
 
 
-@pytest.mark.parametrize(("proxies", "trusted"), [("0", False), ("1", True)])
-def test_the_command_passes_proxy_headers_on_only_when_told_to(tmp_path, proxies, trusted):
+@pytest.mark.parametrize(("proxies", "host"), [("0", "inner.test"), ("1", "scores.example")])
+def test_the_command_sees_a_proxy_but_trusts_it_only_when_told_to(tmp_path, proxies, host):
     with Process(environment(tmp_path, SCOREKEEPER_PROXIES=proxies)) as server:
-        response = server.client().call("GET", f"/join/{server.key}", headers=FORWARDED)
-    assert ("Secure" in response.getheader("Set-Cookie")) is trusted
+        headers = FORWARDED | {"Host": "inner.test"}
+        made = server.client(server.key).call("POST", "/api/v1/families", headers=headers)
+        assert made.json["link"].startswith(f"https://{host}/join/")
+        assert server.client().call("POST", "/api/v1/families", headers=FORWARDED).status == 403
 
 
 @pytest.mark.parametrize(
-    ("settings", "base_url", "address"),
+    ("settings", "base_url", "headers", "address"),
     [
-        ({}, "http://inner.test", "http://inner.test"),
-        ({}, "https://scores.example", "https://scores.example"),
-        ({"proxies": 1}, "http://inner.test", "https://scores.example"),
-        ({"public_url": "https://scores.example"}, "http://scores.example", "https://scores.example"),
+        ({}, "http://inner.test", {}, "http://inner.test"),
+        ({}, "http://inner.test", {"X-Forwarded-Proto": "http"}, "http://inner.test"),
+        ({}, "https://scores.example", {}, "https://scores.example"),
+        ({}, "http://inner.test", FORWARDED, "https://inner.test"),
+        ({}, "http://scores.example", {"Forwarded": "for=192.0.2.1;proto=https"}, "https://scores.example"),
+        ({}, "http://scores.example", {"Referer": "https://scores.example/"}, "https://scores.example"),
+        ({}, "http://scores.example", {"Sec-Fetch-Site": "none"}, "https://scores.example"),
+        ({"proxies": 1}, "http://inner.test", FORWARDED, "https://scores.example"),
+        ({"public_url": "https://scores.example"}, "http://scores.example", {}, "https://scores.example"),
     ],
 )
-def test_links_and_cookies_follow_the_trusted_address(make_app, settings, base_url, address):
-    client = make_app(**settings).test_client(use_cookies=False)
-    link = client.post("/api/v1/families", base_url=base_url, headers=FORWARDED).json["link"]
+def test_links_and_cookies_use_https_wherever_the_browser_does(
+    make_app, settings, base_url, headers, address
+):
+    client = make_app(new_families=NewFamilies.OPEN, **settings).test_client(use_cookies=False)
+    link = client.post("/api/v1/families", base_url=base_url, headers=headers).json["link"]
     assert link.startswith(f"{address}/join/")
-    joined = client.get(link.removeprefix(address), base_url=base_url, headers=FORWARDED)
+    joined = client.get(link.removeprefix(address), base_url=base_url, headers=headers)
     assert ("Secure" in joined.headers["Set-Cookie"]) is address.startswith("https")
 
 
+def test_a_proxy_that_names_no_scheme_or_host_gets_no_plain_link(member):
+    page = member.get("/family/link", headers={"X-Forwarded-For": "192.0.2.1"})
+    assert 'value="https://localhost/join/' in page.text
+    assert "Set SCOREKEEPER_PUBLIC_URL" in words(page)
+
+
 def test_a_form_works_behind_an_https_proxy(make_app):
-    client = make_app(proxies=1).test_client(use_cookies=False)
+    client = make_app(proxies=1, new_families=NewFamilies.OPEN).test_client(use_cookies=False)
     page = client.get("/welcome", headers=FORWARDED)
     form = {"csrf_token": csrf_token(page)}
     headers = {**FORWARDED, "Cookie": page.headers["Set-Cookie"].partition(";")[0]}
@@ -99,7 +115,7 @@ def test_nobody_escapes_a_limit_by_claiming_another_address(make_app, proxies, n
 
 def test_a_closed_server_takes_no_new_family_and_keeps_its_own(make_app):
     api = Api(make_app())
-    closed = make_app(new_families=False)
+    closed = make_app(new_families=NewFamilies.CLOSED)
     visitor = Visitor(closed, api.link)
     response = closed.test_client().post("/api/v1/families", json={"name": "Late"})
     assert (response.status_code, codes(response)) == (403, ["families_closed"])
@@ -149,7 +165,9 @@ def test_a_cap_on_games_holds_for_every_way_to_add_one(make_app):
     rematch = member.post(f"/games/{game['id']}/rematch")
     assert "at most 2 games for a family, and this would make 3" in words(rematch)
     with app.app_context(), pytest.raises(Refused) as refused:
-        import_from_memory(db.session.get(Family, api.id), date(2020, 1, 1), ["Ann", "Ben"], [10, 20], [0])
+        import_from_memory(
+            db.session.get(Family, api.id), date(2020, 1, 1), UTC, ["Ann", "Ben"], [10, 20], [0]
+        )
     assert [problem.code for problem in refused.value.problems] == ["family_full"]
     assert len(api.call("GET", "/games").json["games"]) == 2
     assert Api(app).start()["next_hand"] == 1

@@ -1,11 +1,19 @@
+from io import BytesIO
+
 import pytest
 
 from scorekeeper.access.throttle import NEW_FAMILIES, WRONG_KEYS
+from scorekeeper.api import games
 from scorekeeper.app import MAX_BODY
+from scorekeeper.games.corrections import restore_hand
+from scorekeeper.games.log import log_of
 from scorekeeper.games.table import MAX_HANDS
 from scorekeeper.models import Game, Hand, db
+from scorekeeper.rules.problems import Refused
 from scorekeeper.serving.bodies import MAX_DEPTH
-from tests.support.clients import codes, words
+from scorekeeper.settings import NewFamilies
+from tests.support.clients import Api, Visitor, codes, words
+from tests.support.long_games import long_game
 
 
 def message(response):
@@ -59,7 +67,32 @@ def test_a_game_holds_only_so_many_hands(app, api):
     game = api.play(game, (60, 60), force=True)
     response = api.send_hand(game, 60, 60, force=True)
     assert (response.status_code, str(MAX_HANDS) in message(response)) == (422, True)
-    assert api.delete(game, 1).status_code == 200
+    api.play(api.delete(game, 1).json, (60, 60), force=True)
+    with app.app_context(), pytest.raises(Refused, match="too_many_hands"):
+        row = db.session.get(Game, game["id"])
+        restore_hand(row, next(entry.id for entry in log_of(row) if entry.action == "deleted"))
+
+
+@pytest.mark.parametrize("format", ["json", "csv"])
+def test_an_imported_game_holds_no_more_hands_than_that(app, api, format):
+    def import_an_export_of(hands):
+        source = Api(app)
+        long_game(source, hands, names=["Ann", "Ben"])
+        file = BytesIO(source.call("GET", f"/export?format={format}").data)
+        return api.call("POST", "/imports", data={"file": (file, f"long.{format}")})
+
+    refused = import_an_export_of(MAX_HANDS + 1)
+    assert (refused.status_code, str(MAX_HANDS) in message(refused)) == (422, True)
+    assert import_an_export_of(MAX_HANDS).status_code == 201
+
+
+def test_a_page_of_very_long_games_ends_early_and_leads_on(api, monkeypatch):
+    monkeypatch.setattr(games, "PAGE_SCORES", 25)
+    ids = [long_game(api, hands, names=["Ann", "Ben"])["id"] for hands in (20, 6, 6)]
+    first = api.call("GET", "/games").json
+    second = api.call("GET", first["next"].partition("/api/v1")[2]).json
+    assert [[game["id"] for game in page["games"]] for page in (first, second)] == [ids[:0:-1], ids[:1]]
+    assert second["next"] is None
 
 
 def test_wrong_keys_are_limited_but_never_lock_a_right_one_out(api, stranger):
@@ -75,7 +108,10 @@ def test_wrong_keys_are_limited_but_never_lock_a_right_one_out(api, stranger):
     assert (api.call("GET", "/games").status_code, stranger.get(api.link).status_code) == (200, 200)
 
 
-def test_new_families_are_limited_for_each_household(app, stranger):
+def test_new_families_are_limited_for_each_household(make_app):
+    app = make_app(new_families=NewFamilies.OPEN)
+    stranger = Visitor(app)
+
     def found(address):
         return app.test_client().post("/api/v1/families", environ_base={"REMOTE_ADDR": address})
 

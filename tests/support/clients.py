@@ -89,6 +89,10 @@ class Visitor:
             self.client.get(link)
         self.token = csrf_token(self.get("/welcome"))
 
+    @property
+    def cookie(self):
+        return self.client.get_cookie(self.client.application.config["SESSION_COOKIE_NAME"])
+
     def get(self, path, **options):
         return self.client.get(path, **{"follow_redirects": True, **options})
 

@@ -2,7 +2,6 @@
 
 from ...models.base import Json
 from ...rules.phases import GroupKind
-from ...serving.searches import MOST_LONG_SEARCHES
 from .. import referee
 from ..schemas import BOOLEAN, CHANCE, INTEGER, STRING, array_of, described, enum, object_of, or_null, ref
 from .operations import Operation, body_of, operation, query_of
@@ -49,7 +48,7 @@ _ODDS = object_of(
     decks=INTEGER,
     deck_known=BOOLEAN,
 )
-_BUSY = (f"`referee_busy`: {MOST_LONG_SEARCHES} long questions are under way; see Retry-After", ref("Error"))
+_BUSY = ("`referee_busy`: too many long questions are waiting; see Retry-After", ref("Error"))
 _RUN = {"kind": "run", "cards": "4 W 6 7"}
 
 SCHEMAS = {

@@ -6,16 +6,13 @@ from sqlalchemy import select
 from wtforms.validators import AnyOf
 
 from ...access import Role, needs
-from ...access.gate import show_family
+from ...access.gate import may_make_family, require_may_make_family, show_family
 from ...access.grants import admit_member, my_families, my_series, role_at
-from ...access.throttle import NEW_FAMILIES, count_use
 from ...families.family import clean_family_name, create_family
 from ...games.cups import cup_after
 from ...games.listing import UNDER_WAY, games_of
 from ...history.crown import champions
 from ...models import Game, Player, db
-from ...serving.errors import TurnedAway
-from ...settings import current_settings
 from ...storage.codec import load_rules
 from ...wording.catalogues import LANGUAGES
 from ..fields import TextField, accepted_by
@@ -65,12 +62,11 @@ def page() -> ResponseReturnValue:
 def welcome() -> ResponseReturnValue:
     form = NewFamilyForm()
     if form.validate_on_submit():
-        if not current_settings().new_families:
-            raise TurnedAway(403, "families_closed")
-        count_use(NEW_FAMILIES)
+        require_may_make_family()
         admit_member(create_family(form.name.data))
         return redirect_to("home.page")
-    return render_template("family/welcome.html", form=form, visiting=_visiting()), form_status(form)
+    page = render_template("family/welcome.html", form=form, visiting=_visiting(), may_make=may_make_family())
+    return page, form_status(form)
 
 
 @bp.post("/language")

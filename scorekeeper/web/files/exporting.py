@@ -8,6 +8,7 @@ from ...access.grants import my_player_id
 from ...exchange.exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game
 from ...models import Game
 from ...serving.downloads import chosen_format, download, viewer_style
+from ...serving.turns import take_turn
 from ..fields import TextField
 from ..forms import Form
 
@@ -25,6 +26,7 @@ def page() -> ResponseReturnValue:
     if not form.format.raw_data:
         return render_template("files/export.html", game=None)
     format = chosen_format(form.format.data, FAMILY_FORMATS)
+    take_turn()
     return download(*export_family(current_family(), format, viewer_style()))
 
 

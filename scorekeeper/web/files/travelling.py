@@ -18,6 +18,7 @@ from ...exchange.travelling import (
 from ...serving.addresses import link_url
 from ...serving.downloads import download
 from ...serving.locale import viewer_zone
+from ...serving.turns import take_turn
 from ...settings import current_settings
 from ..fields import TextField
 from ..forms import Form, form_status, redirect_to, refusals_on
@@ -49,6 +50,7 @@ def take_along() -> str:
 @bp.get("/take-along/file")
 @needs(Role.MEMBER)
 def file_to_take_along() -> ResponseReturnValue:
+    take_turn()
     return download(*files_to_take_along(current_family(), clean_home_url(link_url("")), viewer_zone()))
 
 
@@ -71,6 +73,7 @@ def send_home() -> ResponseReturnValue:
 @bp.get("/send-home/file")
 @needs(Role.MEMBER)
 def file_to_send_home() -> ResponseReturnValue:
+    take_turn()
     return download(*files_to_send_home(current_family(), viewer_zone()))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from math import ceil
 
 from babel.dates import format_skeleton
 from flask_babel import format_date, format_decimal, format_percent
@@ -19,6 +20,8 @@ from ...serving.locale import viewer_zone
 from ...wording.translate import _, language
 
 MOST_RATING_STEPS = 30
+#: Of a longer game, evenly spaced hands up to the last. Each costs a simulation.
+MAX_HANDS_DRAWN = 50
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,13 @@ class Chart:
 
 def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
     state = table.state
-    steps = list(counted_hands(state))
-    if not steps:
+    counted = list(counted_hands(state))
+    if not counted:
         return {}
+    every = ceil(len(counted) / MAX_HANDS_DRAWN)
+    drawn = slice((len(counted) - 1) % every, None, every)
+    steps = counted[drawn]
+    thinned = _("%(shown)s of %(all)s hands are drawn", shown=len(steps), all=len(counted))
     numbers = [str(step.hand.number) for step in steps]
     ticks = {at: numbers[at - 1] for at in round_ticks(0, len(steps), 9) if 0 < at <= len(steps)}
     first_seats = [seat.number for seat in table.game.seats if not seat.late]
@@ -66,7 +73,7 @@ def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
         return Chart(
             name,
             title,
-            caption,
+            caption if every == 1 else f"{caption} · {thinned}",
             plot(series, ticks, labels, apart=name == "race"),
             [table.players[seat] for seat in seats],
             [table.players[seat] for seat in state.winners],
@@ -74,12 +81,12 @@ def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
             _rows(numbers, series, words),
         )
 
-    done = [step.hand.completed for step in steps]
+    done: Sequence[Mapping[int, int]] = [step.hand.completed for step in steps]
     race = _("Phases completed after each hand")
     if state.rules.progress.ranks_by_points:
         # Everyone's phase is the same, so the race is in how many they laid.
-        laid = [accumulate([seat in s.results and s.results[seat].laid for s in steps]) for seat in seats]
-        done = [dict(zip(seats, counts, strict=True)) for counts in zip(*laid, strict=True)]
+        laid = [accumulate([seat in s.results and s.results[seat].laid for s in counted]) for seat in seats]
+        done = [dict(zip(seats, counts, strict=True)) for counts in zip(*laid, strict=True)][drawn]
         race = _("Phases laid after each hand")
     phases = len(state.rules.phases)
     totals = [step.hand.totals for step in steps]
@@ -89,7 +96,7 @@ def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
     rates = family_rates(table.game.family, state.rules)
     before = chances_now(opening, rates)
     start, *chances = (
-        {s: 100 * c for s, c in each.items()} for each in [before, *chances_by_hand(state, rates)]
+        {s: 100 * c for s, c in each.items()} for each in [before, *chances_by_hand(state, rates, drawn)]
     )
     simulated = _("After each hand, from %(runs)s simulated endings", runs=format_decimal(RUNS))
     ahead = {each.seat: len(each.completed) * state.rules.progress.must_lay for each in opening.standings}

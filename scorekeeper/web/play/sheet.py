@@ -10,6 +10,7 @@ from ...history.personal_bests import firsts_and_bests
 from ...models import Game
 from ...rules.cards import parse_groups
 from ...rules.events import ChangeEvent, ChangeKind
+from ...rules.state import GameState, PlayedHand
 from ...wording.games import why_won
 from ...wording.history import highlight_title, highlight_words
 from ..history.charts import game_charts
@@ -19,6 +20,8 @@ bp = Blueprint("sheet", __name__)
 bp.add_app_template_filter(parse_groups)
 bp.add_app_template_filter(recorded_groups)
 
+#: Hands and changes. Few games have more, and the longest would take seconds to draw.
+ROWS_ON_A_PAGE = 60
 #: At full size, what fits on A4 and on Letter paper under the heading, and what leaves room for charts.
 PRINTED_ROWS, PRINTED_COLUMNS, ROWS_BESIDE_CHARTS = 30, 7, 20
 #: In percent, as sheet.css has them.
@@ -29,12 +32,15 @@ PRINT_SIZES = (100, 85, 70, 55, 42, 32, 24, 16, 10, 5)
 @needs(Role.VIEWER)
 def page(game: Game) -> str:
     table = load_table(game)
-    columns = sheet_columns(table)
+    columns, rows = sheet_columns(table), _rows_asked_for(table.state)
     return render_template(
         "play/sheet/page.html",
         game=game,
         table=table,
         columns=columns,
+        rows=table.state.timeline[rows.start : rows.stop],
+        earlier=rows.start or None,
+        later=rows.stop + 1 if rows.stop < len(table.state.timeline) else None,
         charts=game_charts(table, columns),
         highlights=[
             (each, highlight_title(each), highlight_words(each, table.name(each.seat)))
@@ -43,7 +49,7 @@ def page(game: Game) -> str:
         winners=[table.name(seat) for seat in table.state.winners],
         why=why_won(table.state, table.names),
         via="history" if request.args.get("via") == "history" and current_role() is Role.MEMBER else None,
-        print_size=_print_size(table, len(columns)),
+        print_size=_print_size(table, rows, len(columns)),
     )
 
 
@@ -73,11 +79,22 @@ def sheet_columns(table: Table) -> list[int]:
     return list(dict.fromkeys([*columns, *(seat for hand in table.state.hands for seat in hand.results)]))
 
 
-def _print_size(table: Table, columns: int) -> str:
+def _rows_asked_for(state: GameState) -> range:
+    """Return the page of the timeline that has the `?hand=` or the `?row=`, and by default the last page."""
+    count, number = len(state.timeline), request.args.get("hand", type=int)
+    hands = {item.number: row for row, item in enumerate(state.timeline, 1) if isinstance(item, PlayedHand)}
+    row = hands.get(number or 0) or request.args.get("row", count, type=int)
+    # Counted from the end, so that the latest page is a full one.
+    stop = count - (count - min(max(row, 1), count)) // ROWS_ON_A_PAGE * ROWS_ON_A_PAGE
+    return range(max(stop - ROWS_ON_A_PAGE, 0), stop)
+
+
+def _print_size(table: Table, shown: range, columns: int) -> str:
     """Return the classes that shrink the sheet to one page."""
     state, note = table.state, table.game.note
-    asides = sum(len(hand.flags) or hand.tiebreak for hand in state.hands)
-    rows = len(state.timeline) + asides + sum(1 + len(line) // 90 for line in note.splitlines())
+    hands = [item for item in state.timeline[shown.start : shown.stop] if isinstance(item, PlayedHand)]
+    asides = sum(len(hand.flags) or hand.tiebreak for hand in hands)
+    rows = len(shown) + asides + sum(1 + len(line) // 90 for line in note.splitlines())
     needed = 100 * min(PRINTED_ROWS / max(rows, 1), PRINTED_COLUMNS / columns)
     size = next((size for size in PRINT_SIZES if size <= needed), PRINT_SIZES[-1])
     return f"size-{size}" + (" roomy" if rows * size <= ROWS_BESIDE_CHARTS * 100 else "")

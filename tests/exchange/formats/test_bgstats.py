@@ -78,7 +78,7 @@ def test_a_game_as_a_play(api):
     response = api.call("GET", f"/games/{game['id']}/export?format=bgsplay")
     file = json.loads(response.data)
     (play,), (phase_10,) = file["plays"], file["games"]
-    assert response.headers["Content-Disposition"].endswith('.bgsplay"')
+    assert response.headers["Content-Disposition"].endswith(".bgsplay")
     assert set(file) == {"about", "players", "locations", "games", "plays", "userInfo"}
     assert (phase_10["bggId"], phase_10["highestWins"], play["gameRefId"]) == (1258, False, phase_10["id"])
     assert (play["manualWinner"], play["scoringSetting"], play["rounds"]) == (True, 2, 2)

@@ -7,6 +7,7 @@ from ....families.family import MAX_FAMILY_NAME
 from ....families.names import clean_name, clean_text
 from ....families.roster import PLAYER_COLOURS, roster
 from ....families.rule_sets import rule_sets
+from ....games.table import MAX_HANDS
 from ....models import Family, now
 from ....models.base import Json
 from ....rules.editions import CLASSIC
@@ -86,7 +87,7 @@ def read_document(data: Json, reading: Reading) -> None:
 
 def _game(data: object, usual_rules: object, index: int) -> IncomingGame:
     with within(f"games[{index}]"):
-        return restore_game(expect_object("games", data), usual_rules, Location(game=index + 1))
+        return restore_game(expect_object("games", data), usual_rules, Location(game=index + 1), MAX_HANDS)
 
 
 def _player(data: Json) -> Json:

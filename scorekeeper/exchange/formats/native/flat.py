@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 
-from ....games.table import Table
+from ....games.table import MAX_HANDS, Table
 from ....models.base import Json
 from ....rules.problems import Problem, Refused, quote, refuse
 from ...importing.incoming import IncomingGame
@@ -115,7 +115,7 @@ class _FlatReader:
         try:
             check_version(data.get("version"))
             data |= {"timeline": [steps[step] for step in sorted(steps)], "outcome": {"totals": totals}}
-            record = restore_game(data, None, at)
+            record = restore_game(data, None, at, MAX_HANDS)
         except Refused as refused:
             # A path within JSON means nothing in a spreadsheet.
             causes = [

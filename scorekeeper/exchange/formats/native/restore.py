@@ -68,7 +68,7 @@ class _Seats:
         return found
 
 
-def restore_game(data: Json, usual_rules: object, at: Location) -> IncomingGame:
+def restore_game(data: Json, usual_rules: object, at: Location, max_hands: int = MAX_EVENTS) -> IncomingGame:
     """Return the game that `describe_game` described. Raises `Refused` at its first fault."""
     names = expect_list("players", data.get("players"))
     timeline = expect_list("timeline", data.get("timeline"))
@@ -86,6 +86,8 @@ def restore_game(data: Json, usual_rules: object, at: Location) -> IncomingGame:
             events.append(_event(event, position, seats, late))
             if switch("undone", event.get("undone", False)):
                 undone.add(position)
+    if sum(isinstance(event, HandEvent) and event.id not in undone for event in events) > max_hands:
+        raise refuse("too_many_hands", limit=max_hands)
     dealer = seats.one(data.get("first_dealer") or names[0])
     log = [
         _logged(expect_object("log", entry), events, seats) for entry in expect_list("log", data.get("log"))

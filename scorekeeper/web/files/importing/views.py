@@ -17,6 +17,7 @@ from ....games.listing import games_of
 from ....models import Game, ReplacedGame, db
 from ....rules.problems import Problem, Refused
 from ....serving.locale import viewer_zone
+from ....serving.turns import take_turn
 from ....serving.uploads import MAX_UPLOAD
 from ....settings import current_settings
 from ....wording.problems import describe
@@ -77,6 +78,7 @@ def undo(import_id: int) -> ResponseReturnValue:
 
 
 def _receive(form: UploadForm, *, save: bool) -> ResponseReturnValue:
+    take_turn()
     try:
         upload = form.upload()
     except Refused as refused:

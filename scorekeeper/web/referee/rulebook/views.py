@@ -14,7 +14,7 @@ from ....rules.editions import EDITIONS
 from ....rules.phases import Phase
 from ....rules.referee import Odds, deal_odds
 from ....rules.ruleset import Rules
-from ....serving.searches import unless_late
+from ....serving.turns import unless_late
 from ....storage.codec import load_rules
 from ....wording.cards import name_colours_as_in
 from ....wording.referee import how_often, odds_words
