@@ -43,12 +43,10 @@ def import_file() -> ResponseReturnValue:
         raise refuse("one_file_needed", field="file")
     answers = (pair for pair in request.values.items() if pair[0] not in ("dry_run", "zone"))
     reading = Reading(Choices(answers), zone=viewer_zone())
-    games, updated = list[dict[str, Any]](), list[str]()
+    games = list[dict[str, Any]]()
 
     def answer(found: CheckedGame) -> None:
-        if found.replaces:
-            updated.append(found.id)
-        elif not found.duplicate:
+        if not (found.replaces or found.duplicate):
             games.append(game_json(found.table()) | ({"id": None} if dry_run else {}))
 
     with too_large_as_413():
@@ -60,11 +58,11 @@ def import_file() -> ResponseReturnValue:
         imported = import_games(current_family(), reading, uploads[0].filename or "", answer)
         plan, import_id = imported.plan, imported.batch_id
         games = [game for game in games if game["id"] in imported.game_ids]
-        updated = [game_id for game_id in updated if game_id in imported.game_ids]
     body = {
         "id": import_id,
         "games": games,
-        "updated": updated,
+        "updated": [copy.stored.id for copy in plan.replaced],
+        "binned": [copy.stored.id for copy in plan.binned],
         "kept": len(plan.kept),
         "duplicates": plan.duplicates,
         "dated_today": plan.dated_today,

@@ -88,13 +88,15 @@ def import_file(
             _stop_at_questions(reading)
             raise
         _stop_at_questions(reading)
-        listed = plan.new + plan.duplicates + len(plan.replaced) + len(plan.kept)
+        listed = plan.new + plan.duplicates + len(plan.copies)
         lines += [f"… and {more} more"] if (more := listed - len(lines)) > 0 else []
         notes = [f"Note: {note}" for note in notes_without_preview(plan)]
         _print(f"Read as: {how_read(reading)}", *lines, *notes)
     _print(f"{'Would add' if dry_run else 'Added'} {_games(plan.new)}; {plan.duplicates} already here.")
     if plan.replaced:
         _print(f"{'Would update' if dry_run else 'Updated'} {_games(len(plan.replaced))}.")
+    if plan.binned:
+        _print(f"{'Would move' if dry_run else 'Moved'} {_games(len(plan.binned))} to the bin.")
     if imported and imported.batch_id:
         _print(f"To take this back: scorekeeper undo-import {imported.batch_id} --family {family.id}")
 
@@ -171,7 +173,7 @@ def _game_line(found: CheckedGame) -> str:
     outcome = f"won by {winners}" if winners else "no winner" if state.status == "finished" else state.status
     hands = f"{len(state.hands)} hand{'s' * (len(state.hands) != 1)}" if state.hands else "no hands"
     fate = " - already here" if found.duplicate else " - updates the one here" if found.replaces else ""
-    return f"  {day}: {totals} ({hands}, {outcome}){fate}"
+    return f"  {day}: {totals} ({hands}, {outcome}){' - goes to the bin' if found.bins else fate}"
 
 
 def _stop_at_questions(reading: Reading) -> None:

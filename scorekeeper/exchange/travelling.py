@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from hashlib import sha256
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, true, update
 
-from ..models import Family, Game, Player, Seat, Whereabouts, db
+from ..models import Family, Game, Player, Seat, SyncStatus, db
 from ..storage.transactions import writing
 from .exporting.files import ExportFile, json_files, json_parts, named_files
 from .home_url import clean_home_url
 
 #: A game is sent each time until the user says that it has arrived, since any one sending may be lost.
-_NOT_AT_HOME = Game.whereabouts != Whereabouts.ELSEWHERE
+_NOT_AT_HOME = Game.sync_status != SyncStatus.ELSEWHERE
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,18 @@ class Homebound:
 
 
 def homebound(family: Family) -> Homebound:
-    query = select(Game.whereabouts, Game.deleted_at, Game.id, Game.marks).order_by(Game.id)
+    query = select(Game.sync_status, Game.deleted_at, Game.id, Game.marks).order_by(Game.id)
     games = db.session.execute(query.where(Game.family_id == family.id, _NOT_AT_HOME)).all()
-    counted = [game.whereabouts for game in games if not game.deleted_at]
+    counted = [game.sync_status for game in games if not game.deleted_at]
     digest = sha256(ascii([(game.id, game.marks[-1:]) for game in games]).encode()).hexdigest()[:16]
-    return Homebound(counted.count(Whereabouts.ONLY_HERE), counted.count(Whereabouts.SENT), digest)
+    return Homebound(counted.count(SyncStatus.ONLY_HERE), counted.count(SyncStatus.SENT), digest)
+
+
+def count_games(family: Family) -> int:
+    return (
+        db.session.scalar(select(func.count()).where(Game.family_id == family.id, Game.deleted_at.is_(None)))
+        or 0
+    )
 
 
 def files_to_take_along(family: Family, home_url: str, zone: tzinfo) -> list[ExportFile]:
@@ -44,10 +51,14 @@ def files_to_take_along(family: Family, home_url: str, zone: tzinfo) -> list[Exp
     return named_files(files, "scorekeeper-take-along", "json", zone)
 
 
-def files_to_send_home(family: Family, zone: tzinfo) -> list[ExportFile]:
-    """Return the homebound games. Other players and saved rules stay, or any deleted at home return."""
-    head, parts = json_parts(family, _NOT_AT_HOME)
-    query = select(Player.name).join(Seat).join(Game).where(Game.family_id == family.id, _NOT_AT_HOME)
+def files_to_send_home(family: Family, zone: tzinfo, *, everything: bool) -> list[ExportFile]:
+    """Return the homebound games, or all.
+
+    Other players and saved rules stay, or any that were deleted at home would return.
+    """
+    wanted = true() if everything else _NOT_AT_HOME
+    head, parts = json_parts(family, wanted)
+    query = select(Player.name).join(Seat).join(Game).where(Game.family_id == family.id, wanted)
     seated = set(db.session.scalars(query.distinct()))
     head |= {"players": [player for player in head["players"] if player["name"] in seated], "rule_sets": []}
     return named_files(json_files(head, parts), "scorekeeper-send-home", "json", zone)
@@ -57,13 +68,13 @@ def note_sent(family: Family, digest: str) -> None:
     """Record that the homebound games have left, unless one has been edited since that `digest`."""
     with writing(family):
         if homebound(family).digest == digest:
-            _move(family, Whereabouts.ONLY_HERE, Whereabouts.SENT)
+            _move(family, SyncStatus.ONLY_HERE, SyncStatus.SENT)
 
 
 def note_arrived(family: Family) -> None:
     """Take the user's word that the games which were sent have been imported."""
     with writing(family):
-        _move(family, Whereabouts.SENT, Whereabouts.ELSEWHERE)
+        _move(family, SyncStatus.SENT, SyncStatus.ELSEWHERE)
 
 
 def set_home_url(family: Family, text: str) -> None:
@@ -72,6 +83,6 @@ def set_home_url(family: Family, text: str) -> None:
         family.home_url = text.strip() and clean_home_url(text)
 
 
-def _move(family: Family, old: Whereabouts, new: Whereabouts) -> None:
-    games = update(Game).where(Game.family_id == family.id, Game.whereabouts == old)
-    db.session.execute(games.values(whereabouts=new))
+def _move(family: Family, old: SyncStatus, new: SyncStatus) -> None:
+    games = update(Game).where(Game.family_id == family.id, Game.sync_status == old)
+    db.session.execute(games.values(sync_status=new))

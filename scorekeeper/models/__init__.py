@@ -3,7 +3,7 @@
 from . import marking
 from .base import db, now
 from .family import Cup, Family, Import, Player, ReplacedGame, RuleSet
-from .game import Game, Seat, Whereabouts
+from .game import Game, Seat, SyncStatus
 from .play import Change, DraftEntry, Hand, LogEntry, Receipt
 
 __all__ = [
@@ -20,7 +20,7 @@ __all__ = [
     "ReplacedGame",
     "RuleSet",
     "Seat",
-    "Whereabouts",
+    "SyncStatus",
     "db",
     "marking",
     "now",

@@ -14,7 +14,7 @@ from .play import Change, DraftEntry, Hand
 _OWNED = "all, delete-orphan"
 
 
-class Whereabouts(StrEnum):
+class SyncStatus(StrEnum):
     """Whether a game, as it stands, exists anywhere else."""
 
     ONLY_HERE = "only_here"
@@ -66,7 +66,9 @@ class Game(Base):
     fingerprint: Mapped[str | None]
     #: A random mark for each edit that led to this state, here or elsewhere, the newest last. See `marking`.
     marks: Mapped[tuple[str, ...]] = mapped_column(default=lambda: (new_mark(),), server_default="")
-    whereabouts: Mapped[str] = mapped_column(default="only_here", server_default="only_here")
+    sync_status: Mapped[str] = mapped_column(
+        "whereabouts", key="sync_status", default="only_here", server_default="only_here"
+    )
 
     #: Moves with hands, seats and rules, and guards corrections.
     version: Mapped[int] = mapped_column(default=0)

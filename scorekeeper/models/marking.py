@@ -11,7 +11,7 @@ from sqlalchemy import event, inspect
 from sqlalchemy.orm import Session
 
 from .base import new_mark
-from .game import Game, Whereabouts
+from .game import Game, SyncStatus
 from .play import Change, DraftEntry, Hand
 
 #: Older ones are dropped. A copy that is further behind is then asked about.
@@ -31,7 +31,7 @@ def joined_marks(*lists: Iterable[str]) -> tuple[str, ...]:
 
 
 def add_mark(game: Game, mark: str) -> None:
-    game.marks, game.whereabouts = joined_marks(game.marks, [mark]), Whereabouts.ONLY_HERE
+    game.marks, game.sync_status = joined_marks(game.marks, [mark]), SyncStatus.ONLY_HERE
 
 
 @event.listens_for(Session, "before_flush")

@@ -12,6 +12,7 @@ from ..exchange.importing.locations import Location
 from ..exchange.importing.plan import CheckedGame, ImportPlan
 from ..exchange.importing.reading import Reading, SheetReading
 from ..rules.problems import quote
+from ..settings import current_settings
 from .messages import N_, Messages, Params
 from .problems import describe
 from .sheets import SHEET_MESSAGES
@@ -23,6 +24,8 @@ LAYOUTS = {
     Layout.RESULTS: N_("Totals of whole games"),
 }
 _APPS = {"bgstats": "BG Stats", "phase10counter": "Phase10Counter"}
+_BINNED_ON_PHONE = N_("This game was deleted on the phone: %(game)s. It stays unless you give %(field)s=bin.")
+_BINNED_AT_HOME = N_("This game was deleted at home: %(game)s. It stays unless you give %(field)s=bin.")
 _MOST_LISTED = 12
 #: Parameters that are written with separators between their thousands.
 _LIMITS = ("limit", "rows", "columns", "cells", "characters", "containers", "values", "texts")
@@ -53,13 +56,15 @@ def notes_of(reading: Reading) -> list[str]:
 
 
 def notes_without_preview(plan: ImportPlan) -> list[str]:
-    """Return the notes, and how many games are dated today, which the preview says beside each."""
+    """Return the notes, with what the preview says beside each game: deleted elsewhere, or dated today."""
     today = ngettext(
         "One game has no date in the file, so it is dated today. Give “date” to change that.",
         "%(num)s games have no date in the file, so they are dated today. Give “date” to change that.",
         plan.dated_today,
     )
-    return notes_of(plan.reading) + [today] * bool(plan.dated_today)
+    asked = [question.problem for question in plan.reading.asked]
+    kept = [describe(one) for one in asked if one.code == "binned_there" and not one.params["wanted"]]
+    return notes_of(plan.reading) + kept + [today] * bool(plan.dated_today)
 
 
 def location_words(spot: Location) -> str:
@@ -211,9 +216,15 @@ _ASKED: Messages = {
     "cell_unreadable": N_("“%(text)s” cannot be read as a whole number of points."),
     "winner_unknown": N_("The winner “%(text)s” is not one of this game's players."),
     "copies_differ": lambda p: _(
-        "This game was changed in both places. Here: %(here)s. In the file: %(given)s. Which is to be kept?",
-        here=_copy_words(p["here"]),
-        given=_copy_words(p["given"]),
+        "This game was changed in both places. At home: %(home)s. On the phone: %(phone)s."
+        " Which is to be kept?",
+        home=_copy_words(p["here" if current_settings().reachable else "given"]),
+        phone=_copy_words(p["given" if current_settings().reachable else "here"]),
+    ),
+    "binned_there": lambda p: _(
+        _BINNED_ON_PHONE if current_settings().reachable else _BINNED_AT_HOME,
+        game=_copy_words(p["here"]),
+        field=p["field"],
     ),
 }
 

@@ -32,7 +32,7 @@ def test_a_file_is_previewed_corrected_imported_and_undone(phone, api):
     phone.keyboard.press("Enter")
     expect(phone.get_by_role("heading", name="Benjamin won")).to_be_visible()
     assert api.call("GET", "/games").json["games"] == []
-    phone.get_by_label("When was it played?").fill("2011-12-13")
+    phone.get_by_role("group", name="When was it played?").get_by_label("Date").fill("2011-12-13")
     phone.get_by_role("button", name="Import 1 game").tap()
     expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()
     (game,) = api.call("GET", "/games").json["games"]

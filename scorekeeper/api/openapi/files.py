@@ -32,6 +32,7 @@ SCHEMAS = {
             "The new ones; in a dry run they have no id",
         ),
         updated=described(array_of(STRING), "The ids of stored games that the file's copies replace"),
+        binned=described(array_of(STRING), "The ids of stored games that the `bin` answers move to the bin"),
         kept=described(INTEGER, "Games changed in both places whose stored copy was chosen"),
         duplicates=INTEGER,
         dated_today=described(INTEGER, "New games that have no date in the file; send `date` to give one"),

@@ -10,6 +10,7 @@ from ...models import Cup, Family, Game, Import, Player, ReplacedGame, Seat, db
 from ...rules.problems import Problem
 from ...storage.transactions import writing
 from .database_rows import UNTOUCHED
+from .plan import stored_games
 from .replacing import edited_since, put_back, replaced_games
 
 
@@ -62,12 +63,14 @@ def undo_import(family: Family, import_id: int) -> tuple[int, int]:
         untouched = [game_id for game_id, edited in _changed_since(batch).items() if not edited]
         binned = count_games(batch)[1] + count_replaced(batch)[1]
         put_back(family, batch)
+        _forget_later_updates(batch)
         _forget_what_was_learnt(family, batch)
         quietly = {"synchronize_session": False}
         db.session.execute(delete(Game).where(Game.id.in_(untouched)), execution_options=quietly)
         changed = select(Game).where(Game.import_id == batch.id, Game.deleted_at.is_(None))
         for game in db.session.scalars(changed).all():
             delete_game(game)
+        _rejoin_split_games(family, batch)
         added = set(batch.added.get("players", ()))
         idle = select(Player).where(
             Player.family_id == family.id, ~exists().where(Seat.player_id == Player.id)
@@ -81,6 +84,23 @@ def undo_import(family: Family, import_id: int) -> tuple[int, int]:
         db.session.delete(batch)
         family.history_changed()
     return len(untouched), binned
+
+
+def _forget_later_updates(batch: Import) -> None:
+    """Leave the import's games out of the undoing of later ones, which would return to a state now undone."""
+    replaced = [game.id for _, game in replaced_games(batch)]
+    games = select(Game.id).where((Game.import_id == batch.id) | Game.id.in_(replaced))
+    db.session.execute(
+        delete(ReplacedGame).where(ReplacedGame.import_id > batch.id, ReplacedGame.game_id.in_(games))
+    )
+
+
+def _rejoin_split_games(family: Family, batch: Import) -> None:
+    """Give each game that was kept beside the file's copy its keys back, if that copy has gone."""
+    for game_id, (uuid, *fingerprint) in batch.added.get("split", {}).items():
+        game = db.session.get(Game, game_id)
+        if game and stored_games(family.id).keys().isdisjoint([uuid, *fingerprint]):
+            game.uuid, game.fingerprint = uuid, next(iter(fingerprint), None)
 
 
 def _forget_what_was_learnt(family: Family, batch: Import) -> None:

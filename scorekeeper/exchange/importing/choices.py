@@ -24,6 +24,8 @@ NOBODY = "-"
 NEW, SAME = "new", "same"
 #: The answers that say which copy to keep of a game that was changed in two places.
 HERE, FILE, BOTH = "here", "file", "both"
+#: The answers about a game that is in the bin where the file comes from.
+KEEP, BIN = "keep", "bin"
 
 
 class Layout(StrEnum):
@@ -44,6 +46,7 @@ OPTIONS = {
     "game": (NEW, SAME),
     "player": (SKIP,),
     "copy": (HERE, FILE, BOTH),
+    "bin": (KEEP, BIN),
 }
 KEYS = (*OPTIONS, "rules", "date", "name", "cell", "missing", "winner")
 

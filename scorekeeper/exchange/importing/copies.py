@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, timedelta
 from enum import Enum, auto
 from uuid import NAMESPACE_OID, uuid5
 
 from ...games.log import log_of
 from ...games.table import load_table
-from ...models import Game
+from ...models import Game, now
 from ...models.base import Json
+from ...rules.events import HandEvent
+from ...storage.codec import load_results
 from ..formats.native.describe import describe_extras, describe_game
 from ..formats.native.restore import restore_game
 from .incoming import IncomingGame
 from .locations import Location
+
+#: Less than any change of date, and more than `StartTimes` moves a game to give it a time of its own.
+SAME_START = timedelta(minutes=10)
 
 
 class CopyAge(Enum):
@@ -52,14 +58,37 @@ def same_content(one: IncomingGame, other: IncomingGame) -> bool:
     def content(game: IncomingGame) -> tuple[object, ...]:
         return (
             *(len(game.names), game.late, game.dealer, game.rules, game.events, game.undone),
-            *(game.started_at, game.place, game.note, bool(game.deleted_at), game.draft, game.skipped),
-            *(game.undated, game.cup and (game.cup.name, game.cup.decisions)),
+            *(game.place, game.note, bool(game.deleted_at), game.draft, game.skipped),
+            game.cup and (game.cup.name, game.cup.decisions),
         )
 
-    return content(one) == content(other)
+    first, second = (
+        start.replace(tzinfo=start.tzinfo or UTC)
+        for start in (one.started_at or now(), other.started_at or now())
+    )
+    # Two imports of one sheet that has no date are each dated when they were made.
+    unedited = len(one.marks) == len(other.marks) == 1
+    return content(one) == content(other) and (unedited or abs(first - second) < SAME_START)
 
 
-def as_separate_game(record: IncomingGame) -> IncomingGame:
-    """Return the copy as a game of its own, whose uuid is the same each time that this state is copied."""
-    uuid = str(uuid5(NAMESPACE_OID, f"{record.uuid}{record.marks[-1:]}"))
-    return replace(record, uuid=uuid, fingerprint=None, rematch_of=None, round=1, stored_elsewhere=False)
+def has_hands_of(game: IncomingGame, other: IncomingGame) -> bool:
+    """Return whether each hand of `other` is in the game too, if only as undone or before a correction."""
+
+    def scores(copy: IncomingGame) -> set[tuple[object, ...]]:
+        hands = [(event.id, event.results) for event in copy.events if isinstance(event, HandEvent)]
+        hands += [(entry["position"], load_results(entry["before"])) for entry in copy.log if entry["before"]]
+        return {(step, *sorted((seat, r.points) for seat, r in results.items())) for step, results in hands}
+
+    return scores(game) >= scores(other)
+
+
+def uuid_of_copy(key: str, marks: Sequence[str]) -> str:
+    """Return a uuid for one state of the game with this key. Every place comes to the same one."""
+    return str(uuid5(NAMESPACE_OID, f"{key}{marks[-1:]}"))
+
+
+def binned_copy(record: IncomingGame) -> IncomingGame:
+    """Return the copy as a game of its own, in the bin."""
+    uuid = uuid_of_copy(record.fingerprint or record.uuid or "", record.marks)
+    separate = replace(record, uuid=uuid, fingerprint=None, rematch_of=None, round=1)
+    return replace(separate, deleted_at=now(), stored_elsewhere=False)

@@ -1,15 +1,17 @@
 """Turns checked games into database rows ahead of the lock, and inserts them in bulk."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from uuid import uuid4
 
-from sqlalchemy import insert
+from sqlalchemy import insert, select
 
 from ...games.cups import CupRecord, take_in_cups
 from ...games.summary import game_summary, seat_summary
-from ...models import Change, DraftEntry, Family, Game, Hand, LogEntry, Seat, Whereabouts, db
+from ...models import Change, DraftEntry, Family, Game, Hand, LogEntry, Seat, SyncStatus, db
 from ...models.base import Base, Json, new_id, new_key, new_mark
 from ...models.marking import joined_marks
 from ...rules.events import ChangeEvent, HandEvent
@@ -34,6 +36,8 @@ class GameRows:
     seats: Sequence[Json]
     others: Mapping[type[Base], Sequence[Json]]
     cup: CupRecord | None
+    #: The uuid of the game that began its series, if it is a rematch.
+    rematch_of: str | None
 
 
 class RowBuilder:
@@ -47,7 +51,6 @@ class RowBuilder:
         """Return the rows that will store this game."""
         record, state = found.record, found.state
         uuid = record.uuid or str(uuid4())
-        unaltered = record.stored_elsewhere and record.marks
         # Links are not exported, so a series gets new ones.
         series = {"series": new_id(), "guest_secret": new_key(), "view_secret": new_key()}
         game = {
@@ -64,12 +67,13 @@ class RowBuilder:
             "place": record.place,
             "note": record.note,
             "undated": record.undated,
-            "marks": record.marks if unaltered else joined_marks(record.marks, [new_mark()]),
-            "whereabouts": Whereabouts.ELSEWHERE if record.stored_elsewhere else Whereabouts.ONLY_HERE,
+            "sync_status": SyncStatus.ELSEWHERE if record.stored_elsewhere else SyncStatus.ONLY_HERE,
             "version": UNTOUCHED,
             "revision": UNTOUCHED,
             "skipped": list(record.skipped),
             "round": record.round,
+            "scorers_from": 1,
+            "own_cards_only": False,
             **self._series.setdefault(record.rematch_of or uuid, series),
             **game_summary(state),
             "rules": self._rules_dict(state.rules),
@@ -85,19 +89,20 @@ class RowBuilder:
                 hands.append({**row, "results": dump_results(event.results), "tiebreak": event.tiebreak})
             else:
                 changes.append({**row, "kind": event.kind.value, "details": dump_details(event)})
+        game["marks"] = _marks(found, [game["rules_key"], hands, changes])
         log = _drop_derived_phases(found, hands) if record.marks else record.log
         draft = [{"seat": seat, "entry": entry} for seat, entry in record.draft.items()]
         tables = {Hand: hands, Change: changes, DraftEntry: draft, LogEntry: log}
         others = {model: rows for model, rows in tables.items() if rows}
         keys = [key for key in (record.uuid, record.fingerprint) if key]
-        return GameRows(found.id, keys, found.names, game, seats, others, record.cup)
+        return GameRows(found.id, keys, found.names, game, seats, others, record.cup, record.rematch_of)
 
     def insert(
         self,
         games: Iterable[GameRows],
         import_id: int | None,
         players: Mapping[str, int],
-        progress: Callable[[int, int], None],
+        progress: Callable[[int, int], None] = lambda done, of: None,
     ) -> None:
         """Insert the games, with the ids that `players` has for their names. Call it inside `writing`."""
         # In the order of their keys, the indexes grow at one place at a time.
@@ -113,6 +118,18 @@ class RowBuilder:
                     tables.setdefault(model, []).extend({**row, "game_id": game.id} for row in rows)
             insert_rows(tables)
             progress(start + len(batch), len(games))
+
+
+def _marks(found: CheckedGame, played: Sequence[object]) -> tuple[str, ...]:
+    record = found.record
+    if record.marks and record.stored_elsewhere:
+        return record.marks
+    if record.marks or not record.fingerprint:
+        return joined_marks(record.marks, [new_mark()])
+    # Places that read one sheet alike come to the same first mark, so an edit at either is a later copy.
+    day = "" if record.undated else found.started_at.date().isoformat()
+    content = json.dumps([record.fingerprint, day, record.place, record.note, played])
+    return (sha256(content.encode()).hexdigest()[:8],)
 
 
 def _drop_derived_phases(found: CheckedGame, hands: Sequence[Json]) -> Sequence[Json]:
@@ -145,6 +162,27 @@ def place_in_cups(family: Family, games: Sequence[GameRows]) -> None:
     cups = take_in_cups(family, dict.fromkeys(rows.cup for rows in games if rows.cup))
     for rows in games:
         rows.game["cup_id"] = rows.cup and cups[rows.cup].id
+
+
+def place_in_series(family: Family, games: Sequence[GameRows]) -> None:
+    """Put the rematches of stored games into their series. Call it inside `writing`."""
+    rematches = sorted((rows for rows in games if rows.rematch_of), key=lambda rows: rows.game["round"])
+    if not rematches:
+        return
+    shared = (Game.series, Game.guest_secret, Game.view_secret, Game.own_cards_only)
+    query = select(Game.uuid, Game.round, *shared).where(Game.family_id == family.id).order_by(Game.round)
+    series_of, links, rounds = dict[str | None, str](), dict[str, Json](), dict[str, set[int]]()
+    for game in db.session.execute(query):
+        series_of[game.uuid] = game.series
+        links[game.series] = {column.key: getattr(game, column.key) for column in shared}
+        rounds.setdefault(game.series, set()).add(game.round)
+    for rows in rematches:
+        if series := series_of.get(rows.rematch_of):
+            # Both places may have played a rematch.
+            number = max(rounds[series]) + 1 if rows.game["round"] in rounds[series] else rows.game["round"]
+            rounds[series].add(number)
+            # Guests of the earlier games may watch it, as they may a rematch on another evening.
+            rows.game.update(links[series], round=number, scorers_from=number)
 
 
 def insert_rows(tables: Mapping[type[Base], Sequence[Json]]) -> None:

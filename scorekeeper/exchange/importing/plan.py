@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 from sqlalchemy import and_, select
@@ -20,30 +21,31 @@ from ...models.base import new_id
 from ...rules.events import ChangeEvent, ChangeKind, Event
 from ...rules.problems import Refused, quote, refuse
 from ...rules.state import GameState, Reason, Status
-from .choices import BOTH, FILE, HERE, NOBODY, OPTIONS
-from .copies import CopyAge, age_of, as_separate_game, same_content, stored_copy
+from .choices import BIN, BOTH, FILE, HERE, NOBODY, OPTIONS
+from .copies import SAME_START, CopyAge, age_of, binned_copy, has_hands_of, same_content, stored_copy
 from .identities import match_by_identity
 from .incoming import IncomingGame
 from .reading import AnswerField, Reading, TooManyQuestions
-
-#: Less than any change of date, and more than `StartTimes` moves a game to give it a time of its own.
-_SAME_START = timedelta(minutes=10)
 
 
 class StoredGame(NamedTuple):
     hands: int
     binned: bool
-    #: Only where it was looked up by its uuid.
+    #: Empty once the file has had its say about the game.
     id: str = ""
+    #: Its uuid and fingerprint.
+    keys: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
     started_at: datetime | None = None
 
 
 class OtherCopy(NamedTuple):
-    """A stored game as the plan saw it, and the marks of the file's copy."""
+    """A stored game as the plan saw it, the marks of the file's copy, and which of the two is kept."""
 
     stored: StoredGame
     marks: tuple[str, ...]
+    #: `HERE`, `FILE` or `BOTH`; `BIN` if it is the file's, and that is in the bin.
+    outcome: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,11 @@ class CheckedGame:
         start = record.started_at or now()
         zoned = start.replace(tzinfo=start.tzinfo or UTC)
         return cls(game_id, record, record.replay(), names or record.names, zoned, not start.tzinfo, False)
+
+    @property
+    def bins(self) -> bool:
+        """Whether it moves the stored game to the bin."""
+        return self.replaces and self.record.deleted_at is not None
 
     @property
     def events(self) -> list[Event]:
@@ -97,11 +104,25 @@ class ImportPlan:
     names: dict[str, str] = field(default_factory=dict)
     #: The `name_key` of everyone on the roster.
     known: frozenset[str] = frozenset()
-    #: The stored games that the file's copies replace, and those that the user chose to keep instead.
-    replaced: list[OtherCopy] = field(default_factory=list)
-    kept: list[OtherCopy] = field(default_factory=list)
+    copies: list[OtherCopy] = field(default_factory=list)
+    #: The copies that are not kept, as games for the bin.
+    set_aside: list[CheckedGame] = field(default_factory=list)
+    #: The file has identities of players that are not known here.
+    new_identities: bool = False
     #: The `undated` games that are new.
     dated_today: int = 0
+
+    @property
+    def replaced(self) -> list[OtherCopy]:
+        return [copy for copy in self.copies if copy.outcome == FILE]
+
+    @property
+    def binned(self) -> list[OtherCopy]:
+        return [copy for copy in self.copies if copy.outcome == BIN]
+
+    @property
+    def kept(self) -> list[OtherCopy]:
+        return [copy for copy in self.copies if copy.outcome in (HERE, BOTH)]
 
 
 def stored_games(family_id: str) -> dict[str, StoredGame]:
@@ -110,9 +131,9 @@ def stored_games(family_id: str) -> dict[str, StoredGame]:
     query = select(Game.uuid, Game.fingerprint, *columns).where(Game.family_id == family_id)
     stored = {}
     for uuid, fingerprint, hands, binned, game_id, marks, started_at in db.session.execute(query):
-        stored[uuid] = StoredGame(hands, binned, game_id, marks, started_at)
-        if fingerprint:
-            stored.setdefault(fingerprint, StoredGame(hands, binned))
+        keys = (uuid, fingerprint) if fingerprint else (uuid,)
+        stored[uuid] = StoredGame(hands, binned, game_id, keys, marks, started_at)
+        stored.setdefault(keys[-1], stored[uuid])
     return stored
 
 
@@ -131,6 +152,7 @@ def make_plan(family: Family, reading: Reading, each: Callable[[CheckedGame], No
                 each(planner.check(record))
     for player in reading.roster:
         planner.name_for(player["name"])
+    planner.plan.new_identities = planner.finds_new_identities()
     reading.note_unused_choices()
     return planner.plan
 
@@ -140,12 +162,20 @@ def require_answers(reading: Reading) -> None:
         raise Refused(*problems)
 
 
+def _answer_field(kind: str, here: CheckedGame, given: CheckedGame) -> AnswerField:
+    """The key holds the last mark, so that an answer never covers an edit made since it was given."""
+    return AnswerField(
+        f"{kind}.{given.record.at.key}-{''.join(here.record.marks[-1:])}", options=OPTIONS[kind]
+    )
+
+
 class _Planner:
     def __init__(self, family: Family, reading: Reading) -> None:
         self._reading, self._choices = reading, reading.choices
         players = roster(family, retired=True)
         self._spellings = {player.name_key: player.name for player in players}
         self._recognised = match_by_identity(players, reading.identities)
+        self._identities = {identity for player in players for identity in player.identities}
         self._family_id = family.id
         self._stored = stored_games(family.id)
         self._played = set[frozenset[tuple[str, int]]]()
@@ -160,10 +190,14 @@ class _Planner:
             self.plan.names[written] = self._spellings.setdefault(name_key(name), name)
         return self.plan.names[written]
 
+    def finds_new_identities(self) -> bool:
+        given = [own for written, own in self._reading.identities.items() if written in self.plan.names]
+        return not self._identities.issuperset(chain.from_iterable(given))
+
     def check(self, record: IncomingGame) -> CheckedGame:
         names = self._seat_names(record)
         self._pick_winner(record, names)
-        stored = self._stored.get(record.uuid or "")
+        stored = self._stored.get(record.uuid or "") or self._stored.get(record.fingerprint or "")
         if stored and stored.id and (age := age_of(record.marks, stored.marks)) is not CopyAge.KNOWN:
             return self._check_other_copy(record, names, stored, age)
         return self._check_game(record, names)
@@ -186,26 +220,51 @@ class _Planner:
         self, record: IncomingGame, names: Sequence[str], stored: StoredGame, age: CopyAge
     ) -> CheckedGame:
         # A second copy in the same file is a duplicate.
-        self._stored[record.uuid or ""] = StoredGame(stored.hands, stored.binned)
-        given, answer = CheckedGame.as_it_stands(stored.id, record, names), FILE
-        if age is CopyAge.DIVERGED:
-            here = self._load(stored)
-            if same_content(here.record, record):
-                return self._check_game(record, names)
-            # The key holds the last mark, so that an answer never covers an edit made since it was given.
-            key = AnswerField(f"copy.{record.at.key}-{''.join(stored.marks[-1:])}", options=OPTIONS["copy"])
-            answer = self._reading.ask("copies_differ", record.at, key, here=here, given=given) or ""
-        if answer in (HERE, BOTH):
-            self.plan.kept.append(OtherCopy(stored, record.marks))
-        if answer == BOTH:
-            return self._check_game(as_separate_game(record), names)
-        if answer != FILE:
+        self._stored |= dict.fromkeys(stored.keys, StoredGame(stored.hands, stored.binned))
+        here, given = self._load(stored), CheckedGame.as_it_stands(stored.id, record, names)
+        if record.deleted_at:
+            outcome = None if stored.binned else self._ask_to_bin(here, given)
+        elif age is CopyAge.LATER:
+            outcome = FILE
+        else:
+            outcome = None if same_content(here.record, record) else self._ask_which(here, given)
+        if outcome is None:
+            self.plan.duplicates += 1
             return replace(given, duplicate=True)
-        self.plan.replaced.append(OtherCopy(stored, record.marks))
+        self.plan.copies.append(OtherCopy(stored, record.marks, outcome))
+        if outcome == BOTH:
+            # The stored game takes a new uuid. The other side knows nothing yet, so its copy keeps the old.
+            for key in stored.keys:
+                del self._stored[key]
+            return self._check_game(record, names)
+        if outcome == HERE:
+            self._set_aside(given)
+            return replace(given, duplicate=True)
+        # A later copy lacks hands of ours if the other side has chosen between the two.
+        if (outcome == FILE and age is CopyAge.DIVERGED) or not has_hands_of(record, here.record):
+            self._set_aside(here)
         start, zoneless = self._start(record, duplicate=True)
-        unmoved = stored.started_at and abs(stored.started_at - start) < _SAME_START and stored.started_at
+        unmoved = stored.started_at and abs(stored.started_at - start) < SAME_START and stored.started_at
         start = unmoved or self._start_times.at(start, zoneless=zoneless)
         return replace(given, started_at=start, zoneless=zoneless, replaces=True)
+
+    def _ask_which(self, here: CheckedGame, given: CheckedGame) -> str | None:
+        blank = _answer_field("copy", here, given)
+        return self._reading.ask("copies_differ", given.record.at, blank, here=here, given=given)
+
+    def _ask_to_bin(self, here: CheckedGame, given: CheckedGame) -> str | None:
+        """Return `BIN` if the user says so. The question needs no answer: without one, the game stays."""
+        blank = _answer_field("bin", here, given)
+        wanted = (self._choices.get(blank.key) or self._choices.get("bin")) == BIN
+        self._reading.put("binned_there", given.record.at, [blank], answered=True, here=here, wanted=wanted)
+        return BIN if wanted else None
+
+    def _set_aside(self, found: CheckedGame) -> None:
+        record = binned_copy(found.record)
+        start = self._start_times.at(found.started_at, zoneless=found.zoneless)
+        self.plan.set_aside.append(replace(found, id=new_id(), record=record, started_at=start))
+        # The file may bring the same copy from the other side's bin.
+        self._stored.setdefault(record.uuid or "", StoredGame(len(found.state.hands), binned=True))
 
     def _load(self, stored: StoredGame) -> CheckedGame:
         game = db.session.get(Game, stored.id, populate_existing=True)

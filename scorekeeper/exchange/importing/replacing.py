@@ -1,8 +1,9 @@
-"""Replaces a stored game with another copy of it, and puts the old one back. Call these inside `writing`."""
+"""Settles a stored game of which a file has another copy, and undoes that. Call these inside `writing`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
+from uuid import uuid4
 
 from sqlalchemy import delete, select, update
 
@@ -20,19 +21,39 @@ from ...models import (
     Receipt,
     ReplacedGame,
     Seat,
+    SyncStatus,
     db,
-    now,
 )
-from ...models.base import Base, Json, new_id
-from ...models.marking import joined_marks
+from ...models.base import Base, Json, new_id, new_mark
+from ...models.marking import add_mark, joined_marks
 from ..formats.native.restore import restore_game
-from .copies import as_separate_game, describe_whole, stored_copy
+from .copies import binned_copy, describe_whole, stored_copy, uuid_of_copy
 from .database_rows import GameRows, RowBuilder, insert_rows, place_in_cups
 from .locations import Location
-from .plan import CheckedGame
+from .plan import CheckedGame, OtherCopy
 
 #: What belongs to this server's copy, whichever state it is in.
-_KEPT = ("id", "family_id", "uuid", "fingerprint", "series", "round", "guest_secret", "view_secret")
+_KEPT = (
+    *("id", "family_id", "uuid", "fingerprint"),
+    *("series", "round", "guest_secret", "view_secret", "scorers_from", "own_cards_only"),
+)
+
+
+def overrule(copy: OtherCopy) -> list[str]:
+    """Make the stored game a later state of the file's copy, and return the marks that it gains."""
+    game = db.session.get_one(Game, copy.stored.id)
+    game.marks = joined_marks(copy.marks, game.marks)
+    add_mark(game, new_mark())
+    return [mark for mark in game.marks if mark not in copy.stored.marks]
+
+
+def split_off(copy: OtherCopy, taken: Collection[str]) -> Sequence[str]:
+    """Make the stored game one of its own, and return the keys that it leaves to the file's copy."""
+    game = db.session.get_one(Game, copy.stored.id)
+    uuid = uuid_of_copy(copy.stored.keys[-1], game.marks)
+    game.uuid = str(uuid4()) if uuid in taken else uuid
+    game.fingerprint, game.sync_status = None, SyncStatus.ONLY_HERE
+    return copy.stored.keys
 
 
 def replace_game(rows: GameRows, players: Mapping[str, int], batch: Import) -> None:
@@ -41,7 +62,7 @@ def replace_game(rows: GameRows, players: Mapping[str, int], batch: Import) -> N
     before = {
         "game": describe_whole(game),
         "identities": [seat.player.identities for seat in game.seats],
-        "whereabouts": game.whereabouts,
+        "whereabouts": game.sync_status,
     }
     marks = joined_marks(game.marks, rows.game["marks"])
     db.session.add(ReplacedGame(import_id=batch.id, game_id=game.id, before=before, mark=marks[-1]))
@@ -67,16 +88,16 @@ def put_back(family: Family, batch: Import) -> None:
         players = _find_players(family, record.names, replaced.before["identities"])
         rows = builder.pack(CheckedGame.as_it_stands(game.id, record))
         place_in_cups(family, [rows])
-        _overwrite(game, rows, [player.id for player in players], whereabouts=replaced.before["whereabouts"])
+        _overwrite(game, rows, [player.id for player in players], sync_status=replaced.before["whereabouts"])
 
 
 def _copy_to_bin(game: Game, builder: RowBuilder) -> None:
-    record = replace(as_separate_game(stored_copy(game)), uuid=None, deleted_at=now())
+    record = replace(binned_copy(stored_copy(game)), uuid=None)
     start = StartTimes(game.family_id).at(game.started_at, zoneless=game.zoneless)
     rows = builder.pack(replace(CheckedGame.as_it_stands(new_id(), record), started_at=start))
     players = {name: seat.player_id for name, seat in zip(record.names, game.seats, strict=True)}
     rows.game["cup_id"] = game.cup_id
-    builder.insert([rows], None, players, lambda done, of: None)
+    builder.insert([rows], None, players)
 
 
 def _find_players(family: Family, names: Sequence[str], identities: Sequence[Sequence[str]]) -> list[Player]:

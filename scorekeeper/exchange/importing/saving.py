@@ -1,10 +1,10 @@
 """Saves what a file holds: all of it or, if anything stands in the way, none."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from ...errors import conflict
 from ...families.names import name_key
@@ -12,17 +12,16 @@ from ...families.roster import PLAYER_COLOURS, roster
 from ...families.rule_sets import MAX_RULE_SETS, rule_sets, rules_of
 from ...games.quota import require_room
 from ...models import Cup, Family, Game, Import, Player, RuleSet, db
-from ...models.base import new_mark
-from ...models.marking import add_mark, joined_marks
 from ...settings import current_settings
 from ...storage.transactions import writing
 from ..sheets.grid import strip_invisible
+from .choices import BOTH, HERE
 from .copies import CopyAge, age_of
-from .database_rows import GameRows, RowBuilder, place_in_cups
+from .database_rows import GameRows, RowBuilder, place_in_cups, place_in_series
 from .identities import learn_identities
-from .plan import CheckedGame, ImportPlan, OtherCopy, StoredGame, make_plan, require_answers, stored_games
+from .plan import CheckedGame, ImportPlan, OtherCopy, make_plan, require_answers, stored_games
 from .reading import Reading
-from .replacing import replace_game
+from .replacing import overrule, replace_game, split_off
 
 _MAX_FILENAME = 120
 
@@ -55,40 +54,48 @@ def import_games(
 
     plan = make_plan(family, reading, build_rows)
     require_answers(reading)
+    set_aside = [builder.pack(found) for found in plan.set_aside]
     with writing(family):
+        split = _make_room_for_copies(family, plan)
         # The same file may have been sent twice at once.
         stored = stored_games(family.id)
         games = [game for game in new_games if not any(key in stored for key in game.keys)]
         plan.duplicates, plan.new = plan.duplicates + len(new_games) - len(games), len(games)
-        by_id = {game.id: game for game in stored.values()}
-        plan.replaced, plan.kept = (_still_due(plan, due, by_id) for due in (plan.replaced, plan.kept))
-        replacing = [copies[copy.stored.id] for copy in plan.replaced]
-        require_room(family, len(games))
-        seated = (name for game in (*games, *replacing) for name in game.names)
-        players, new_players = _add_players(family, plan, seated)
+        replacing = [copies[copy.stored.id] for copy in plan.copies if copy.stored.id in copies]
+        taken = {*stored, *(key for game in games for key in game.keys)}
+        for_bin = [rows for rows in set_aside if rows.keys[0] not in taken]
+        written = [*games, *replacing, *for_bin]
+        require_room(family, len(games) + len(for_bin))
+        players, new_players = _add_players(family, plan, (name for rows in written for name in rows.names))
         new_rule_sets = _add_rule_sets(family, reading)
+        db.session.flush()
+        identities = [
+            (players[plan.names[name]], own)
+            for name, own in reading.identities.items()
+            if plan.names.get(name) in players
+        ]
+        learnt = learn_identities(roster(family, retired=True), identities, new_players)
         home_url = new_home_url(family, reading)
-        if not (games or replacing or plan.kept or new_players or new_rule_sets or home_url):
+        if not (written or plan.copies or new_players or new_rule_sets or learnt or home_url):
             return ImportResult(plan, None, frozenset())
         batch = Import(family_id=family.id, filename=strip_invisible(filename)[-_MAX_FILENAME:])
         db.session.add(batch)
         db.session.flush()
-        identities = [
-            (players[plan.names[written]], own)
-            for written, own in reading.identities.items()
-            if plan.names.get(written) in players
-        ]
         cups = {
             cup: cup.decisions for cup in db.session.scalars(select(Cup).where(Cup.family_id == family.id))
         }
-        place_in_cups(family, [*games, *replacing])
+        place_in_cups(family, written)
+        place_in_series(family, games)
         batch.added = {
             "cups": {cup.id: [was, cup.decisions] for cup, was in cups.items() if was != cup.decisions},
             "players": [player.id for player in new_players],
             "rule_sets": {str(saved.id): [saved.name, saved.rules] for saved in new_rule_sets},
             "family_name": "" if family.name else reading.family_name,
-            "identities": learn_identities(roster(family, retired=True), identities, new_players),
-            "kept": {copy.stored.id: _keep(copy) for copy in plan.kept},
+            "identities": learnt,
+            "kept": {copy.stored.id: overrule(copy) for copy in plan.copies if copy.outcome == HERE},
+            "split": split,
+            "binned": len(plan.binned),
+            "set_aside": len(set_aside),
             # The last mark that each game arrived with, unless that is its first.
             "marks": {rows.id: rows.game["marks"][-1] for rows in games if rows.game["marks"][1:]},
             "home_url": home_url and [family.home_url, home_url],
@@ -96,6 +103,11 @@ def import_games(
         family.name, family.home_url = family.name or reading.family_name, home_url or family.home_url
         ids = {name: player.id for name, player in players.items()}
         builder.insert(games, batch.id, ids, partial(reading.progress, "saving"))
+        builder.insert(for_bin, None, ids)
+        # No undo may erase a copy that was set aside, whichever import brought it.
+        own = update(Game).where(Game.family_id == family.id).values(import_id=None)
+        for rows in set_aside:
+            db.session.execute(own.where(Game.uuid == rows.keys[0]))
         for rows in replacing:
             replace_game(rows, ids, batch)
         family.history_changed()
@@ -107,28 +119,22 @@ def new_home_url(family: Family, reading: Reading) -> str:
     return "" if current_settings().reachable or reading.home_url == family.home_url else reading.home_url
 
 
-def _still_due(
-    plan: ImportPlan, copies: Sequence[OtherCopy], stored: Mapping[str, StoredGame]
-) -> list[OtherCopy]:
-    """Return the copies that no other import has brought since the plan was made."""
-    due = []
-    for copy in copies:
-        game = stored.get(copy.stored.id)
-        if game and game.marks == copy.stored.marks:
+def _make_room_for_copies(family: Family, plan: ImportPlan) -> dict[str, Sequence[str]]:
+    """Drop from the plan the copies that another import has brought since, and split off games kept as both.
+
+    Returns the keys that each of the latter had, by its id.
+    """
+    stored, due = stored_games(family.id) if plan.copies else {}, list[OtherCopy]()
+    for copy in plan.copies:
+        game = stored.get(copy.stored.keys[0])
+        if game and (game.id, game.marks) == (copy.stored.id, copy.stored.marks):
             due.append(copy)
         elif game and age_of(copy.marks, game.marks) is CopyAge.KNOWN:
-            plan.duplicates += 1
+            plan.duplicates += copy.outcome != BOTH
         else:
             raise conflict("changed_during_import")
-    return due
-
-
-def _keep(copy: OtherCopy) -> list[str]:
-    """Make the stored game a later state of the file's copy, and return the marks that it gains."""
-    game = db.session.get_one(Game, copy.stored.id)
-    game.marks = joined_marks(copy.marks, game.marks)
-    add_mark(game, new_mark())
-    return [mark for mark in game.marks if mark not in copy.stored.marks]
+    plan.copies = due
+    return {copy.stored.id: split_off(copy, stored) for copy in due if copy.outcome == BOTH}
 
 
 def _add_players(

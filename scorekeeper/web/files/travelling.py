@@ -8,6 +8,7 @@ from ...access.grants import my_families
 from ...exchange.exporting.files import ExportFile
 from ...exchange.home_url import clean_home_url
 from ...exchange.travelling import (
+    count_games,
     files_to_send_home,
     files_to_take_along,
     homebound,
@@ -30,6 +31,8 @@ bp.add_app_template_global(homebound)
 
 #: Characters, below the limits reported for current browsers. Beyond this, games go home as a file.
 MAX_LINK = 32_000
+#: More never fit, and a phone would take seconds to find that out.
+_MAX_LINKED_GAMES = 300
 
 
 class AddressForm(Form):
@@ -63,10 +66,22 @@ def send_home() -> ResponseReturnValue:
         with refusals_on(form.address):
             set_home_url(family, form.address.data)
             return redirect_to(".send_home")
-    games = homebound(family)
-    wants_link = family.home_url and games.count
-    link = wants_link and _link_with(files_to_send_home(family, viewer_zone()), family.home_url)
-    page = render_template("files/send_home.html", family=family, form=form, games=games, link=link)
+    games, total = homebound(family), count_games(family)
+    everything = "all" in request.args or not games.count
+    count, link = total if everything else games.count, None
+    if family.home_url and 0 < count <= _MAX_LINKED_GAMES:
+        take_turn()
+        link = _link_with(files_to_send_home(family, viewer_zone(), everything=everything), family.home_url)
+    page = render_template(
+        "files/send_home.html",
+        family=family,
+        form=form,
+        games=games,
+        everything=everything,
+        count=count,
+        total=total,
+        link=link,
+    )
     return page, form_status(form)
 
 
@@ -74,7 +89,7 @@ def send_home() -> ResponseReturnValue:
 @needs(Role.MEMBER)
 def file_to_send_home() -> ResponseReturnValue:
     take_turn()
-    return download(*files_to_send_home(current_family(), viewer_zone()))
+    return download(*files_to_send_home(current_family(), viewer_zone(), everything="all" in request.args))
 
 
 @bp.post("/send-home/sent")

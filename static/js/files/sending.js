@@ -2,7 +2,6 @@
 const form = document.getElementById("sent");
 
 function noteSent() {
-  document.getElementById("left").hidden = false;
   // If this fails, the games go on being counted as only here, which is the safe mistake.
   fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) }).catch(() => {});
 }

@@ -41,7 +41,8 @@ def test_a_game_changed_in_both_places_is_asked_about_updated_and_put_back(api, 
     output = run_command("import", path, "--set", f"{key}=file").output
     assert ("Updated 1 game" in output, stored(api)["games"][0]["place"]) == (True, "Cabin")
     assert "Put back 1 game" in run_command(*output.rpartition("scorekeeper ")[2].split()).output
-    assert stored(api) == before
+    game, set_aside = stored(api)["games"]
+    assert ([game], "deleted_at" in set_aside) == (before["games"], True)
 
 
 @pytest.mark.parametrize("ending", ["json", "csv", "xlsx"])

@@ -1,5 +1,6 @@
 """A home server's family and a phone's, and what people do in each."""
 
+import json
 import re
 
 from scorekeeper.families.players import rename_player
@@ -18,6 +19,11 @@ class Place(Api):
 
     def games(self):
         return self.call("GET", "/games").json["games"]
+
+    def totals(self, *, binned=False):
+        """The last seat's total in each game that is, or is not, in the bin."""
+        games = [game for game in json.loads(self.export())["games"] if ("deleted_at" in game) == binned]
+        return sorted(game["outcome"]["totals"][game["players"][-1]] for game in games)
 
     def only_game(self):
         (game,) = self.games()

@@ -20,8 +20,16 @@ class Side(Place):
         super().__init__(app)
         self.edits, self.last, self.undoable = frozenset(), 0, None
 
+    def export(self):
+        """Without the copies in the bin."""
+        whole = json.loads(super().export())
+        return whole | {"games": [game for game in whole["games"] if "deleted_at" not in game]}
+
+    def roster(self):
+        return [player["name"] for player in self.export()["players"]]
+
     def content(self):
-        (game,) = json.loads(self.export())["games"]
+        (game,) = self.export()["games"]
         points = [[result["points"] for result in hand["results"].values()] for hand in game["timeline"]]
         return points, [hand.get("undone") for hand in game["timeline"]], game.get("note")
 

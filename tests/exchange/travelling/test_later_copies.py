@@ -1,10 +1,12 @@
 """A game that is carried on elsewhere comes back as that one game."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, date
+from datetime import UTC, date, datetime
 
 import pytest
+from sqlalchemy import update
 
 from scorekeeper.errors import Conflict
 from scorekeeper.exchange.formats.readers import read_file
@@ -15,6 +17,7 @@ from scorekeeper.families.roster import find_player
 from scorekeeper.games import bin, changes, details, drafts, seats
 from scorekeeper.games.merging import merge_players
 from scorekeeper.games.record import Disagreement, record_hand
+from scorekeeper.games.start import rematch
 from scorekeeper.models import Family, Game, db
 from scorekeeper.storage.renumbering import renumber
 from tests.exchange.files import read, send, stored
@@ -47,10 +50,11 @@ def test_every_kind_of_edit_arrives_once_and_can_be_undone(home, pocket):
         (there,) = pocket.receive(older := home.export())["games"]
         edit(pocket, there)
         before = stored(home)
-        assert read(home, pocket.export())["updated"] == [game["id"]], name
-        home.undo(home.receive(pocket.export()))
+        answers, outcome = ({"bin": "bin"}, "binned") if name == "bin" else ({}, "updated")
+        assert read(home, pocket.export(), answers)[outcome] == [game["id"]], name
+        home.undo(home.receive(pocket.export(), answers))
         assert stored(home) == before, name
-        assert home.receive(pocket.export())["updated"] == [game["id"]], name
+        assert home.receive(pocket.export(), answers)[outcome] == [game["id"]], name
         assert stored(home) == stored(pocket), name
         rows = world.stored(home.app)
         assert [home.receive(file)["id"] for file in (pocket.export(), older)] == [None, None], name
@@ -111,22 +115,131 @@ def test_a_restore_on_either_side_changes_nothing(home, pocket, taken, tmp_path)
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize(("answer", "totals"), [("here", [135]), ("file", [150]), ("both", [135, 150])])
-def test_a_game_changed_in_both_places_is_asked_about(home, pocket, taken, answer, totals):
+@pytest.mark.parametrize(
+    ("answer", "totals", "binned"), [("here", [135], [150]), ("file", [150], [135]), ("both", [135, 150], [])]
+)
+def test_a_game_changed_in_both_places_is_asked_about(home, pocket, taken, answer, totals, binned):
     home.play(taken[0], (0, 5, 5))
     pocket.play(taken[1], (0, 20, 20))
-    before, file = stored(home), pocket.export()
+    before, file = stored(home)["games"], pocket.export()
     question = home.question(file)
-    assert "Ann 10, Ben 10, Cy 135" in question["message"] and "Ben 25, Cy 150" in question["message"]
+    assert re.search("At home: .*Ann 10, Ben 10, Cy 135.*On the phone: .*Ben 25, Cy 150", question["message"])
+    assert re.search("At home: .*Cy 135.*On the phone: .*Cy 150", pocket.question(home.export())["message"])
     imported = home.receive(file, {question["field"]: answer})
-    assert sorted(column(game, "total")[2] for game in home.games()) == totals
+    assert (home.totals(), home.totals(binned=True)) == (totals, binned)
     assert home.receive(file)["id"] is None
     home.undo(imported)
-    assert (stored(home), home.question(file)) == (before, question)
+    assert (stored(home)["games"][:1], home.totals(), home.question(file)) == (before, [135], question)
     # The phone learns of the decision without being asked again.
     home.receive(file, {question["field"]: answer})
     pocket.receive(home.export())
-    assert sorted(column(game, "total")[2] for game in pocket.games()) == totals
+    for place in (home, pocket):
+        assert (place.totals(), place.totals(binned=True)) == (totals, binned)
+
+
+def test_the_phone_keeps_its_overruled_copy_even_if_home_has_erased_it(home, pocket, taken):
+    home.play(taken[0], (0, 5, 5))
+    pocket.play(taken[1], (0, 20, 20))
+    home.receive(pocket.export(), {home.question(pocket.export())["field"]: "here"})
+    file = json.loads(home.export())
+    pocket.receive(file | {"games": [game for game in file["games"] if "deleted_at" not in game]})
+    assert (pocket.totals(), pocket.totals(binned=True)) == ([135], [150])
+
+
+@pytest.mark.parametrize("first_back", [True, False])
+def test_playing_on_after_keeping_both_makes_no_third_copy(home, pocket, taken, first_back):
+    home.play(taken[0], (0, 5, 5))
+    pocket.play(taken[1], (0, 20, 20))
+    home.receive(pocket.export(), {home.question(pocket.export())["field"]: "both"})
+    pocket.play(pocket.game(taken[1]), (0, 20, 20))
+    home.play(home.game(taken[0]), (0, 5, 5))
+    for place, other in [(pocket, home), (home, pocket)][:: 1 if first_back else -1]:
+        place.receive(other.export())
+    assert (home.totals(), pocket.totals()) == ([140, 170], [140, 170])
+    assert column(home.game(taken[0]), "total")[2] == 140
+
+
+@pytest.mark.parametrize("how", ["bin", "undo"])
+def test_a_game_binned_on_the_phone_stays_at_home_unless_told_otherwise(home, pocket, how):
+    game = home.play(home.start("Ann", "Ben", "Cy"), (0, 5, 60))
+    taken = pocket.receive(home.export())
+    pocket.play(pocket.only_game(), (0, 5, 5))
+    pocket.undo(taken) if how == "undo" else pocket.act(pocket.only_game(), bin.delete_game)
+    file = pocket.member().get("/send-home/file").data
+    answer = home.receive(file)
+    assert (answer["id"], answer["updated"], home.totals()) == (None, [], [60])
+    (note,) = answer["notes"]
+    assert "deleted on the phone" in note and "Ann 0, Ben 5, Cy 60" in note
+    answer = home.receive(file, {re.search(r"bin\.[\w-]+", note)[0]: "bin"})
+    assert (answer["updated"], answer["binned"], home.totals(binned=True)) == ([], [game["id"]], [65])
+
+
+@pytest.mark.parametrize(
+    "sheet", ["Hand,Ann,Ben\n1,0,15\n2,60,0", "2024-01-01\nHand,Ann,Ben\n1,0,15\n2,60,0"]
+)
+def test_a_correction_travels_between_two_imports_of_one_sheet(home, pocket, sheet):
+    for place in (home, pocket):
+        place.receive(sheet)
+    assert pocket.correct(pocket.only_game(), 1, 0, 25).status_code == 200
+    assert pocket.receive(home.export())["updated"] == []
+    assert home.receive(pocket.export())["updated"] == [home.only_game()["id"]]
+    assert (home.totals(), home.totals(binned=True), home.receive(sheet)["duplicates"]) == ([25], [], 1)
+
+
+def test_imports_of_one_sheet_that_share_no_mark_are_asked_about_only_if_they_differ(home, pocket):
+    for place in (home, pocket):
+        place.receive("Hand,Ann,Ben\n1,0,15\n2,60,0")
+    with home.app.app_context():
+        db.session.execute(
+            update(Game).values(marks=("random",), started_at=datetime(2025, 1, 1, tzinfo=UTC))
+        )
+        db.session.commit()
+    assert home.receive(pocket.export())["duplicates"] == 1
+    pocket.correct(pocket.only_game(), 1, 0, 25)
+    assert home.question(pocket.export())["code"] == "copies_differ"
+
+
+def test_an_import_of_only_duplicates_learns_who_is_who(home, pocket):
+    for place in (home, pocket):
+        place.receive("Hand,Ann,Ben\n1,0,15\n2,60,0")
+    assert home.receive(pocket.export())["duplicates"] == 1
+    pocket.rename("Ann", "Annie")
+    pocket.start("Annie", "Ben")
+    home.receive(pocket.export())
+    assert home.roster() == ["Ann", "Ben"]
+
+
+@pytest.mark.both_databases
+def test_undoing_two_updates_oldest_first_ends_before_both(home, pocket, taken):
+    imports = []
+    for _ in range(2):
+        pocket.play(pocket.only_game(), (0, 20, 20))
+        imports.append(home.receive(pocket.export()))
+    for imported in imports:
+        home.undo(imported)
+    assert (home.totals(), home.totals(binned=True)) == ([130], [170])
+
+
+def test_undoing_an_update_does_not_bring_back_a_game_whose_import_was_undone(home, pocket):
+    game = home.play(home.start("Ann", "Ben"), (0, 5))
+    imports = [pocket.receive(home.export())]
+    home.play(game, (0, 5))
+    for imported in [*imports, pocket.receive(home.export())]:
+        pocket.undo(imported)
+    assert (pocket.totals(), pocket.totals(binned=True)) == ([], [10])
+
+
+@pytest.mark.both_databases
+def test_a_rematch_keeps_its_link_on_the_way_home(home, pocket, taken):
+    home.act(taken[0], changes.end_early)
+    pocket.receive(home.export())
+    for place, game in zip((home, pocket), taken, strict=True):
+        place.act(game, rematch)
+    home.receive(pocket.member().get("/send-home/file").data)
+    games = stored(home)["games"]
+    assert [game.get("rematch") for game in games[1:]] == [
+        {"of": games[0]["uuid"], "round": n} for n in (2, 3)
+    ]
 
 
 def test_an_answer_does_not_cover_an_edit_made_since(home, pocket, taken):

@@ -5,6 +5,7 @@ from io import BytesIO
 
 import pytest
 
+from scorekeeper.games.bin import delete_game
 from scorekeeper.settings import CannotStart, Settings
 from scorekeeper.web.files import travelling
 from tests.exchange.files import refusal, sample
@@ -39,6 +40,49 @@ def test_the_phone_counts_what_only_it_has_and_claims_no_more_than_it_knows(home
     assert "Send " not in words(phone.post("/send-home/arrived"))
     assert "No game exists only on this phone" in words(phone.get("/send-home"))
     assert "only on this phone" not in words(home.member().get("/"))
+
+
+def test_nothing_on_the_sending_page_can_say_that_games_have_arrived(pocket, taken):
+    pocket.start()
+    assert "/send-home/arrived" not in pocket.member().get("/send-home").text
+
+
+def test_any_game_can_be_sent_again(home, pocket, taken):
+    phone = pocket.member()
+    pocket.play(taken[1], (0, 20, 20))
+    note_sent(phone)
+    phone.post("/send-home/arrived")
+    assert link_home(phone)
+    assert "Save 1 game as a file" in words(phone.get("/send-home"))
+    pocket.start()
+    assert "Send all 2 games" in words(phone.get("/send-home"))
+    assert "/send-home/file?all=1" in phone.get("/send-home?all=1").text
+    home.receive(phone.get("/send-home/file?all=1").data)
+    assert home.totals() == [0, 150]
+
+
+def preview_of(member, file):
+    page = member.post("/import", {"file": (BytesIO(file), "games.json")})
+    return page, form_to(page, "/import/preview").data
+
+
+def test_the_preview_names_a_game_that_was_deleted_on_the_phone_and_keeps_it(home, pocket, taken):
+    pocket.act(taken[1], delete_game)
+    page, data = preview_of(member := home.member(), pocket.export())
+    assert "deleted on the phone" in words(page) and "Ben 5, Ann 10, Cy 130" in words(page)
+    (key,) = [key for key in data if key.startswith("bin.")]
+    assert 'value="keep" checked' in page.text and "Nothing new" in words(page)
+    done = words(member.post("/import/preview", data | {key: "bin", "do": "import"}))
+    assert "1 game moved to the bin" in done and "updated" not in done and "added" not in done
+
+
+def test_the_preview_offers_to_learn_who_is_who_from_a_file_of_duplicates(home, pocket):
+    for place in (home, pocket):
+        place.receive(sample("per-hand.csv"))
+    page, data = preview_of(member := home.member(), pocket.export())
+    assert 'value="import"' in page.text
+    member.post("/import/preview", data | {"do": "import"})
+    assert "Nothing new" in words(preview_of(member, pocket.export())[0])
 
 
 def test_a_hand_saved_after_the_link_was_made_does_not_count_as_sent(pocket):

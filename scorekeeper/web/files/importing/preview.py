@@ -54,7 +54,7 @@ class Preview:
     def add(self, found: CheckedGame) -> None:
         """Show the first games, and beyond them some whose numbers are doubted or were changed."""
         notes, self._notes_seen = self.reading.notes[self._notes_seen :], len(self.reading.notes)
-        if len(self.games) < 2 * MAX_GAMES_SHOWN and not found.duplicate:
+        if len(self.games) < 2 * MAX_GAMES_SHOWN and not (found.duplicate or found.bins):
             game = shown_game(found, notes, self.reading.choices)
             if len(self.games) < MAX_GAMES_SHOWN or game.doubted or game.changed:
                 self.games.append(game)

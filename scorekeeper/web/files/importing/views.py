@@ -60,7 +60,7 @@ def batch(import_id: int) -> str:
         batch=found,
         games=db.session.scalars(games.limit(_MAX_LISTED_GAMES)).all(),
         count=sum(count_games(found)),
-        updated=count_replaced(found)[0],
+        updated=max(0, count_replaced(found)[0] - found.added.get("binned", 0)),
     )
 
 
