@@ -31,8 +31,8 @@ bp.add_app_template_global(homebound)
 
 #: Characters, below the limits reported for current browsers. Beyond this, games go home as a file.
 MAX_LINK = 32_000
-#: More never fit, and a phone would take seconds to find that out.
-_MAX_LINKED_GAMES = 300
+#: More seldom fit, and a phone would take seconds to find that out.
+_MAX_LINKED_GAMES = 100
 
 
 class AddressForm(Form):
