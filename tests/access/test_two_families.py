@@ -77,8 +77,8 @@ def test_every_form_and_link_reaches_the_family_it_was_drawn_for(app, make_app, 
             if visitor.client.open(address, method=method, **fields).text != world.api.id:
                 strayed.append((method, address))
     assert strayed == []
-    # Only a redirect leads to that one.
-    assert wanted - reached == {("family.deleted", "GET")}
+    # Only a redirect leads to the first, and only the pocket edition, with its one family, to the second.
+    assert wanted - reached == {("family.deleted", "GET"), ("travelling.arrived", "POST")}
 
 
 def test_deleting_names_the_family_and_deletes_that_one(api, member, smiths):
