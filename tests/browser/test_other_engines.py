@@ -1,14 +1,11 @@
 """The main flow in WebKit, which every iPhone browser is, and in Firefox."""
 
-import time
-
 import pytest
 
 from tests.exchange.files import SAMPLES
 from tests.support.clients import column
 from tests.support.engines import Screen, firefox, webkit
 from tests.support.forms import games
-from tests.support.pad import PAUSE
 
 # Selenium's class for WebKit calls its own deprecated code.
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
@@ -22,7 +19,6 @@ def screen(request, server, tmp_path):
 
 def press(screen, *selectors):
     for selector in selectors:
-        time.sleep(PAUSE)
         screen.find("#dock:not([aria-busy=true])")
         screen.tap(selector)
 

@@ -200,7 +200,7 @@ def test_cards_are_kept_for_their_tab_and_player_until_the_hand_ends(api, phone)
 
     api.play(game, (0, 15, 25, 95))
     phone.goto(f"{referee}?seat=2&ask=hand")
-    assert (tray(phone), phone.evaluate("sessionStorage.length")) == ("", 0)
+    assert (tray(phone), phone.evaluate("Object.keys(sessionStorage)")) == ("", ["tap"])
     expect(phone.locator("#groups button")).to_have_count(0)
 
 

@@ -68,7 +68,7 @@ def test_the_security_page_tells_the_truth_about_the_connection(member, stranger
     assert "It uses HTTPS" in words(stranger.get("/security", base_url="https://localhost"))
 
 
-def test_every_script_of_ours_is_a_module(app):
+def test_our_scripts_are_modules(app):
     """Before Safari 17, a function in a block of a classic script cannot see that block's constants."""
     world = World(app)
     pages = [Page(response) for response in crawl(world, Visitor(app, world.api.link))]
@@ -79,7 +79,8 @@ def test_every_script_of_ours_is_a_module(app):
         if tag == "script" and "src" in has
     }
     assert ("referee/main.js", "module") in scripts
-    assert {name for name, kind in scripts if kind != "module"} == {"htmx.js"}
+    # A module would run too late to guard the first tap on a page, so that one keeps its names in a function.
+    assert {name for name, kind in scripts if kind != "module"} == {"htmx.js", "double-taps.js"}
 
 
 def test_every_htmx_request_that_can_repeat_gives_way_to_the_latest(app):

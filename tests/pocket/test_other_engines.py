@@ -1,11 +1,8 @@
 """The opening and one hand in WebKit, which every iPhone browser is, and in Firefox."""
 
-import time
-
 import pytest
 
 from tests.support.engines import Screen, firefox, webkit
-from tests.support.pad import PAUSE
 from tests.support.pocket import PATIENCE_MS
 
 # Selenium's class for WebKit calls its own deprecated code.
@@ -33,8 +30,6 @@ def test_a_hand_is_saved_offline_and_is_there_after_a_reload(engine, host, tmp_p
         screen.find("#new-game li:nth-child(2) [name=name]").send_keys("Ben")
         screen.tap("button", "Start")
         for key in ("[data-panel=out] > :first-child", ".keys:not([hidden]) > [value='15']", "#save"):
-            # Or it would count as the second half of a double tap.
-            time.sleep(PAUSE)
             screen.find("#dock:not([aria-busy=true])")
             screen.tap(key)
         screen.expect(".score b", 0, 15)

@@ -5,10 +5,12 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.fingers import tap_like_people
 from tests.support.serving import PHONE, Server, launch_chromium
 
 PATIENCE_MS = 15_000
 expect.set_options(timeout=PATIENCE_MS)
+tap_like_people()
 
 
 @pytest.fixture(scope="session")

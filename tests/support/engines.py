@@ -7,6 +7,7 @@ phone, over plain HTTP and outside a secure context, and no request leaves this 
 import os
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from selenium.webdriver.common.proxy import Proxy
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.support.browsers import PATIENCE_MS
+from tests.support.fingers import WAIT
 from tests.support.serving import PHONE
 
 _TEXTS = "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText.trim())"
@@ -105,6 +107,7 @@ class Screen:
         def click():
             element = self.find(selector, text)
             self.driver.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
+            time.sleep(self.driver.execute_script(f"return ({WAIT})(arguments[0])", element) or 0)
             element.click()
             return True
 
