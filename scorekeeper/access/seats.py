@@ -5,6 +5,8 @@ A guest who is limited to their own cards has `Role.PLAYER`, which lies below `R
 
 from collections.abc import Iterable
 
+from flask import session
+
 from ..errors import Forbidden
 from ..models import Game
 from ..rules.problems import Problem
@@ -15,7 +17,11 @@ from .roles import Role
 
 def my_seat(game: Game) -> int | None:
     """Return the seat of the player whose phone this is, if they have one in the game."""
-    return game.seat_of(my_player_id(game))
+    player_id = my_player_id(game)
+    seat = next((seat for seat in game.seats if seat.player_id == player_id), None)
+    if seat is None or (only_own_cards(game) and seat.player.times_freed != session.get("times_freed", 0)):
+        return None
+    return seat.number
 
 
 def only_own_cards(game: Game) -> bool:
@@ -26,11 +32,18 @@ def only_own_cards(game: Game) -> bool:
 def choose_seat(game: Game, number: int | None) -> None:
     """Make this the phone of whoever has that seat, or nobody's.
 
-    Raises `Forbidden` if it is limited to its own cards and has chosen before.
+    Raises `Forbidden` if it is limited to its own cards and has chosen before, unless that seat was freed.
     """
     if only_own_cards(game) and my_seat(game) not in (None, number):
         raise Forbidden(Problem("seat_fixed"))
-    remember_player(game, next((seat.player_id for seat in game.seats if seat.number == number), None))
+    player = next((seat.player for seat in game.seats if seat.number == number), None)
+    remember_player(game, player.id if player else None)
+    session["times_freed"] = player.times_freed if player else 0
+
+
+def seats_freed(game: Game) -> int:
+    """Return a number that changes whenever a seat that this phone may be held to is freed."""
+    return sum(seat.player.times_freed for seat in game.seats) if only_own_cards(game) else 0
 
 
 def may_enter(game: Game, seat: int) -> bool:

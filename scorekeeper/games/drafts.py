@@ -12,7 +12,7 @@ from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups
 from ..rules.problems import Problem, Refused
 from ..rules.state import PlayedHand
 from .entries import dump_entry, read_entries
-from .record import check_against_saved
+from .record import Saved, check_against_saved, record_hand
 from .table import Table, editing
 
 
@@ -32,18 +32,27 @@ def enter_draft(game: Game, given: Mapping[int, object], *, after: int) -> Table
 
 
 def share_entries(
-    game: Game, given: Mapping[int, object], *, after: int, revision: int | None
+    game: Game, given: Mapping[int, object], *, after: int, revision: int | None, may_move_out: bool = True
 ) -> tuple[Table, PlayedHand | None]:
     """Enter these as `enter_draft` does or, if the hand was saved meanwhile and agrees, return it too.
 
     Raises `Disagreement` if the saved hand differs, and `Outdated` if the game is past that `revision`.
+    Unless `may_move_out`, raises `Refused` for an Out while another player has it.
     """
     with editing(game, revision=revision) as table:
         if saved := table.hand_after(after):
             check_against_saved(saved, given)
         else:
-            _enter(table, given, after)
+            _enter(table, given, after, may_move_out=may_move_out)
         return table, saved
+
+
+def save_draft(game: Game, *, after: int, revision: int | None) -> Saved:
+    """Save what the phones have entered between them, as `record_hand` does. No doubt is overruled."""
+    with editing(game, revision=revision) as table:
+        if saved := table.hand_after(after):
+            return Saved(table, saved.id, new=False)
+        return record_hand(game, {seat: _uncovered(entry) for seat, entry in draft_of(table).items()})
 
 
 def attach_melds(game: Game, seat: int, melds: str, phase: int | None = None) -> None:
@@ -74,7 +83,7 @@ def clear_skipped(game: Game, seat: int) -> None:
         game.revision += 1
 
 
-def _enter(table: Table, given: Mapping[int, object], after: int) -> None:
+def _enter(table: Table, given: Mapping[int, object], after: int, *, may_move_out: bool = True) -> None:
     deal = table.state.deal
     if deal is None or table.hand_after(after):
         raise conflict("hand_moved_on")
@@ -84,6 +93,8 @@ def _enter(table: Table, given: Mapping[int, object], after: int) -> None:
     draft = draft_of(table)
     for seat in entries.keys() & deal.choices.keys():
         if entries[seat].out:
+            if not may_move_out and any(entry.get("out") for other, entry in draft.items() if other != seat):
+                raise Refused(Problem("two_out", seat=seat))
             # The latest word on who went out stands.
             draft = {other: _not_out(entry) for other, entry in draft.items()}
         draft[seat] = _normalised(dump_entry(entries[seat]))
@@ -92,6 +103,12 @@ def _enter(table: Table, given: Mapping[int, object], after: int) -> None:
 
 def _not_out(entry: Json) -> Json:
     return {key: value for key, value in entry.items() if key != "out"}
+
+
+def _uncovered(entry: Json) -> Json:
+    """Return the entry without the total or cards that its Out has covered."""
+    covered = ("points", "cards", "laid") if entry.get("out") else ()
+    return {key: value for key, value in entry.items() if key not in covered}
 
 
 def _normalised(entry: Json) -> Json:

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from sqlalchemy import update
 
-from ..models import Game, db, now
+from ..models import Game, Player, db, now
 from ..models.base import ID_LENGTH, new_key
 from ..storage.transactions import writing
 
@@ -50,6 +50,13 @@ def limit_guests(game: Game, own_cards_only: bool) -> None:
     with writing(game.family):
         values = {Game.own_cards_only: own_cards_only, Game.revision: Game.revision + 1}
         db.session.execute(update(Game).where(Game.series == game.series).values(values))
+
+
+def free_seat(game: Game, player: Player) -> None:
+    """Let every limited phone that has chosen this player choose again."""
+    with writing(game.family):
+        player.times_freed += 1
+        game.revision += 1
 
 
 def guests_may_score(ended_at: datetime | None) -> bool:

@@ -118,11 +118,6 @@ def _count_points(values: Values, cards: str) -> int | None:
         return None
 
 
-def asks_who_laid(rules: Rules) -> bool:
-    """Return whether to ask who laid instead of guessing. With face values most totals fit either way."""
-    return rules.values.face and rules.progress.must_lay
-
-
 def _settle_tied(rules: Rules, phase: Phase, entry: Entry, someone_out: bool) -> Result:
     """Return a result for a tie-break. Only who went out is needed, but the rest must not contradict it."""
     cards, melds = _read_cards(entry)
@@ -152,7 +147,8 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
         laid = len(cards) < rules.hand_size if cards else infer_laid(rules, choices, points or 0)
     if laid is None:
         laid = bool(named) and rules.progress.players_choose
-        if not laid and ask and asks_who_laid(rules):
+        # With face values most totals fit either way.
+        if not laid and ask and rules.values.face and rules.progress.must_lay:
             raise refuse("laid_unknown", points=points)
     if laid and len(choices) > 1:
         raise refuse("phase_needed")

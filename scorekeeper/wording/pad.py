@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 
+from ..rules.ruleset import Rules
 from ..rules.state import GameState
 from ..settings import current_settings
 from .cards import is_purple
 from .translate import _, ngettext
 
 
-def pad_words(with_points: bool = True) -> dict[str, str]:
-    name, number, points = "{name}", "{number}", "{points}"
+def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
+    """Return the words for these rules, on a phone that may be `limited` to its own cards."""
+    name, names, number, points = "{name}", "{names}", "{number}", "{points}"
     words = {
         "out": _("Out"),
         "nobodyOut": _("Nobody went out, and a hand normally ends when somebody does."),
@@ -17,8 +19,8 @@ def pad_words(with_points: bool = True) -> dict[str, str]:
         "whichSeat": _("Which one are you?"),
         "tiebreak": _("Tie-break"),
         "tied": _("Tied on %(total)s points", total="{total}"),
-        "wins": ngettext("%(names)s wins", "%(names)s win", 1, names="{names}"),
-        "win": ngettext("%(names)s wins", "%(names)s win", 2, names="{names}"),
+        "wins": ngettext("%(names)s wins", "%(names)s win", 1, names=names),
+        "win": ngettext("%(names)s wins", "%(names)s win", 2, names=names),
         "laidPhase": _("Laid Phase %(phase)s.", phase="{phase}"),
         "missedPhase": _("Did not lay Phase %(phase)s.", phase="{phase}"),
         "notSaved": _("Not saved yet"),
@@ -32,23 +34,40 @@ def pad_words(with_points: bool = True) -> dict[str, str]:
         "wentOut": _("%(name)s went out.", name=name),
         "laid": _("%(name)s: %(points)s, laid.", name=name, points=points),
         "notLaid": _("%(name)s: %(points)s, not laid.", name=name, points=points),
+        "points": _("%(points)s points", points=points),
+        "laidKeys": _("%(name)s laid, and moves up", name=name),
+        "lastKeys": _("%(name)s laid the last phase", name=name),
+        "staysKeys": _("%(name)s stays on Phase %(phase)s", name=name, phase="{phase}"),
+        "notLaidKeys": _("%(name)s did not lay", name=name),
+        "laidRow": _("Moves up"),
+        "lastRow": _("Finishes"),
+        "staysRow": _("Stays"),
+        "askRow": _("Laid?"),
+        "otherOut": _("Another phone says that %(name)s went out.", name=name),
+        "notOut": _("%(name)s did not go out", name=name),
+        "partMissing": _(
+            "Hand %(number)s waits for %(names)s. Open the game on their phone, or enter it here.",
+            number=number,
+            names=names,
+        ),
+        "ownPartMissing": _("Hand %(number)s waits for your score.", number=number),
+        "typeTotal": _("Type the total"),
         "askTotal": _("Points for %(name)s", name=name),
         "askCards": _("Cards that %(name)s holds", name=name),
         "askMelds": _("Cards that %(name)s laid", name=name),
         "askLaid": _("Did %(name)s lay the phase?", name=name),
         "askPhase": _("Which phase did %(name)s lay?", name=name),
-        "toCome": _("To come: %(names)s", names="{names}"),
+        "toCome": _("To come: %(names)s", names=names),
         "ready": _("Ready to save"),
         "whoIsOut": _("Who went out?"),
         "outKey": _("%(name)s went out", name=name),
         "recap": _("Hand %(number)s: %(name)s went out.", number=number, name=name),
-        "up": _("Moving up: %(names)s.", names="{names}"),
-        "stays": _("Staying: %(names)s.", names="{names}"),
+        "up": _("Moving up: %(names)s.", names=names),
+        "stays": _("Staying: %(names)s.", names=names),
         "madeIt": _("You made it! Next:"),
         "onceMore": _("Once more:"),
         "youNeed": _("You need:"),
         "cleared": _("The hand is cleared."),
-        "limited": _("This phone may now enter only its own cards. Show this to whoever keeps score."),
         "missing": _("Nothing is entered for this player yet."),
         "legal": _("The melds are legal."),
         "unlikely": _("%(points)s, not possible", points=points),
@@ -81,7 +100,29 @@ def pad_words(with_points: bool = True) -> dict[str, str]:
         "G": _("green %(number)s", number=number),
         "Y": _("yellow %(number)s", number=number),
     }
-    if not with_points:
+    if limited:
+        words |= {
+            "otherOut": _(
+                "Another phone says that %(name)s went out. If not, tell whoever keeps score.", name=name
+            ),
+            "areYou": _("Are you %(name)s? This phone will enter only that player's cards.", name=name),
+            "back": _("Back"),
+            "iAm": _("I am %(name)s", name=name),
+            "partMissing": _(
+                "Hand %(number)s waits for %(names)s. Open the game on their phone,"
+                " or tell whoever keeps score.",
+                number=number,
+                names=names,
+            ),
+            "tellKeeper": _("Show this to whoever keeps score."),
+            "limited": _("This phone may now enter only its own cards. Show this to whoever keeps score."),
+        }
+    if not rules.progress.must_lay:
+        # Everyone moves on, whatever they laid.
+        laid = _("%(name)s laid", name=name)
+        words |= {"laidKeys": laid, "lastKeys": laid, "staysKeys": words["notLaidKeys"]}
+        words |= {"laidRow": _("Laid"), "lastRow": _("Laid"), "staysRow": _("Not laid")}
+    if not rules.keep_points:
         words |= {
             "tied": _("Finished together"),
             "laid": _("%(name)s laid.", name=name),

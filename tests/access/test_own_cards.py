@@ -63,6 +63,19 @@ def test_a_limited_phone_chooses_its_seat_once(app, api, member, game, table, be
     assert send(newcomer, f"{table}/draft", _2={"points": 15}).status_code == 200
 
 
+def test_a_freed_seat_is_chosen_again_once_and_other_phones_keep_theirs(app, api, member, game, table, ben):
+    limit(member, table)
+    cy = Visitor(app, api.game_link(game, "guest"))
+    cy.post(f"{table}/my-seat", {"seat": 2})
+    assert member.post(f"{table}/invite/free/1").status_code == 200
+    assert send(ben, f"{table}/draft", _1={"points": 15}).status_code == 403
+    answers = [
+        phone.post(f"{table}/my-seat", {"seat": seat}, headers=JSON)
+        for phone, seat in ((ben, 1), (ben, 0), (cy, 0))
+    ]
+    assert [answer.status_code for answer in answers] == [200, 403, 403]
+
+
 def test_guests_score_everything_until_limited_and_again_afterwards(api, member, game, table, ben):
     assert send(ben, f"{table}/draft", _2={"points": 15}).status_code == 200
     limit(member, table)

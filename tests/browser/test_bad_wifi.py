@@ -7,7 +7,7 @@ from playwright.sync_api import Error, expect
 from sqlalchemy.exc import OperationalError
 
 from tests.support.clients import column
-from tests.support.pad import Pad
+from tests.support.pad import Pad, scores
 
 WAITING = "Not saved yet: hand 1 waits on this phone."
 
@@ -127,7 +127,7 @@ def test_an_impossible_total_is_questioned_at_save_without_the_server(api, phone
     pad = Pad(phone, game)
     phone.context.set_offline(True)
     pad.hand("Ann", 45, 25, 90)
-    pad.expect_note("Ben", "On Phase 3 at most 2 cards can be left, so 45 points is not possible.")
+    pad.expect_doubt("Ben", "On Phase 3 at most 2 cards can be left, so 45 points is not possible.")
     pad.expect_title("Hand 1")
     pad.press("Save anyway")
     pad.hand("Ben", 5, 10, 20)
@@ -140,7 +140,7 @@ def test_a_question_about_a_waiting_hand_leaves_the_pad_where_it_is(api, game, p
     phone.context.set_offline(True)
     pad.out("Ann")
     for _ in range(2):
-        pad.keys("digits", 2, 3, 0)
+        pad.keys(120, 2, 3, 0)
         pad.press("Done")
     pad.keys(90)
     pad.save()
@@ -154,7 +154,7 @@ def test_a_question_about_a_waiting_hand_leaves_the_pad_where_it_is(api, game, p
 
     pad.press("Show it")
     pad.expect_title("Hand 1")
-    pad.expect_note("Ben", "The deck does not hold enough cards")
+    pad.expect_doubt("Ben", "The deck does not hold enough cards")
     phone.reload()
     pad.keys(60)
     pad.save()
@@ -254,6 +254,15 @@ def test_the_sheet_so_far_opens_offline_and_any_waiting_hand_can_be_changed(api,
     assert column(api.game(game), "total") == [20, 75, 35, 130]
 
 
+def test_a_score_on_the_offline_sheet_opens_that_players_keys(api, game, phone, pad, banner):
+    phone.context.set_offline(True)
+    pad.hand("Ann", 15, 25, 90)
+    pad.tap(phone.get_by_role("link", name="Score sheet"))
+    pad.tap(phone.locator("#sheet .waits button", has_text="+15"))
+    pad.keys(20)
+    pad.expect_entries(0, 20, 25, 90)
+
+
 def test_back_stays_on_the_pad_while_hands_wait_and_works_again_afterwards(api, game, phone, pad, banner):
     phone.context.set_offline(True)
     pad.hand("Ann", 15, 25, 90)
@@ -270,7 +279,7 @@ def test_back_stays_on_the_pad_while_hands_wait_and_works_again_afterwards(api, 
     expect(phone.get_by_role("link", name="New game")).to_be_visible()
 
 
-def test_hands_that_version_one_left_waiting_are_sent(api, game, phone, banner):
+def test_hands_that_wait_in_the_first_released_form_are_sent(api, game, phone, banner):
     api.play(game, (0, 15, 25, 90), (10, 0, 70, 20))
     version = api.delete(api.game(game), 2).json["version"]
 
@@ -283,7 +292,7 @@ def test_hands_that_version_one_left_waiting_are_sent(api, game, phone, banner):
     stored = {
         f"hands:{game['id']}": [
             hand("a", 5, 0, 10, 20, after=2, **waiting),
-            hand("b", 5, 5, 0, 20, **waiting),
+            hand("b", 5, 5, 0, 50, **waiting),
             hand("c", 40, 0),
         ],
         f"hands:{game['id']}:1": [hand("d", 0, 20, 25, 90, seen=version, queued=True, fromTable=True)],
@@ -295,8 +304,31 @@ def test_hands_that_version_one_left_waiting_are_sent(api, game, phone, banner):
     pad.expect_title("Hand 4")
     expect(banner).to_be_hidden()
     pad.expect_entries(40, 0, "", "")
-    assert column(api.game(game), "total") == [10, 25, 35, 130]
+    assert column(api.game(game), "total") == [10, 25, 35, 160]
     assert phone.evaluate("Object.keys(localStorage)") == [f"pad:{game['id']}"]
+
+
+def test_hands_that_wait_in_the_second_released_form_are_sent(api, game, phone, banner):
+    def hand(name, state, entries, **more):
+        return {"id": name, "state": state, "entries": entries, "seen": {}, "problems": [], **more}
+
+    totals = [(15, True), (50, False), (90, False)]
+    entries = {0: {"out": True}} | {n: {"points": p, "laid": laid} for n, (p, laid) in enumerate(totals, 1)}
+    hands = [
+        hand("a", "waiting", entries, whole=True, receipt="r", tiebreak=False),
+        hand("b", "partial", {1: {"points": 90}}),
+        hand("c", "entering", {2: {"points": 5}}),
+    ]
+    stored = {"hands": hands, "follows": 0, "before": 0, "game": {"build": "earlier", "revision": 0}}
+    phone.evaluate(
+        "([key, all]) => { localStorage[key] = JSON.stringify(all) }", [f"pad:{game['id']}", stored]
+    )
+    pad = Pad(phone, game)
+    expect(banner).to_contain_text("Hand 2 waits for Ann, Cy, Dee.")
+    pad.expect_entries("", "", 5, "")
+    pad.press("Enter it")
+    pad.expect_entries("", 90, "", "")
+    assert scores(api.game(game)) == [(0, True), *totals]
 
 
 def test_a_browser_without_storage_says_so_and_still_sends(api, game, phone, banner):

@@ -105,6 +105,7 @@ def test_a_total_covered_by_another_phones_wrong_out_comes_back(host, join):
     ben.expect_entries("", 0, "", "")
     ben.press("Back to “Who went out?”", "Whole table")
     ben.out("Ann")
+    ben.press("Ben did not go out")
     host.expect_entries(0, 15, "", "")
 
 
@@ -122,6 +123,24 @@ def test_a_guest_enters_their_own_score_for_two_hands_offline(api, game, join):
     ben.expect_title("Hand 3")
     expect(ben.page.locator("#banner, dialog").locator("visible=true")).to_have_count(0)
     assert column(api.game(game), "total") == [0, 35, 30, 100]
+
+
+def test_three_seated_phones_play_three_hands_offline_and_nobody_saves(api, new_phone):
+    game, hands = api.start("Ann", "Ben", "Cy"), [(0, 15, 60), (5, 0, 70), (80, 10, 0)]
+    pads = [Pad(new_phone(api.game_link(game, "guest"))) for _ in range(3)]
+    for seat, pad in enumerate(pads):
+        pad.press(game["players"][seat]["name"])
+        pad.page.context.set_offline(True)
+        for totals in hands:
+            pad.press("Count my cards" if totals[seat] else "I went out")
+            pad.keys(*filter(None, [totals[seat]]))
+            pad.press("Next hand")
+    for pad in pads:
+        pad.page.context.set_offline(False)
+    for pad in pads:
+        expect(pad.page.locator("#banner")).to_be_hidden()
+        pad.expect_totals(85, 25, 130)
+    assert len(api.game(game)["hands"]) == 3
 
 
 @pytest.mark.parametrize("phases", [[1, 2], [1]])

@@ -46,7 +46,7 @@ def test_a_players_screen_says_what_they_need_and_leads_to_the_referee_and_the_t
     expect_own(pad, "Dee", "Once more:", "Set of 3 + run of 4")
 
 
-@pytest.mark.parametrize("chosen", ["offline", "by version one"])
+@pytest.mark.parametrize("chosen", ["offline", "only in storage"])
 def test_a_seat_reaches_the_server_and_holds_in_another_game(api, game, phone, chosen):
     pad = Pad(phone, game)
     with phone.expect_response("**/my-seat"):
@@ -71,7 +71,7 @@ def test_a_limited_phone_enters_its_own_cards_and_is_offered_nothing_else(
     limit(member, game)
     host, ben = Pad(phone, game), Pad(new_phone(api.game_link(game, "guest")))
     expect(ben.page.locator("[data-do=sit]")).to_have_text(["Ann", "Ben", "Cy", "Dee"])
-    ben.press("Ben")
+    ben.press("Ben", "I am Ben")
     host.out("Ann")
     ben.expect_current("Ben")
     expect(ben.row("Cy").locator(".who")).to_be_disabled()
@@ -79,8 +79,23 @@ def test_a_limited_phone_enters_its_own_cards_and_is_offered_nothing_else(
     ben.keys(15)
     host.expect_entries(0, 15, "", "")
     ben.press("Back to “Who went out?”", "I went out")
-    host.expect_entries("", 0, "", "")
-    expect(ben.page.locator("#banner")).to_be_hidden()
+    expect(ben.page.get_by_text("Another phone says that Ann went out.")).to_be_visible()
+    expect(ben.page.locator(".asking button:visible")).to_have_text(["Ann went out"])
+    assert faults(ben.page) == []
+
+
+def test_a_limited_phone_confirms_its_seat_and_a_member_can_free_it(api, game, member, new_phone, phone):
+    limit(member, game)
+    host, ben = Pad(phone, game), Pad(new_phone(api.game_link(game, "guest")))
+    with ben.page.expect_response("**/my-seat"):
+        ben.press("Ann", "Back", "Cy", "I am Cy")
+    host.menu("Invite other phones")
+    host.tap(phone.get_by_text("Free a seat"))
+    host.press("Free Cy's seat")
+    ben.press("Ben", "I am Ben", "Count my cards")
+    ben.keys(15)
+    expect(ben.page.locator("[data-panel=entered] p")).to_have_text("15 points Ben laid, and moves up")
+    Pad(phone, game).expect_entries("", 15, "", "")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.fingers import double_tap
 from tests.support.pad import Pad, scores
 
 
@@ -16,30 +17,56 @@ def pad(phone, game):
     return Pad(phone, game)
 
 
-def double_tap(locator):
-    """Two clicks in one place, closer together than a busy test machine could send them."""
-    locator.evaluate("""element => {
-      const { x, y } = element.getBoundingClientRect();
-      const where = { bubbles: true, cancelable: true, clientX: x + 9, clientY: y + 9 };
-      const clicks = [1, 2].map(() => new MouseEvent("click", where));
-      for (const click of clicks) document.elementFromPoint(x + 9, y + 9).dispatchEvent(click);
-    }""")
-
-
-def test_fifty_is_taken_as_not_laid_and_one_tap_changes_it(api, game, pad):
+def test_each_key_states_its_outcome(api, game, phone, pad):
+    headings = phone.locator(".totals h2")
     pad.out("Ann")
+    expect(headings).to_have_text(["Ben laid, and moves up", "Ben stays on Phase 1"])
+    pad.press("50+")
+    expect(headings).to_have_text(["Ben laid, and moves up"] * 2)
     pad.keys(50, 50, 45)
-    pad.expect_laid("Ben", False)
-    pad.toggle_laid("Ben")
-    pad.expect_laid("Ben", True)
+    pad.expect_outcomes("Moves up", "Moves up", "Stays", "Moves up")
     pad.save()
     pad.expect_title("Hand 2")
     assert scores(api.game(game)) == [(0, True), (50, True), (50, False), (45, True)]
 
 
+def test_another_total_for_someone_marked_as_laid_keeps_the_mark(pad):
+    pad.out("Ann")
+    pad.keys(5, 10, 50)
+    pad.toggle_laid("Dee")
+    pad.keys(55)
+    pad.expect_entries(0, 5, 10, 55)
+    pad.expect_laid("Dee", True)
+
+
+@pytest.mark.parametrize(
+    ("rules", "headings", "outcomes"),
+    [
+        ({"phases": [4]}, ["Ben laid the last phase", "Ben stays on Phase 4"], ["Finishes", "Stays"]),
+        ({"progress": "everyone_advances"}, ["Ben laid", "Ben did not lay"], ["Laid", "Not laid"]),
+    ],
+)
+def test_the_words_follow_the_rules_and_the_phase(api, phone, rules, headings, outcomes):
+    pad = Pad(phone, api.start("Ann", "Ben", **rules))
+    pad.out("Ann")
+    pad.keys(60)
+    expect(phone.locator(".totals h2")).to_have_text(headings)
+    pad.expect_outcomes(*outcomes)
+
+
+def test_typed_digits_that_fit_both_are_asked_about(phone, pad):
+    pad.out("Ann")
+    pad.press("120+")
+    pad.keys(5, 0)
+    pad.press("Done")
+    expect(phone.locator("#prompt")).to_contain_text("Did Ben lay the phase?")
+    pad.press("Laid")
+    pad.expect_laid("Ben", True)
+
+
 def test_totals_values_and_exact_cards_mix_in_one_hand(api, game, pad):
     pad.out("Ben")
-    pad.press("Another total")
+    pad.press("120+")
     pad.keys(1, 3, 9)
     pad.press("Delete the last")
     pad.keys(5)
@@ -62,7 +89,7 @@ def test_a_doubt_stands_beside_the_player_and_can_be_overruled(api, phone):
     expect(pad.button("20, not possible")).to_be_visible()
     pad.keys(20, 5, 60)
     pad.save()
-    pad.expect_note("Ben", "On Phase 6 only one card can be left, so 20 points is not possible.")
+    pad.expect_doubt("Ben", "On Phase 6 only one card can be left, so 20 points is not possible.")
     pad.expect_entries(0, 20, 5, 60)
     assert api.game(game)["hands"] == []
     pad.press("Save anyway")
@@ -74,11 +101,31 @@ def test_mending_a_doubted_total_clears_the_doubt(api, phone):
     game = api.start(phases=[6, 7])
     pad = Pad(phone, game)
     pad.hand("Ann", 20, 5, 60)
-    pad.expect_note("Ben", "not possible")
+    pad.expect_doubt("Ben", "On Phase 6")
     pad.keys(25)
     expect(pad.button("Save anyway")).to_be_hidden()
     pad.save()
     pad.expect_totals(0, 25, 5, 60)
+
+
+def test_the_reason_for_the_last_seats_doubt_stands_beside_save_anyway(api, phone):
+    pad = Pad(phone, api.start(phases=[6, 7]))
+    pad.hand("Ann", 5, 60, 20)
+    reason = phone.locator("#banner").get_by_text("Dee: On Phase 6 only one card can be left")
+    for part in (reason, pad.button("Save anyway"), pad.row("Dee").locator(".entry")):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_the_keys_or_the_melds_of_whoever_is_doubted_next_open(api, member, phone):
+    game = api.start(phases=[6, 7])
+    member.send(f"/games/{game['id']}/draft", {"after": 0, "results": {"3": {"melds": "1 2 3 4 5 6 7 8 8"}}})
+    pad, prompt = Pad(phone, game), phone.locator("#prompt b")
+    pad.hand("Ben", 20, 30, 5)
+    for name in ("Ann", "Cy"):
+        pad.expect_doubt(name, "On Phase 6")
+        expect(prompt).to_have_text(f"Points for {name}")
+        pad.keys(10)
+    expect(prompt).to_have_text("Cards that Dee laid")
 
 
 def test_a_forgotten_player_is_named_and_shifts_no_column(api, game, pad):
@@ -118,6 +165,27 @@ def test_a_double_tap_on_save_records_one_hand(api, game, pad):
     expect(pad.button("Save hand")).to_be_hidden()
     pad.expect_entries("", "", "", "")
     assert len(api.game(game)["hands"]) == 1
+
+
+def test_a_double_tap_on_a_digit_types_it_twice(pad):
+    pad.out("Ann")
+    pad.press("120+")
+    double_tap(pad.button("5"))
+    pad.expect_entries(0, 55, "", "")
+
+
+def test_in_a_correction_the_out_cell_offers_the_names(api, game, phone):
+    pad = Pad(phone, api.play(game, (0, 15, 25, 90)), strict=True)
+    pad.tap(phone.get_by_role("link", name="Score sheet"))
+    pad.tap(phone.locator("#hand-1 td a", has_text="Out"))
+    pad.press("Cy went out")
+    pad.keys(10)
+    expect(phone.locator("[data-do=closeKeys]")).to_have_text("Who went out?")
+    pad.pick("Cy")
+    expect(pad.button("Cy went out")).to_have_attribute("aria-pressed", "true")
+    pad.save()
+    phone.wait_for_url("**/sheet*")
+    assert scores(api.game(game)) == [(10, True), (15, True), (0, True), (90, False)]
 
 
 def test_the_wrong_out_is_put_right_by_tapping_the_right_one(pad):
@@ -213,13 +281,13 @@ def test_any_order_asks_which_phase_in_one_more_tap(api, phone):
     expect(phone.locator("[data-do=phase]:visible b")).to_have_text([str(n) for n in range(1, 11) if n != 7])
 
 
-def test_face_values_ask_whether_the_phase_was_laid(api, phone):
+def test_with_face_values_the_key_that_opens_the_digits_states_the_outcome(api, phone):
     game = api.start("Ann", "Ben", "Cy", values={"low": "face", "high": "face"})
     pad = Pad(phone, game)
     pad.out("Ann")
-    pad.keys(23)
-    expect(phone.locator("#prompt")).to_contain_text("Did Ben lay the phase?")
-    pad.press("Not laid", "Cards")
+    pad.press("Type the total")
+    pad.keys(2, 3)
+    pad.press("Done", "Cards")
     pad.keys(12, 3, "W")
     pad.save()
     pad.expect_title("Hand 2")
@@ -249,6 +317,15 @@ def test_a_hand_by_keyboard_alone_is_announced(api, game, phone, pad):
     pad.button("Save hand").focus()
     phone.keyboard.press("Enter")
     expect(phone.locator("#said")).to_contain_text("Ann: Phase 2, 0 points. Ben: Phase 2, 15 points.")
+
+
+def test_enter_saves_once_the_hand_is_ready_and_enters_nothing_by_itself(api, game, phone, pad):
+    pad.button("Ann went out").focus()
+    phone.keyboard.press("Enter")
+    phone.keyboard.type("15\n\n25\n130\n")
+    expect(phone.locator("#prompt")).to_contain_text("Ready to save")
+    phone.keyboard.press("Enter")
+    pad.expect_totals(0, 15, 25, 130)
 
 
 def test_a_skip_is_marked_and_a_second_is_warned_of(api, game, phone, pad):

@@ -1,9 +1,7 @@
 """A correction made without a connection waits like a hand, and one that was called off stays away."""
 
-from contextlib import suppress
-
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from tests.support.clients import column
 from tests.support.pad import Pad
@@ -26,24 +24,35 @@ def correction(api, game, phone):
     return Pad(phone)
 
 
-def test_a_correction_saved_offline_waits_and_back_works_once_reconnected(
-    api, game, phone, correction, banner
-):
+@pytest.mark.parametrize("stores", [True, False])
+def test_after_a_correction_saved_offline_the_phone_scores_on(api, game, phone, correction, banner, stores):
+    if not stores:
+        phone.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
     phone.context.set_offline(True)
-    correction.keys(20)
+    correction.keys(80)
     correction.save()
     expect(banner).to_contain_text("the correction of hand 1 waits")
-    back = phone.get_by_role("link", name="Back")
-    correction.tap(back)
-    expect(banner).to_contain_text("That needs a connection.")
-    # Without the event that would send it sooner than the tap.
-    phone.route("**/games/**", lambda route: route.abort())
+    correction.expect_title("Hand 3")
+    correction.expect_totals(10, 80, 95, 110)
+    correction.out("Ann")
+    expect(phone.get_by_text("Ben stays on Phase 2")).to_be_visible()
+    correction.keys(5, 10, 15)
+    correction.save()
+    expect(banner).to_contain_text("hand 3 waits")
     phone.context.set_offline(False)
-    phone.unroute_all(behavior="wait")
-    with suppress(Error):
-        back.tap(timeout=500)
-    phone.wait_for_url("**/sheet*")
-    assert column(api.game(game), "total") == [10, 20, 95, 110]
+    correction.press("Save the correction")
+    expect(banner).to_be_hidden()
+    assert column(api.game(game), "total") == [10, 85, 105, 125]
+    assert phone.url.endswith(game["id"])
+
+
+def test_a_correction_can_be_left_for_the_table_offline(phone, correction, banner):
+    correction.keys(20)
+    phone.context.set_offline(True)
+    phone.wait_for_event("requestfailed")
+    correction.tap(phone.get_by_role("link", name="Back"))
+    correction.expect_title("Hand 3")
+    correction.expect_totals(10, 15, 95, 110)
 
 
 def test_a_correction_whose_screen_was_closed_is_sent_from_the_table(api, game, phone, correction, banner):

@@ -31,6 +31,7 @@ _ENTRIES = {
 SCRIPTS_SEND = {
     "hands.save": {"id": "one", "after": 2, "results": _ENTRIES, "force": True},
     "hands.share": {"after": 2, "results": _ENTRIES},
+    "hands.join": {"after": 0},
     "corrections.correct": {
         "seen": 5,
         "results": {"0": {"out": True}, "1": {"cards": "W"}, "2": {"points": 70}},

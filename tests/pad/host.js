@@ -41,9 +41,10 @@ const calls = {
   judge: (table, player, entries) =>
     entries.map((entry) => {
       const row = rules.rowOf(table, player, entry);
-      return [row.laid ?? null, (row.complete && rules.doubtOf(table, row)) || null];
+      return [row.complete ? [row.points, row.laid, row.phase ?? null] : null, row.complete && !!rules.doubtOf(table, row)];
     }),
   afterHand: rules.afterHand,
+  afterCorrection: rules.afterCorrection,
 };
 
 for await (const line of createInterface({ input: process.stdin })) {

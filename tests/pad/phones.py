@@ -43,6 +43,9 @@ class Tab:
         self.screen = result.get("screen")
         self.requests += [effect["send"] for effect in result["effects"] if "send" in effect]
         self.timers += [effect["event"] for effect in result["effects"] if "wait" in effect]
+        if any("resume" in effect for effect in result["effects"]):
+            self.path, before = self.table, None
+            self.watcher.seen["resumed"] += 1
         if self.screen:
             self.watcher.drawn(self, before, event)
         else:
@@ -54,6 +57,10 @@ class Tab:
         named = {"hand": hand or self.screen["hand"], "seat": row.get("seat") if seat is None else seat}
         self.dispatch({"type": "tap", "action": action, "value": value, **named})
 
+    def total(self, points):
+        """Tap the key that a total under 50 has among the green ones, and any other among those who stay."""
+        self.tap("laidWith" if points < 50 else "staysWith", points)
+
     def poll(self):
         event = {"type": "polled", "asked": self.revision}
         if self.phone.online:
@@ -62,7 +69,6 @@ class Tab:
         self.answers.append(event)
 
     def post(self, request):
-        self.watcher.before_request()
         response = self.phone.browser.send(request["url"], request["body"])
         assert response.status_code in (200, 201, 409, 422), response.text
         self.watcher.after_request(self, request)
@@ -86,6 +92,19 @@ class Tab:
         if "game" in holder:
             self.shown = holder["game"] = max(holder["game"], self.shown, key=lambda game: game["revision"])
         self.dispatch(event)
+
+    def sit(self, seat):
+        self.tap("sit", self.screen["rows"][seat]["id"])
+        if self.screen["panel"]["name"] == "asking":
+            self.tap("agree")
+
+    def go_offline(self):
+        self.phone.online = False
+        self.dispatch({"type": "polled", "asked": self.revision})
+
+    def press(self):
+        """Tap the banner's button."""
+        self.tap(self.screen["banner"]["action"], hand=self.screen["banner"]["hand"])
 
     def settle(self):
         """Everything under way gets through."""

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import select
 
-from scorekeeper.models import Game, LogEntry, db
+from scorekeeper.models import DraftEntry, Hand, LogEntry, db
 
 #: After these the user has had their say, and what they saved before no longer binds.
 EDITS = (
     "out",
-    "total",
+    "laidWith",
+    "staysWith",
+    "agree",
     "laid",
     "clear",
     "restore",
@@ -49,7 +51,10 @@ class Promises:
         self.saves, self.strays, self.undone = [], [], 0
         #: The number under which each hand was first shown, while nothing has moved it.
         self.numbers, self.moved = {}, set()
+        #: The hands that were left with Next hand.
+        self.gone_on = set()
         self.shown, self.seen = defaultdict(set), Counter()
+        self.look_at_server()
 
     def binding(self, hand):
         return [save for save in self.saves if save.hand == hand and save.binding]
@@ -62,7 +67,7 @@ class Promises:
         self.seen.update([screen["banner"].get("action")])
         if screen["heading"] and not screen["table"].get("ended") and screen["heading"][0].startswith("Hand"):
             self.numbers.setdefault(screen["hand"], int(screen["heading"][0].split()[1]))
-        if event and event["type"] == "tap":
+        if before and event and event["type"] == "tap":
             self.tapped(tab, before, event)
         elif before and screen["hand"] != before["hand"] and before["save"] == "Save hand":
             # Only another tab, or an answer about the very hand that was shown, may change it.
@@ -80,6 +85,8 @@ class Promises:
             )
         if was == now:
             return
+        if now and now["state"] == "partial":
+            self.gone_on.add(now["id"])
         if action in MOVES:
             self.moved.add(tab.phone)
             for save in self.saves:
@@ -120,19 +127,26 @@ class Promises:
         if event and event.get("action") in EDITS:
             self.release(event["hand"])
 
-    def server(self):
+    def look_at_server(self):
+        """Note the ids of the hands, the draft and the newest results. Call it after any write."""
         with self.app.app_context():
-            game = db.session.get(Game, self.game["id"])
-            live = [hand.position for hand in game.hands if not hand.deleted]
-            return live, {row.seat: row.entry for row in game.draft}, game.hands and game.hands[-1].results
-
-    def before_request(self):
-        self.before = self.server()
+            game = self.game["id"]
+            hands = select(Hand.position, Hand.deleted, Hand.results).filter_by(game_id=game)
+            rows = db.session.execute(hands.order_by(Hand.position)).all()
+            draft = db.session.execute(
+                select(DraftEntry.seat, DraftEntry.entry).filter_by(game_id=game)
+            ).all()
+        self.hands, self.draft = [row.position for row in rows if not row.deleted], dict(draft)
+        self.newest = rows and rows[-1].results
 
     def after_request(self, tab, request):
-        (hands, draft, _), (hands_now, draft_now, last) = self.before, self.server()
+        hands, draft = self.hands, self.draft
+        self.look_at_server()
+        hands_now, draft_now, last = self.hands, self.draft, self.newest
         if hands_now != hands:
             draft_now = {int(seat): result for seat, result in last.items()}
+            if request["url"].endswith("/draft/save"):
+                self.joined(request, draft, draft_now)
         elif draft_now == draft:
             return
         if not self.undone and tab.phone not in self.moved and request["hand"] in self.numbers:
@@ -146,6 +160,15 @@ class Promises:
             assert was == now or was[1] is None or asked or (seat, *was) in self.shown[tab.phone], (
                 f"Overwritten unseen: {old} by {request}"
             )
+
+    def joined(self, request, draft, results):
+        """The server has saved the phones' parts, since one of them had gone on."""
+        assert request["hand"] in self.gone_on, "Joined, although nobody had gone on"
+        assert {seat: _brief(entry) for seat, entry in draft.items()} == {
+            seat: _brief(result) for seat, result in results.items()
+        }
+        self.saves.append(Save(request["hand"], stored_scores(results), object(), binding=False))
+        self.seen["joined"] += 1
 
     def stored(self):
         """By scores: the ids of the hands that were saved so, and of those that ever were so."""
@@ -171,11 +194,10 @@ class Promises:
             for earlier in save.behind:
                 if earlier.binding and {save.scores, earlier.scores} <= told_apart:
                     assert min(saved[earlier.scores]) < max(saved[save.scores]), f"Out of order: {save}"
-        live = self.server()[0]
         for scores, ids in saved.items():
             places = {save.place for save in self.saves if save.scores == scores}
             assert places, f"Nobody saved {scores}"
-            assert len([each for each in ids if each in live]) <= len(places), f"Doubled: {scores}"
+            assert len([each for each in ids if each in self.hands]) <= len(places), f"Doubled: {scores}"
 
 
 def _brief(entry):

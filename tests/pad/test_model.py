@@ -40,7 +40,9 @@ class Evening:
     def tap(self, tab, eager=False):
         """The next tap of someone who mostly enters what was played. `eager` only wants to be done."""
         rng = self.rng
-        tab.dispatch()
+        if len(tab.phone.tabs) > 1:
+            # As when a tab comes to the front.
+            tab.dispatch()
         screen, seat = tab.screen, tab.phone.seat
         panel, banner, dialog = screen["panel"], screen["banner"], screen.get("dialog")
         action = banner.get("action")
@@ -59,9 +61,11 @@ class Evening:
             return tab.tap("change", hand=rng.choice(waiting))
         if panel.get("name") == "dispute":
             return tab.tap(rng.choice(["takeTheirs", "keepMine"]))
+        if panel.get("name") == "asking":
+            return tab.tap(rng.choice(["agree", "agree", "dismiss"]))
         if panel.get("name") == "seat":
             return tab.tap("sit", "" if seat is None else screen["rows"][seat]["id"])
-        if panel.get("mayGoOn"):
+        if panel.get("mayGoOn") and not eager and rng.random() < (0.2 if tab.phone.online else 1):
             return tab.tap("nextHand")
         alike = Random(screen["hand"].split("-")[-1] + tab.phone.name).random() < 0.7
         totals = self.totals(screen["heading"][0] if alike else f"{tab.phone.name} {screen['heading']}")
@@ -75,16 +79,17 @@ class Evening:
         total = rng.choice(range(55, 125, 5)) if todo[0]["complete"] else totals[row]
         if not total:
             return tab.tap("out", seat=row)
-        return (
-            tab.tap("total", total) if panel.get("row", {}).get("seat") == row else tab.tap("pick", seat=row)
-        )
+        return tab.total(total) if panel.get("row", {}).get("seat") == row else tab.tap("pick", seat=row)
+
+    def weights(self):
+        return [30, 40, 10, 12, 6, 2, 2, 1.5 * self.undoes, 1.5]
 
     def step(self):
         rng, phone = self.rng, self.rng.choice(self.phones)
         tab, strays = rng.choice(phone.tabs), self.promises.strays
         [act] = rng.choices(
             ["tap", "network", "poll", "timer", "wifi", "reload", "stray", "undo", "correct"],
-            [30, 40, 10, 12, 6, 2, 2, 1.5 * self.undoes, 1.5],
+            self.weights(),
         )
         if act == "tap":
             for _ in range(rng.randint(1, 9)):
@@ -106,13 +111,14 @@ class Evening:
         elif act == "stray" and strays:
             sender, request = strays.pop(rng.randrange(len(strays)))
             sender.post(request)
-        elif act in ("undo", "correct") and (saved := self.promises.server()[0]):
+        elif act in ("undo", "correct") and (saved := self.promises.hands):
             self.undo(saved) if act == "undo" else tab.open(f"{tab.table}/hands/{rng.choice(saved)}")
 
     def undo(self, saved):
         number = self.rng.choice([len(saved), len(saved), self.rng.randint(1, len(saved))])
         assert self.api.delete(self.api.game(self.game), number).status_code == 200
         self.promises.undone += 1
+        self.promises.look_at_server()
 
     def settle(self):
         for phone in self.phones:
@@ -145,14 +151,80 @@ class Evening:
         return self.promises
 
 
+class NobodySaves(Evening):
+    """Three seated phones, limited on odd seeds. Each enters its own player's score and taps Next hand."""
+
+    HANDS = 3
+
+    def __init__(self, api, member, call, seed):
+        self.api, self.rng, self.game = api, Random(seed), api.start("Ann", "Ben", "Cy")
+        member.post(f"/games/{self.game['id']}/invite/limit", {"own_cards_only": seed % 2})
+        self.promises, link = Promises(api.app, self.game), api.game_link(self.game, "guest")
+        self.played = [self.rng.sample([0, 15, 55 + 5 * number], 3) for number in range(self.HANDS)]
+        self.phones = [Phone(api.app, link, f"nobody-{seed}-{seat}") for seat in range(3)]
+        for seat, phone in enumerate(self.phones):
+            phone.seat, phone.online = seat, False
+            phone.tabs.append(tab := Tab(phone, call, self.promises, self.game))
+            tab.sit(seat)
+
+    def weights(self):
+        return [6, 40, 10, 12, 6, 2, 2, 0, 0]
+
+    def tap(self, tab):
+        screen, seat = tab.screen, tab.phone.seat
+        number = int(screen["heading"][0].split()[1])
+        if screen["settling"] or number > self.HANDS:
+            return
+        total = self.played[number - 1][seat]
+        if screen["panel"]["name"] == "entered":
+            # Whoever is offered Save instead loses the Wi-Fi first.
+            tab.tap("nextHand") if screen["panel"]["mayGoOn"] else tab.go_offline()
+        elif not total:
+            tab.tap("out", seat=seat)
+        else:
+            tab.total(total) if screen["panel"]["name"] == "total" else tab.tap("count", seat=seat)
+
+    def play(self):
+        for _ in range(STEPS // 3):
+            self.step()
+        for [tab] in (phone.tabs for phone in self.phones):
+            tab.go_offline()
+            tab.settle()
+            for _ in range(3 * self.HANDS):
+                self.tap(tab)
+        self.settle()
+        return self.settle()
+
+
+@pytest.mark.parametrize("seed", range(EVENINGS // 3))
+def test_where_nobody_saves_the_parts_are_joined_in_order_and_once(api, member, call, seed):
+    evening = NobodySaves(api, member, call, seed)
+    tabs = evening.play()
+    saved = [
+        [result["points"] for result in hand["results"].values()] for hand in api.game(evening.game)["hands"]
+    ]
+    assert saved == evening.played
+    for tab in tabs:
+        assert (tab.screen["heading"][0], tab.screen["banner"]["text"], len(tab.hands)) == ("Hand 4", "", 1)
+
+
 @pytest.mark.parametrize("first", range(0, EVENINGS, 12))
-def test_every_saved_hand_is_stored_once_and_in_order_or_stands_as_a_question(api, first):
-    with running() as call:
-        evenings = [Evening(api, call, seed).play() for seed in range(first, first + 12)]
+def test_every_saved_hand_is_stored_once_and_in_order_or_stands_as_a_question(api, call, first):
+    evenings = [Evening(api, call, seed).play() for seed in range(first, first + 12)]
     # Evenings on which nothing happens would prove nothing.
     assert sum(len(evening.stored()[0]) for evening in evenings) > 40
     seen = {name for evening in evenings for name in evening.seen}
-    assert seen >= {"conflict", "undone", "dispute", "entered", "force", "look", "change"}
+    assert seen >= {
+        "conflict",
+        "undone",
+        "dispute",
+        "entered",
+        "force",
+        "look",
+        "change",
+        "asking",
+        "resumed",
+    }
 
 
 @pytest.mark.parametrize(
@@ -161,8 +233,8 @@ def test_every_saved_hand_is_stored_once_and_in_order_or_stands_as_a_question(ap
         # Opening a waiting hand dropped the earlier ones that were not marked as waiting.
         (
             "decisions",
-            'hand.state === "partial") && question(state, hand, [])',
-            'hand.state === "partial") && (question(state, hand, []),'
+            'hand.state === "partial") question(state, hand, [], seat)',
+            'hand.state === "partial") (question(state, hand, [], seat),'
             ' (state.hands = state.hands.filter((other) => other.state !== "questioned")))',
             "Lost|shown as another hand",
         ),

@@ -1,4 +1,4 @@
-"""A test taps faster than anyone could, and the app drops what it takes for the second half of a double tap."""
+"""Tests tap faster than anyone could, which the app would take for double taps."""
 
 import time
 from contextlib import suppress

@@ -4,8 +4,8 @@ import time
 
 from playwright.sync_api import expect
 
-#: Longer than the pad takes two taps in one place to be a double tap.
-PAUSE = 0.4
+from tests.support.fingers import wait_for_single_tap
+
 _REACHABLE = """element => {
   const box = element.getBoundingClientRect();
   const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
@@ -20,7 +20,7 @@ class Pad:
     """
 
     def __init__(self, page, game=None, *, strict=False, pause=0):
-        self.page, self.strict, self.pause, self.taps, self._last = page, strict, pause, 0, None
+        self.page, self.strict, self.pause, self.taps = page, strict, pause, 0
         if game:
             page.goto(f"/games/{game['id']}")
 
@@ -38,13 +38,9 @@ class Pad:
         box = locator.evaluate(_REACHABLE)
         assert box, f"{locator} is covered or needs scrolling"
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        wait_for_single_tap(locator)
         time.sleep(self.pause)
-        if self._last:
-            last, at = self._last
-            if last["left"] <= x <= last["right"] and last["top"] <= y <= last["bottom"]:
-                time.sleep(max(0, at + PAUSE - time.monotonic()))
         self.page.touchscreen.tap(x, y)
-        self._last = box, time.monotonic()
         self.taps += 1
 
     def row(self, name):
@@ -61,15 +57,16 @@ class Pad:
             self.tap(self.button(name))
 
     def keys(self, *values):
+        """Tap the keys of these values. Of a total and the "50+" above it, that is the total."""
         for value in values:
-            self.tap(self.page.locator(f".keys:not([hidden]) > [value='{value}']"))
+            self.tap(self.page.locator(f".keys:not([hidden]) > [value='{value}']:not([hidden])").last)
 
     def out(self, name):
         """Tap the player's name, going back to the names first if the keys are open."""
         self.wait()
         if self.page.locator("[data-do=closeKeys]").is_visible():
             self.tap(self.page.locator("[data-do=closeKeys]"))
-        self.tap(self.page.locator("[data-panel=out] button").filter(has=self._named(name)))
+        self.tap(self.page.locator("[data-do=out]:visible").filter(has=self._named(name)))
 
     def pick(self, name):
         self.tap(self.row(name).locator(".who"))
@@ -105,6 +102,12 @@ class Pad:
 
     def expect_note(self, name, text):
         expect(self.row(name).locator(".note")).to_contain_text(text)
+
+    def expect_doubt(self, name, text):
+        expect(self.page.locator("#banner p")).to_contain_text(f"{name}: {text}")
+
+    def expect_outcomes(self, *words):
+        expect(self.page.locator(".seat:visible .outcome")).to_have_text(list(words))
 
     def expect_current(self, name):
         expect(self.row(name).locator(".who")).to_have_attribute("aria-current", "true")

@@ -19,9 +19,9 @@ from ...wording.translate import _
 from ..fields import FlagField, optional_number
 from ..forms import Form, is_confirmed, redirect_back, redirect_to
 from .hand_form import CorrectionForm, entries_of, filled_form, render_refused
+from .live import table_context
 from .pad import pad_context
 from .sent_hands import both_versions, read_hand
-from .snapshot import snapshot
 
 bp = Blueprint("corrections", __name__, url_prefix="/games/<game_id>")
 
@@ -45,11 +45,9 @@ def page(game: Game, hand_id: int) -> str:
     form = filled_form(table, hand.deal, entries_of(hand))
     return render_template(
         "play/table/correct.html",
-        game=game,
-        table=table,
         hand=hand,
-        live=snapshot(table),
         form=form,
+        **table_context(table),
         **pad_context(table, hand),
     )
 
@@ -57,7 +55,7 @@ def page(game: Game, hand_id: int) -> str:
 @bp.post("/hands/<int:hand_id>")
 @needs(Role.GUEST)
 def correct(game: Game, hand_id: int) -> ResponseReturnValue:
-    body = read_hand(game, "seen")
+    body = read_hand(game, "results", "seen")
     options = {name: body[name] for name in ("seen", "force", "confirmed")}
     try:
         corrections.correct_hand(game, hand_id, body["results"], **options)

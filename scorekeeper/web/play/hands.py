@@ -4,9 +4,9 @@ from flask import Blueprint, g, render_template
 from flask.typing import ResponseReturnValue
 
 from ...access import Role, needs
-from ...access.seats import require_own
+from ...access.seats import only_own_cards, require_own
 from ...errors import Outdated, conflict
-from ...games.drafts import draft_of, share_entries
+from ...games.drafts import draft_of, save_draft, share_entries
 from ...games.record import Disagreement, read_client_id, record_hand
 from ...games.table import load_table
 from ...models import Game
@@ -28,7 +28,7 @@ def show_newer_game(_: Outdated) -> ResponseReturnValue:
 @bp.post("/hands")
 @needs(Role.GUEST)
 def save(game: Game) -> ResponseReturnValue:
-    sent = read_hand(game, "after")
+    sent = read_hand(game, "results", "after")
     saved = record_hand(
         game,
         sent["results"],
@@ -43,10 +43,25 @@ def save(game: Game) -> ResponseReturnValue:
 @bp.post("/draft")
 @needs(Role.PLAYER)
 def share(game: Game) -> ResponseReturnValue:
-    sent = read_hand(game, "after")
+    sent = read_hand(game, "results", "after")
     require_own(game, sent["results"])
-    table, saved = share_entries(game, sent["results"], after=sent["after"], revision=sent.get("revision"))
+    table, saved = share_entries(
+        game,
+        sent["results"],
+        after=sent["after"],
+        revision=sent.get("revision"),
+        may_move_out=not only_own_cards(game),
+    )
     return {"html": live_html(table)} | ({"hand": saved.id} if saved else {})
+
+
+@bp.post("/draft/save")
+@needs(Role.PLAYER)
+def join(game: Game) -> ResponseReturnValue:
+    """Save a hand whose parts were entered on several phones. A limited phone adds nothing to it here."""
+    sent = read_hand(game, "after")
+    saved = save_draft(game, after=sent["after"], revision=sent.get("revision"))
+    return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
 
 
 @bp.get("/hands/form")

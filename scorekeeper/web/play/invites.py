@@ -1,10 +1,10 @@
 """Bringing other phones and screens to a game."""
 
-from flask import Blueprint, Response, flash, render_template
+from flask import Blueprint, Response, abort, flash, render_template
 from flask.typing import ResponseReturnValue
 
 from ...access import Role, needs
-from ...games.links import GUEST_HOURS, Link, limit_guests, link_key, replace_link
+from ...games.links import GUEST_HOURS, Link, free_seat, limit_guests, link_key, replace_link
 from ...models import Game
 from ...serving.addresses import link_url
 from ...wording.translate import _
@@ -49,6 +49,15 @@ def view(game: Game) -> str:
 def limit(game: Game) -> ResponseReturnValue:
     limit_guests(game, LimitForm().own_cards_only.data)
     return redirect_to(".guest", game_id=game.id, visitor=1)
+
+
+@bp.post("/invite/free/<int:seat>")
+@needs(Role.MEMBER)
+def free(game: Game, seat: int) -> ResponseReturnValue:
+    player = next((each.player for each in game.seats if each.number == seat), None) or abort(404)
+    free_seat(game, player)
+    flash(_("A visitor's phone that chose %(name)s can now choose again.", name=player.name))
+    return redirect_to(".guest", game_id=game.id)
 
 
 @bp.post("/invite/replace")

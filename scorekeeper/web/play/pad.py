@@ -1,16 +1,15 @@
 """The rules as data, so that the pad can answer a tap without asking the server."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from flask import url_for
 from flask_wtf.csrf import generate_csrf
 
 from ...access import Role, current_role
-from ...access.seats import my_seat, only_own_cards
+from ...access.seats import my_seat, only_own_cards, seats_freed
 from ...games.table import Table
 from ...rules.cards import MAX_CARDS
-from ...rules.hands import asks_who_laid
 from ...rules.phases import Phase, parse_phase
 from ...rules.ruleset import Rules
 from ...rules.state import PlayedHand
@@ -19,10 +18,16 @@ from ...wording.hands import count_doubt, total_doubt
 from ...wording.pad import pad_words
 from .hand_form import entries_of
 
-#: Five rows of five, less the key that opens the digits.
-TOTAL_KEYS = 24
 #: The keys cover what any phase could leave, so that they keep their places from game to game.
 _SHORTEST = parse_phase("set2")
+
+
+@dataclass(frozen=True)
+class Keys:
+    """One section of the pad, in rows of five: a key for each of the `totals`, and one for those `beyond`."""
+
+    totals: list[int]
+    beyond: int
 
 
 def pad_context(table: Table, hand: PlayedHand | None = None) -> dict[str, Any]:
@@ -35,18 +40,37 @@ def pad_context(table: Table, hand: PlayedHand | None = None) -> dict[str, Any]:
         "urls": {
             "save": url_for("hands.save", game_id=game.id),
             "share": url_for("hands.share", game_id=game.id),
+            "join": url_for("hands.join", game_id=game.id),
+            "table": url_for("table.page", game_id=game.id),
             "seat": url_for("my_seat.choose", game_id=game.id),
         },
         "seat": my_seat(game),
         "ownOnly": only_own_cards(game),
+        "seatsFreed": seats_freed(game),
         "offersSeat": current_role() is Role.GUEST,
         "rules": _rules_data(rules),
-        "words": pad_words(rules.keep_points),
+        "keys": {name: asdict(keys) for name, keys in _total_keys(rules).items()},
+        "words": pad_words(rules, limited=only_own_cards(game)),
     }
     if hand:
         data["correcting"] = {"id": hand.id, "entries": entries_of(hand)}
-    totals = possible_totals(rules, None) | possible_totals(rules, _SHORTEST)
-    return {"pad": data, "totals": sorted(totals)[:TOTAL_KEYS]}
+    return {"pad": data}
+
+
+def _total_keys(rules: Rules) -> dict[str, Keys]:
+    """Return the keys for who "laid" and who "stays", and the "more" for who laid that can replace those."""
+    laid, unlaid = (sorted(possible_totals(rules, phase)) for phase in (_SHORTEST, None))
+    if rules.values.face:
+        # A whole hand can make too many totals for keys, so they are typed.
+        return {"laid": _keys(laid, 4), "stays": Keys([], unlaid[0])}
+    first = _keys(laid, 2)
+    rest = laid[len(first.totals) :]
+    return {"laid": first, "stays": _keys(unlaid, 3)} | ({"more": _keys(rest, 3)} if rest else {})
+
+
+def _keys(totals: list[int], rows: int) -> Keys:
+    shown = totals[: rows * 5 - 1]
+    return Keys(shown, totals[len(shown)] if len(totals) > len(shown) else totals[-1] + 1)
 
 
 def _rules_data(rules: Rules) -> dict[str, Any]:
@@ -59,7 +83,6 @@ def _rules_data(rules: Rules) -> dict[str, Any]:
         "order": [phase.number for phase in rules.phases],
         "phases": {phase.number: _leftovers(rules, phase) for phase in rules.phases},
         "unlaid": _leftovers(rules, None),
-        "asks": asks_who_laid(rules),
         "doubts": rules.doubts_counts and rules.keep_points,
         "keepsPoints": rules.keep_points,
     }

@@ -39,7 +39,7 @@ def read_hand(game: Game, *required: str) -> dict[str, Any]:
         "force": switch,
         "confirmed": switch,
     }
-    return {"force": False, "confirmed": False} | read_body(readers, ["results", *required])
+    return {"force": False, "confirmed": False} | read_body(readers, required)
 
 
 def both_versions(clash: Disagreement) -> ResponseReturnValue:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from flask import url_for
 
-from ...access.seats import only_own_cards
+from ...access.seats import only_own_cards, seats_freed
 from ...games.drafts import draft_of
 from ...games.listing import latest_rematch
 from ...games.table import Table
@@ -29,13 +29,14 @@ def snapshot(table: Table, follow: str = "table.page") -> Json:
     """Return the game as the pad reads it. `follow` is the screen on which to open a rematch."""
     game, state, draft = table.game, table.state, draft_of(table)
     rematch = latest_rematch(game) if state.ended else None
+    powers = f"{only_own_cards(game):d}-{seats_freed(game)}"
     winners = [table.name(seat) for seat in state.winners]
     return {
         "revision": game.revision,
         "version": game.version,
         "history": game.family.revision,
         # A page that was made for other rules or powers, or with other scripts, loads again.
-        "build": f"{game.rules_key}-{state.rules.decks}-{only_own_cards(game):d}-{assets_digest()}",
+        "build": f"{game.rules_key}-{state.rules.decks}-{powers}-{assets_digest()}",
         "rematch": rematch and url_for(follow, game_id=rematch.id),
         "heading": _heading(table),
         "players": [_player(table, seat) for seat in sheet_columns(table)],

@@ -1,5 +1,5 @@
 /* The part of the reducer that takes the user's word on a hand which cannot simply be sent. */
-import { handNumber, isSent, lastSaved, mayEnter, obstacleOf } from "./hands.js";
+import { handNumber, isAsked, isSent, lastSaved, mayEnter, obstacleOf, partsOf } from "./hands.js";
 import { newHand, question, remove } from "./outbox.js";
 import { trySave } from "./taps.js";
 
@@ -56,13 +56,25 @@ const BY_OBSTACLE = {
   },
 };
 
+function look(state, hand, seat) {
+  const isFirst = hand === state.hands[0];
+  if (isFirst && obstacleOf(state) === "questioned") question(state, hand, hand.problems, seat);
+  else if (isFirst && !obstacleOf(state) && partsOf(state)) question(state, hand, partsOf(state).problems, seat);
+  else state.looking = hand.id;
+}
+
 const AT_ANY_TIME = {
   discard: (state, hand) => remove(state, hand),
-  /* It may have arrived unheard. The server then compares the two. */
-  change: (state, hand) => (isSent(hand) || hand.state === "partial") && question(state, hand, []),
-  look(state, hand) {
-    if (hand === state.hands[0] && obstacleOf(state) === "questioned") question(state, hand, hand.problems);
-    else state.looking = hand.id;
+  look: (state, hand) => look(state, hand),
+  /* `value` is the seat whose score was tapped, if any. A hand that has arrived unheard is compared by the server. */
+  change(state, hand, value) {
+    const seat = value ? +value : undefined;
+    if (isSent(hand) || hand.state === "partial") question(state, hand, [], seat);
+    else if (isAsked(hand)) look(state, hand, seat);
+  },
+  enterMissing(state, hand) {
+    const missing = hand === state.hands[0] && partsOf(state)?.missing.find(({ seat }) => mayEnter(state, seat));
+    if (missing) question(state, hand, [], missing.seat);
   },
 };
 

@@ -7,14 +7,14 @@
    entering    It takes taps.
    saving      Save was tapped, and the pad waits for the answer.
    waiting     Save was tapped, and the pad has gone on to the next hand.
-   partial     It holds some players' scores, and the pad has gone on. Another phone will save it.
+   partial     It holds some players' scores, and the pad has gone on. It is saved once the rest have come.
    questioned  The server has `problems` with it.
    conflict    The server has another version of it.
    confirming  It is a correction with consequences, about which the server asks.
 
    A hand's `entries` are those that other phones do not have yet; from Save on it is `whole`, and they
    are all of them. `seen` lists by seat the entries that this phone showed before it replaced them. */
-import { afterHand, contradict, rowOf, rowsOf } from "./rules.js";
+import { afterCorrection, afterHand, contradict, isOnLastPhase, rowOf, rowsOf } from "./rules.js";
 
 export const isOpen = (hand) => hand.state === "entering" || hand.state === "saving";
 export const isSent = (hand) => hand.state === "saving" || hand.state === "waiting";
@@ -37,6 +37,19 @@ export const namesOf = (players) => players.map(({ name }) => name);
 
 export function entryWords(state, row) {
   return word(state, row.out ? "wentOut" : row.laid ? "laid" : "notLaid", row);
+}
+
+/* What it means for this player to have laid, or not, as a heading for the keys. */
+export function outcomeWords(state, row, laid) {
+  const { rules } = state.page;
+  const name = laid
+    ? isOnLastPhase(rules, row)
+      ? "lastKeys"
+      : "laidKeys"
+    : row.choices.length > 1
+      ? "notLaidKeys"
+      : "staysKeys";
+  return word(state, name, { name: row.name, phase: row.choices[0] });
 }
 
 /* Whether the saved hand that this one follows, or corrects, is gone from the sheet. */
@@ -69,8 +82,18 @@ export function handsAhead(state, hand) {
   return hand.corrects ? [] : hands.slice(0, hands.indexOf(hand)).filter((other) => !savedAs(state, other));
 }
 
+export const waitingCorrections = ({ hands }) => hands.filter((hand) => hand.corrects && !isOpen(hand));
+
+/* The saved game, with the corrections that wait on this phone. */
+export const correctedGame = (state) =>
+  waitingCorrections(state).reduce(
+    (game, { corrects, entries }) => afterCorrection(state.page.rules, game, corrects.id, entries),
+    state.game,
+  );
+
 export function tableOf(state, hand) {
-  const { game, page } = state;
+  const { page } = state;
+  const game = hand.corrects ? state.game : correctedGame(state);
   const deal = savedAs(state, hand) ?? game.next ?? { seats: [], ended: true };
   const seats = deal.seats.map((seated) => ({ ...game.players.find(({ seat }) => seat === seated.seat), ...seated }));
   const totals = Object.fromEntries(game.players.map(({ seat, total }) => [seat, total]));
@@ -100,6 +123,37 @@ export function disputeOf(state, hand) {
   }
   return undefined;
 }
+
+/* The row of the player whom another phone has marked as out. */
+export function othersOut(state, hand) {
+  const shared = sharedEntries(state, hand);
+  return rowsIn(state, hand).find(({ seat, out }) => out && shared[seat]?.out && hand.markedOut !== seat);
+}
+
+/* What the pad asks before it carries out a tap, while that still holds: about a `row`'s Out, or whose phone it is. */
+export function askedOf(state, hand) {
+  const { tap, out } = state.asking ?? {};
+  if (tap?.hand !== hand.id) return undefined;
+  if (tap.action === "sit") return { player: state.game.players.find(({ id }) => id === +tap.value) };
+  const row = othersOut(state, hand);
+  return row?.seat === out ? { row } : undefined;
+}
+
+/* If the oldest hand waits only for other phones' parts: the rows that are `missing`, and the server's `problems`. */
+export function partsOf(state) {
+  const [hand] = state.hands;
+  if (hand?.state !== "partial" || isUndone(state, hand) || savedAs(state, hand) || !state.game.next) return undefined;
+  const rows = rowsIn(state, hand);
+  const isDecided = state.game.next.tiebreak && rows.some(({ out }) => out);
+  return {
+    missing: isDecided ? [] : rows.filter(({ complete }) => !complete),
+    problems: hand.problems.filter(({ refused }) => refused || hand.judged === state.game.revision),
+  };
+}
+
+/* Whether the pad must first ask whose phone this is. */
+export const needsSeat = (state) =>
+  state.page.ownOnly ? ownSeat(state) === null : state.page.offersSeat && state.player === undefined;
 
 /* A phone that is limited to its own cards may enter only its player's. */
 export const mayEnter = (state, seat) => !state.page.ownOnly || seat === ownSeat(state);
@@ -137,9 +191,18 @@ export const tapsOnlyLaid = (state, hand, rows) => !state.page.rules.keepsPoints
 
 export const isBegun = (hand, rows) => !!hand.nobody || rows.some(({ points }) => points !== undefined);
 
-/* The row that the keys enter. Once somebody is out, a player's own phone offers theirs until it is entered. */
+/* The row that the keys enter. Once somebody is out, they open for this phone's player, or whoever is to come. */
 export function currentRow(state, hand, rows) {
+  const chosen = rows.find(({ seat }) => seat === hand.current && mayEnter(state, seat));
+  if (chosen || state.closedKeys || needsSeat(state) || !rows.some(({ out }) => out)) return chosen;
   const mine = ownRow(state, hand, rows);
-  const offered = mine && !mine.complete && !state.closedKeys && rows.some(({ out }) => out);
-  return rows.find(({ seat }) => seat === hand.current) ?? (offered ? mine : undefined);
+  if (mine) return mine.complete ? undefined : mine;
+  return state.page.rules.keepsPoints
+    ? rows.find(({ seat, complete }) => !complete && mayEnter(state, seat))
+    : undefined;
+}
+
+/* Whether the lower keys are more for a player who laid. They are by themselves where that is known and needs them. */
+export function showsMore({ page, more }, row) {
+  return !!page.keys.more && (more ?? (!!row.laid && !row.out && !(row.points < page.keys.laid.beyond)));
 }

@@ -7,41 +7,15 @@ import { isIdle } from "./reducer.js";
 import { Session } from "./session.js";
 import { draw, wide } from "./view.js";
 
-if (isSecureContext) import("../play/awake.js");
-
-const DOUBLE_TAP_MS = 350;
-// These change what lies under the thumb, so the second half of a double tap must not land.
-const GUARDED = [
-  "out",
-  "laid",
-  "total",
-  "rest",
-  "next",
-  "phase",
-  "sit",
-  "save",
-  "force",
-  "change",
-  "look",
-  "discard",
-  "nextHand",
-  "takeTheirs",
-  "keepMine",
-  "keepOwn",
-  "restore",
-  "closeKeys",
-  "wholeTable",
-  "ownScreen",
-  "count",
-];
-
 const page = JSON.parse($("#dock").dataset.pad);
 const session = new Session(page, live.shown, crypto.getRandomValues(new Uint32Array(3)).join("-"), perform);
 let screen;
-let lastTap = {};
+// Whether the user has moved the focus since the last tap, so that Enter means the control that has it.
+let isAiming = false;
 // The link or button whose tap waits for the connection, and the one that is being let through.
 let held, allowed;
 
+const stayAwake = () => isSecureContext && import("../play/awake.js");
 const needsServer = () => session.state.online === false || session.state.hands.some(isSent);
 const mustStay = () => session.state.online === false && !isIdle(session.state);
 
@@ -65,7 +39,12 @@ addEventListener("popstate", () => {
 function dispatch(...events) {
   session.dispatch(...events);
   if (!session.state.hands.length) return;
+  const before = screen;
   screen = draw(session.state);
+  if (screen.ready && !before?.ready) isAiming = false;
+  // In the frame's own layout, and not an extra one now.
+  const hasMoved = screen.panel.row?.seat !== before?.panel.row?.seat || screen.banner.text !== before?.banner.text;
+  if (hasMoved) requestAnimationFrame(revealRow);
   guardBack();
 }
 
@@ -81,6 +60,14 @@ async function send(request) {
   dispatch({ type: "answered", request, answer: html && !answer.game ? {} : answer });
 }
 
+/* The correction's page becomes the table's. */
+function showTable() {
+  live.release();
+  document.body.classList.add("with-sheet");
+  history.replaceState(history.state, "", page.urls.table);
+  stayAwake();
+}
+
 function perform(effect) {
   // After the frame that shows the tap.
   if (effect.send) setTimeout(send, effect.send.url === page.urls.share ? 60 : 0, effect.send);
@@ -89,6 +76,7 @@ function perform(effect) {
   if (effect.poll) check();
   if (effect.reload) location.reload();
   if (effect.close) location.replace($("#leave").href);
+  if (effect.resume) showTable();
   if (effect.proceed) {
     allowed = held;
     held?.click();
@@ -97,17 +85,16 @@ function perform(effect) {
 
 function leave(element) {
   held = element;
-  dispatch({ type: "leave" });
+  dispatch({ type: "leave", back: !element || element.id === "leave" });
 }
 
 /* The hand and the seat are those that were drawn around the element. */
 function tap(element, action, value) {
   const { hand } = element.closest("[data-hand]").dataset;
   const seat = element.closest("[data-seat]")?.dataset.seat ?? $("#pad").dataset.seat;
-  const before = screen.panel.row?.seat;
   dispatch({ type: "tap", action, value, hand, seat: seat && +seat });
-  // In the frame's own layout, and not an extra one now.
-  if (action === "save" || screen.panel.row?.seat !== before) requestAnimationFrame(revealRow);
+  isAiming = false;
+  if (action === "save") requestAnimationFrame(revealRow);
 }
 
 const revealRow = () => $("[data-on]")?.scrollIntoView({ block: "nearest" });
@@ -129,34 +116,37 @@ function follow(event, link) {
 addEventListener(
   "click",
   (event) => {
-    const { at, key, box } = lastTap;
-    const { clientX: x, clientY: y, timeStamp } = event;
     const target = event.target.closest("[data-do]");
-    const samePlace = box && (target === key || (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom));
-    if (samePlace && timeStamp - at < DOUBLE_TAP_MS) return event.preventDefault();
     const link = event.target.closest("a, form[method=post] button");
     if ((link ?? target)?.closest("#sheet")) $("#sheet").close();
-    if (link) return follow(event, link);
-    if (!target) return;
-    const action = target.dataset.do;
-    lastTap = GUARDED.includes(action) ? { at: timeStamp, key: target, box: target.getBoundingClientRect() } : {};
-    tap(target, action, target.value);
+    if (link) follow(event, link);
+    else if (target) tap(target, target.dataset.do, target.value);
   },
   true,
 );
 
-// At a laptop, totals can simply be typed.
-let typed = false;
+/* At a laptop, totals can simply be typed, and Enter finishes a total or the hand. */
+function actionOf({ key }) {
+  const { row } = screen.panel;
+  const isTyping = row && session.state.digits && shownHand(session.state).typing;
+  if (/^\d$/.test(key)) return row && "digit";
+  if (key === "Backspace") return isTyping && "erase";
+  if (key !== "Enter" || isAiming) return undefined;
+  return isTyping ? "next" : screen.ready && !screen.closed && "save";
+}
+
+// Enter on a digit key that the keyboard has just pressed presses it again.
+let isOnDigit = false;
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]") || !screen.panel.row) return;
-  const typing = session.state.digits && shownHand(session.state).typing;
-  const action = /^\d$/.test(event.key) ? "digit" : typing && { Backspace: "erase", Enter: "next" }[event.key];
-  // Enter on a digit key presses that key, unless the digits came from the keyboard.
-  if (!action || (action === "next" && event.target.closest(".digits") && !typed)) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
+  if (event.key !== "Enter") isOnDigit = false;
+  else if (isAiming) isOnDigit = event.target.matches("[data-taps=many]");
+  const action = !isOnDigit && actionOf(event);
+  if (!action) return;
   event.preventDefault();
-  typed = action !== "next";
-  tap($("#pad"), action, event.key);
+  if (!event.repeat || action !== "save") tap($("#pad"), action, event.key);
 });
+addEventListener("focusin", () => (isAiming = true));
 
 // A question cannot be put off: the hands behind it wait for the answer.
 addEventListener("close", () => dispatch(), true);
@@ -168,7 +158,7 @@ addEventListener("storage", ({ key }) => key === session.storage.key && !documen
 addEventListener("visibilitychange", () => document.hidden || dispatch());
 addEventListener("pageshow", async ({ persisted }) => {
   // The scores that a correction started from may have changed since.
-  if (persisted && page.correcting && (await live.poll())) location.reload();
+  if (persisted && screen.correcting && (await live.poll())) location.reload();
   else if (persisted) dispatch();
 });
 
@@ -178,3 +168,4 @@ const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload
 session.open({ reloaded, seat: seat && +seat });
 dispatch();
 live.keepChecking(check);
+if (!page.correcting) stayAwake();

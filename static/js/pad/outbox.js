@@ -13,6 +13,7 @@ import {
   newHands,
   obstacleOf,
   ownSeat,
+  partsOf,
   rowsIn,
   savedAs,
   sharedEntries,
@@ -24,6 +25,22 @@ import {
 import { contradict, doubtOf } from "./rules.js";
 
 const RETRY_MS = 1000;
+// Other doubts about a player with melds are about those.
+const ABOUT_CARDS_LEFT = ["impossible_total", "card_count", "totals_beyond_deck"];
+
+/* How the keys are when they open for a player. */
+export const PLAIN_KEYS = {
+  digits: false,
+  // The key that opened the digits: totals `from` its own on have its outcome, `laid`.
+  beyond: undefined,
+  // Whether the keys for those who stay have given way to more for those who laid. Undefined: as the entry suggests.
+  more: undefined,
+  melds: false,
+  // The keys are shown for whoever is out, and not the names.
+  overOut: false,
+  choosing: false,
+  closedKeys: false,
+};
 
 const newId = (state) => `${state.seed}-${state.made++}`;
 export const newHand = (state, more) => ({
@@ -48,20 +65,40 @@ export function save(state, hand) {
   if (state.online === false || hand !== state.hands[0]) leaveWaiting(state, hand);
 }
 
-/* The server cannot judge the hand now, so the pad asks what its own tables can tell. */
+/* What the pad's own tables can tell against these rows. */
+export const doubtsOf = (table, rows) =>
+  rows
+    .map((row) => ({ code: "impossible_total", seat: row.seat, message: doubtOf(table, row), forceable: true }))
+    .filter(({ message }) => message);
+
+/* The server cannot judge the hand now, so the pad does. */
 function leaveWaiting(state, hand) {
-  const [table, rows] = [tableOf(state, hand), rowsIn(state, hand)];
-  const doubts = rows.map((row) => ({ seat: row.seat, message: doubtOf(table, row) })).filter(({ message }) => message);
-  if (!hand.nobody && !rows.some(({ out }) => out)) doubts.push({ message: word(state, "nobodyOut") });
-  const problems = doubts.map((doubt) => ({ ...doubt, forceable: true }));
+  const rows = rowsIn(state, hand);
+  const problems = doubtsOf(tableOf(state, hand), rows);
+  if (!hand.nobody && !rows.some(({ out }) => out))
+    problems.push({ message: word(state, "nobodyOut"), forceable: true });
   if (problems.length && !hand.force) question(state, hand, problems);
   else hand.state = "waiting";
 }
 
-/* Opens the hand on its first problem. */
-export function question(state, hand, problems) {
-  Object.assign(hand, { state: "entering", problems, force: false, receipt: undefined, typing: false });
-  hand.current = problems.find(({ seat }) => seat !== undefined)?.seat ?? hand.current;
+/* Opens the keys for this row, or for none. If its melds are doubted, it opens those. */
+export function select(state, hand, row) {
+  const isAboutMelds = ({ seat, code, forceable }) =>
+    seat === row.seat && forceable && !ABOUT_CARDS_LEFT.includes(code);
+  const melds = !!row?.entry.melds && hand.problems.some(isAboutMelds);
+  Object.assign(hand, { current: row?.seat, typing: false });
+  Object.assign(state, { ...PLAIN_KEYS, melds });
+}
+
+/* The first of these rows that has a problem. */
+export const doubtedRow = (hand, rows) => rows.find((row) => hand.problems.some(({ seat }) => seat === row.seat));
+
+/* Opens the hand on this seat, or else on its first problem, or else where it was left. */
+export function question(state, hand, problems, seat) {
+  Object.assign(hand, { state: "entering", problems, force: false, receipt: undefined, judged: undefined });
+  const rows = rowsIn(state, hand).filter((row) => mayEnter(state, row.seat));
+  const rowAt = (wanted) => rows.find((row) => row.seat === wanted);
+  select(state, hand, rowAt(seat) ?? doubtedRow(hand, rows) ?? rowAt(hand.current));
   if (problems.length) state.effects.push({ say: problems.map(({ message }) => message).join(" ") });
 }
 
@@ -77,7 +114,7 @@ function dueRequest(state) {
   const entries = Object.entries(hand.entries);
   const results = Object.fromEntries(entries.map(([seat, entry]) => [seat, resultOf(entry)]));
   const place = { after: state.follows, revision: state.game.revision };
-  const { save, share } = state.page.urls;
+  const { save, share, join } = state.page.urls;
   const send = (url, body) => ({ hand: hand.id, url, body });
   if (hand.corrects) {
     const { id, seen } = hand.corrects;
@@ -94,7 +131,10 @@ function dueRequest(state) {
     (hand.typing && seat === hand.current) ||
     hand.problems.some((problem) => problem.seat === seat && problem.refused);
   const shared = hand.whole || !state.game.next ? [] : entries.filter(([seat]) => !isHeld(+seat));
-  return shared.length ? send(share, { ...place, results: Object.fromEntries(shared) }) : undefined;
+  if (shared.length) return send(share, { ...place, results: Object.fromEntries(shared) });
+  // This phone has gone on, as the others may have, so nobody is left to tap Save.
+  const parts = partsOf(state);
+  return parts && !entries.length && !parts.missing.length && !parts.problems.length ? send(join, place) : undefined;
 }
 
 export function sendDue(state) {
@@ -144,6 +184,8 @@ export function takeAnswer(state, request, answer) {
   if (answer.hand) confirm(state, hand, answer.hand);
   else if (conflict) Object.assign(hand, { state: "conflict", conflict, version });
   else if (ask) Object.assign(hand, { state: "confirming", ask, version });
+  else if (problems && request.url === state.page.urls.join)
+    Object.assign(hand, { problems, judged: request.body.revision });
   else if (problems) refuse(state, hand, problems);
   return undefined;
 }

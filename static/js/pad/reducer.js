@@ -3,6 +3,7 @@
    The parts of the reducer change a copy, which is made here. */
 import { decisionFor } from "./decisions.js";
 import {
+  askedOf,
   currentRow,
   dialogOf,
   disputeOf,
@@ -12,14 +13,15 @@ import {
   lastSaved,
   mayEnter,
   obstacleOf,
+  othersOut,
   rowsIn,
   shownHand,
   tableOf,
   word,
 } from "./hands.js";
-import { newHand, question, reconcile, sendDue, takeAnswer, takeGame } from "./outbox.js";
+import { newHand, PLAIN_KEYS, question, reconcile, select, sendDue, takeAnswer, takeGame } from "./outbox.js";
 import { contradict } from "./rules.js";
-import { handTaps, moveOn, rowTaps, select, tableTaps } from "./taps.js";
+import { handTaps, moveOn, rowTaps, tableTaps } from "./taps.js";
 
 // Long enough for a thumb that was already on its way.
 const SETTLE_MS = 700;
@@ -31,7 +33,8 @@ const REST_MS = 5000;
 function playerOf(page, { players }, kept) {
   const known = players.find(({ seat }) => seat === page.seat)?.id;
   const applies = kept?.series === page.series || players.some(({ id }) => id === kept?.player);
-  return applies && !(page.ownOnly && known) ? kept.player : known;
+  const isOverruled = page.ownOnly && (known || (kept?.seatsFreed ?? 0) !== page.seatsFreed);
+  return applies && !isOverruled ? kept.player : known;
 }
 
 /* `page` is what web/play/pad.py wrote, and `seed` makes this tab's ids its own. The first event must be `opened`. */
@@ -52,10 +55,9 @@ export function initialState(page, game, seed, { mode = "total", seat, wholeTabl
     trouble: "",
     storageFails: false,
     mode: hasMode ? mode : "total",
-    digits: false,
-    melds: false,
-    choosing: false,
-    closedKeys: false,
+    ...PLAIN_KEYS,
+    // A `tap` that waits for the user to agree.
+    asking: undefined,
     player: playerOf(page, game, seat),
     // The seat that the server has for this phone.
     sentSeat: page.seat,
@@ -93,17 +95,46 @@ function openCorrection(state, { stored, reloaded, seat }) {
   select(state, hand, rows.find((row) => row.seat === seat) ?? rows[0]);
 }
 
-/* A tap names the hand and the seat that were on the screen, and counts for those or not at all. */
-function tap(state, { action, value, hand: id, seat }) {
-  const hand = state.hands.find((other) => other.id === id);
-  Object.assign(state, { leaving: false, blocked: false });
-  if (!hand || (state.settling && action !== "save")) return;
-  const decide = decisionFor(state, hand, action);
-  if (decide) return void decide(state, hand);
-  if (hand !== shownHand(state) || hand.state !== "entering" || dialogOf(state) || tableOf(state, hand).ended) return;
+function carryOut(state, hand, { action, value, seat }) {
   const row = rowsIn(state, hand).find((other) => other.seat === seat && mayEnter(state, seat));
   const forTable = state.page.ownOnly ? undefined : tableTaps[action];
   (forTable ?? handTaps[action] ?? (row && rowTaps[action]))?.(state, hand, row, value);
+}
+
+/* The seat from which this tap would take away the Out that another phone has marked. It is tried on a copy. */
+function outTakenBy(state, hand, event) {
+  const marked = othersOut(state, hand);
+  const isAnswer = event.action === "keepMine" && disputeOf(state, hand)?.theirs.out && !state.page.ownOnly;
+  if (!marked || isAnswer) return undefined;
+  const trial = { ...state, hands: structuredClone(state.hands), effects: [] };
+  const tried = trial.hands[state.hands.indexOf(hand)];
+  carryOut(trial, tried, event);
+  const rows = rowsIn(trial, tried);
+  // A limited phone cannot write another's entry, so there its claim stands beside the mark.
+  const claims =
+    ["out", "keepMine"].includes(event.action) && rows.some(({ seat, out }) => out && seat !== marked.seat);
+  return claims || !rows.find(({ seat }) => seat === marked.seat).out ? marked.seat : undefined;
+}
+
+/* A tap names the hand and the seat that were on the screen, and counts for those or not at all. */
+function tap(state, event) {
+  const { action, value } = event;
+  const hand = state.hands.find(({ id }) => id === event.hand);
+  Object.assign(state, { leaving: false, blocked: false });
+  if (!hand || (state.settling && action !== "save")) return;
+  const [asked, earlier] = [askedOf(state, hand), state.asking?.tap];
+  state.asking = undefined;
+  const decide = decisionFor(state, hand, action);
+  if (decide) return void decide(state, hand, value);
+  if (hand !== shownHand(state) || hand.state !== "entering" || dialogOf(state) || tableOf(state, hand).ended) return;
+  if (action === "agree") {
+    if (asked && !(asked.row && state.page.ownOnly)) carryOut(state, hand, earlier);
+    return;
+  }
+  const out = outTakenBy(state, hand, event);
+  // A limited phone cannot take its choice back.
+  if (out !== undefined || (action === "sit" && state.page.ownOnly)) state.asking = { tap: event, out };
+  else carryOut(state, hand, event);
 }
 
 const EVENTS = {
@@ -113,6 +144,12 @@ const EVENTS = {
     if (state.page.correcting) return openCorrection(state, event);
     if (event.stored) takeStored(state, event.stored);
     return state.hands.unshift(...event.corrections);
+  },
+  /* The correction's screen becomes the table, since no page can be loaded. */
+  resumed(state, { stored, corrections }) {
+    const unstored = state.hands.filter((hand) => isSent(hand) && !corrections.some(({ id }) => id === hand.id));
+    Object.assign(state, { ...PLAIN_KEYS, page: { ...state.page, correcting: undefined }, hands: [], blocked: false });
+    EVENTS.opened(state, { stored, corrections: [...corrections, ...unstored] });
   },
   /* Another tab has changed the hands. */
   stored: takeStored,
@@ -126,9 +163,9 @@ const EVENTS = {
   retry: (state) => state.link === "pausing" && (state.link = "idle"),
   settled: (state, { turn }) => state.settling === turn && (state.settling = 0),
   rested: (state) => (state.overtaken = ""),
-  /* A link or form was tapped that could end on the browser's error page. */
-  leave(state) {
-    Object.assign(state, { leaving: true, blocked: true });
+  /* A link or form was tapped that could end on the browser's error page, or else it was `back`. */
+  leave(state, { back }) {
+    Object.assign(state, { leaving: back ? "back" : true, blocked: true });
     state.effects.push({ poll: true });
   },
 };
@@ -139,8 +176,8 @@ function aimOf(state) {
   if (!hand) return undefined;
   const rows = rowsIn(state, hand);
   const row = currentRow(state, hand, rows);
-  const question = [dialogOf(state), disputeOf(state, hand)?.theirs.seat].join();
-  return { hand, row, question };
+  const question = [dialogOf(state), disputeOf(state, hand)?.theirs.seat, !askedOf(state, hand)].join();
+  return { hand, row, question, out: rows.find(({ out }) => out)?.seat };
 }
 
 /* After anything but a tap: make way for what other phones did, without moving the keys under a thumb. */
@@ -148,11 +185,13 @@ function makeWay(state, earlier) {
   const [was, hand] = [aimOf(earlier), shownHand(state)];
   if (!was || !hand) return;
   if (hand.id === was.hand.id) {
-    const row = rowsIn(state, hand).find(({ seat }) => seat === was.row?.seat);
+    const rows = rowsIn(state, hand);
+    if (rows.some(({ seat, out }) => out && seat !== was.out)) state.closedKeys = false;
+    const row = rows.find(({ seat }) => seat === was.row?.seat);
     const isEntered = row?.complete && (!was.row.complete || contradict(row, was.row));
     if (isEntered && hand.state === "entering" && !hand.entries[row.seat]) moveOn(state, hand, row, false);
   } else {
-    Object.assign(state, { digits: false, melds: false, closedKeys: false, overtaken: "" });
+    Object.assign(state, { ...PLAIN_KEYS, choosing: state.choosing, overtaken: "" });
     if (was.hand.state !== "saving") rest(state, earlier, was.row);
   }
   const now = aimOf(state);
@@ -175,6 +214,7 @@ function rest(state, earlier, row) {
 /* A link is followed once the server has answered and has all that can be sent. */
 function tryLeaving(state, earlier) {
   if (state.link === "sending") return;
+  if (!state.online && state.leaving === "back" && state.page.correcting) state.effects.push({ resume: true });
   state.leaving = false;
   const isNewlyAsked = obstacleOf(state) && !obstacleOf(earlier);
   if (state.online && !isNewlyAsked && state.hands.length) state.effects.push({ proceed: true });
@@ -184,11 +224,13 @@ export function reduce(earlier, event) {
   const draft = { ...earlier, hands: structuredClone(earlier.hands), effects: [] };
   EVENTS[event.type](draft, event);
   reconcile(draft);
-  if (event.type !== "tap") makeWay(draft, earlier);
+  if (event.type !== "tap" && event.type !== "resumed") makeWay(draft, earlier);
   sendDue(draft);
   if (draft.leaving && (event.type === "polled" || event.type === "answered")) tryLeaving(draft, earlier);
   if (draft.online && !draft.leaving) draft.blocked = false;
   if (!draft.hands.length && earlier.hands.length) draft.effects.push({ close: true });
+  if (draft.page.correcting && draft.hands[0]?.state === "waiting" && !draft.online)
+    draft.effects.push({ resume: true });
   const { effects, ...state } = draft;
   return { state, effects };
 }

@@ -1,7 +1,7 @@
 /* Draws the players' rows, which the server made for the last saved hand, and the recap under them. */
 import { $, $$, fill, make, press, setAttributes, setText, show } from "../dom.js";
 import { namesOf, word } from "./hands.js";
-import { cardsOf, kindOf, numberOf } from "./rules.js";
+import { cardsOf, isOnLastPhase, kindOf, numberOf } from "./rules.js";
 
 export function cardFace(state, card) {
   const number = numberOf(card) || "";
@@ -20,8 +20,7 @@ const goalOf = (phase) => $(`[data-phase="${phase}"]`, $("#goals").content).clon
 
 function drawPhase(element, { page: { rules } }, { choices }, { table, ahead }) {
   const phase = choices.length > 1 ? 0 : choices[0];
-  const isLast = rules.playersChoose ? phase > 0 : phase === rules.order.at(-1);
-  setAttributes(element, { "data-last": isLast && !table.tiebreak && "" });
+  setAttributes(element, { "data-last": isOnLastPhase(rules, { choices }) && !table.tiebreak && "" });
   if ($(".goal", element).dataset.phase !== String(phase)) $(".goal", element).replaceWith(goalOf(phase));
   // Its label counts only the saved hands.
   for (const track of $$(".track", element)) setAttributes(track, { "aria-hidden": ahead });
@@ -41,6 +40,14 @@ function drawEntry(element, state, row, { table }) {
     "data-phase": (state.page.rules.playersChoose && row?.laid && row.phase) || false,
   });
   press($(".laid", element), row?.laid);
+  const outcome = row?.laid
+    ? isOnLastPhase(table.rules, row)
+      ? "lastRow"
+      : "laidRow"
+    : row?.laid === false
+      ? "staysRow"
+      : "askRow";
+  setText($(".outcome", element), word(state, outcome));
   const note = $(".note", element);
   setAttributes(note, { hidden: !row?.note && "", class: `note ${row?.note?.tone ?? ""}`.trim() });
   setText(note, row?.note?.text);
@@ -69,6 +76,7 @@ function drawRow(element, state, screen) {
   show(element, row || !(table.tiebreak || screen.earlier || !state.game.next) || (table.ended && screen.ahead));
   setAttributes(element, {
     "data-on": isCurrent && "",
+    "data-doubted": !!row?.doubted && "",
     "data-own": isOwn && "",
     "data-up": !table.tiebreak && !!recap?.up.some((player) => player.seat === seat) && "",
   });

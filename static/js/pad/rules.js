@@ -20,26 +20,27 @@ export function pointsOf(rules, entry) {
   return cardsOf(entry.cards).reduce((sum, card) => sum + worth(card), 0);
 }
 
-const fitsUnlaid = (rules, points) => rules.unlaid.totals.includes(points);
-const fitsLaid = (rules, player, points) => player.choices.some((n) => rules.phases[n].totals.includes(points));
+/* Whether a player can be left with this total, having laid one of their phases or none. */
+export const fits = (rules, { choices }, points, laid) =>
+  (laid ? choices.map((n) => rules.phases[n]) : [rules.unlaid]).some(({ totals }) => totals.includes(points));
 
-export const isPossible = (rules, player, points) =>
-  !rules.doubts || fitsUnlaid(rules, points) || fitsLaid(rules, player, points);
-
-/* True or false; undefined while nothing is entered, or where the table must be asked. */
-export function laidOf(rules, player, entry) {
+/* True or false; undefined while nothing is entered, or where a total fits both and the table must be asked. */
+function laidOf(rules, player, entry) {
   const points = pointsOf(rules, entry);
   if (entry.out || entry.melds) return true;
   if (entry.laid !== undefined || points === undefined) return entry.laid;
   if (entry.cards) return cardsOf(entry.cards).length < rules.unlaid.counts[0];
-  if (!fitsUnlaid(rules, points)) return fitsLaid(rules, player, points) || points < rules.unlaid.totals[0];
-  return rules.asks && fitsLaid(rules, player, points) ? undefined : false;
+  const isNamed = rules.playersChoose && player.choices.includes(entry.phase);
+  const fitsLaid = fits(rules, isNamed ? { choices: [entry.phase] } : player, points, true);
+  if (!fits(rules, player, points, false)) return fitsLaid || points < rules.unlaid.totals[0];
+  return fitsLaid && (isNamed || undefined);
 }
 
 export function rowOf({ rules, tiebreak }, player, entry = {}) {
   const [points, laid] = [pointsOf(rules, entry), laidOf(rules, player, entry)];
   const chooses = player.choices.length > 1;
-  const phase = chooses ? (laid !== false && entry.phase) || undefined : player.choices[0];
+  // A chosen phase counts only once it is laid.
+  const phase = rules.playersChoose && laid === false ? undefined : chooses ? entry.phase : player.choices[0];
   const unanswered = chooses ? laid !== false && !phase && "askPhase" : laid === undefined && "askLaid";
   const question = points !== undefined && !tiebreak && unanswered;
   return {
@@ -53,6 +54,9 @@ export function rowOf({ rules, tiebreak }, player, entry = {}) {
     complete: points !== undefined && !question,
   };
 }
+
+export const isOnLastPhase = (rules, { choices }) =>
+  choices.length === 1 && (rules.playersChoose || choices[0] === rules.order.at(-1));
 
 export const rowsOf = (table, entries) =>
   table.seats
@@ -113,4 +117,44 @@ export function afterHand(table, entries) {
   return best.length > 1 && !ranksByPoints
     ? dealTo(best, { totals, tiebreak: true })
     : { ...table, totals, ended: true, winners: best };
+}
+
+/* A player's phases, once their result in an earlier hand is `now` and no longer what it `was`. */
+function choicesAfter({ order, playersChoose, mustLay }, choices, was, now) {
+  if (!was || !now || !mustLay) return choices;
+  const isLaid = (result, n) => result.laid && result.phase === n;
+  const place = order.indexOf(choices[0]) + now.laid - was.laid;
+  const open = order.filter((n, index) =>
+    playersChoose ? (choices.includes(n) || isLaid(was, n)) && !isLaid(now, n) : index === place,
+  );
+  return open.length ? open : choices;
+}
+
+/* The game's totals and phases with other entries in a saved hand. Whether that ends it, only the server can tell. */
+export function afterCorrection(rules, game, id, entries) {
+  const saved = game.hands.find((hand) => hand.id === id);
+  if (!saved?.counted || saved.tiebreak) return game;
+  const rows = rowsOf({ rules, seats: saved.seats }, entries);
+  const results = Object.fromEntries(
+    rows.map(({ seat, out, laid, points, phase }) => [seat, { out, laid: !!laid, points, phase }]),
+  );
+  const total = (seat, was) => was + (results[seat]?.points ?? 0) - (saved.results[seat]?.points ?? 0);
+  const totals = (hand) =>
+    Object.fromEntries(Object.entries(hand.totals).map(([seat, was]) => [seat, total(seat, was)]));
+  const seated = ({ seat, choices, ...more }) => ({
+    ...more,
+    seat,
+    choices: choicesAfter(rules, choices, saved.results[seat], results[seat]),
+  });
+  return {
+    ...game,
+    players: game.players.map((player) => ({
+      ...player,
+      total: player.total === null ? null : total(player.seat, player.total),
+    })),
+    hands: game.hands.map((hand) =>
+      hand.id < id ? hand : { ...hand, totals: totals(hand), ...(hand === saved && { results }) },
+    ),
+    next: game.next && { ...game.next, seats: game.next.seats.map(seated) },
+  };
 }

@@ -1,5 +1,7 @@
 /* What a state looks like, as plain data for view.js to draw. */
 import {
+  askedOf,
+  correctedGame,
   currentRow,
   dialogOf,
   disputeOf,
@@ -12,14 +14,19 @@ import {
   lastSaved,
   mayEnter,
   namesOf,
+  needsSeat,
   obstacleOf,
+  outcomeWords,
   ownRow,
   ownSeat,
+  partsOf,
   rowsIn,
   savedAs,
   shownHand,
+  showsMore,
   tableOf,
   tapsOnlyLaid,
+  waitingCorrections,
   word,
 } from "./hands.js";
 import { afterHand, leftOf, pointsOf, rowsOf } from "./rules.js";
@@ -35,13 +42,40 @@ function headingOf(state, hand, table, rows) {
   return [table.tiebreak ? word(state, "tiebreak") : word(state, "hand", { number }), word(state, "deals", deals)];
 }
 
+/* The question before a tap is carried out, with the words to `agree`, if this phone may, and to `dismiss` it. */
+function askingPanel(state, { player, row }) {
+  const say = (name) => word(state, name, player ?? row);
+  if (player) return { name: "asking", text: say("areYou"), agree: say("iAm"), dismiss: say("back") };
+  const { ownOnly } = state.page;
+  return {
+    name: "asking",
+    text: say("otherOut"),
+    agree: !ownOnly && say("notOut"),
+    dismiss: say("outKey"),
+  };
+}
+
+/* A player's own score. Next hand is offered unless a tap on Save can finish the hand now. */
+function enteredPanel(state, hand, rows, mine) {
+  const maySave = state.online !== false && !state.page.ownOnly && rows.every(({ complete }) => complete);
+  const text = state.page.rules.keepsPoints && !mine.out ? word(state, "points", mine) : entryWords(state, mine);
+  return {
+    name: "entered",
+    row: mine,
+    text,
+    outcome: outcomeWords(state, mine, mine.laid),
+    mayGoOn: !maySave && !hand.whole,
+  };
+}
+
 /* Which panel the pad shows, the words above it, and the player that its keys are for.
    A panel that is `resting` is a low one, which leaves the screen to the phases. */
 function panelOf(state, hand, table, rows) {
   const [row, mine, dispute] = [currentRow(state, hand, rows), ownRow(state, hand, rows), disputeOf(state, hand)];
   const ask = (name, prompt) => ({ name, row, prompt: word(state, prompt, row) });
   const rest = (name, prompt) => ({ name, resting: true, prompt: prompt && word(state, prompt) });
-  const { ownOnly, offersSeat } = state.page;
+  const asked = askedOf(state, hand);
+  if (asked) return askingPanel(state, asked);
   if (dispute) {
     return {
       ...ask("dispute", "whichIsRight"),
@@ -50,28 +84,33 @@ function panelOf(state, hand, table, rows) {
       theirs: entryWords(state, dispute.theirs),
     };
   }
-  const needsSeat = ownOnly ? ownSeat(state) === null : offersSeat && state.player === undefined;
-  if (state.choosing || (needsSeat && !row && !hand.corrects)) return rest("seat", "whichSeat");
+  if (state.choosing || (needsSeat(state) && !row && !hand.corrects)) return rest("seat", "whichSeat");
   if (table.tiebreak) return rest("out", "whoIsOut");
   if (row?.question && !hand.typing) return ask("question", row.question);
   if (row && state.melds) return ask("exact", "askMelds");
+  if (row?.out && !mine && !state.overOut && !state.digits) return ask("names", "whoIsOut");
   if (row && !table.rules.keepsPoints) return ask("question", row.choices.length > 1 ? "askPhase" : "askLaid");
   if (row && state.digits) return ask("digits", "askTotal");
-  if (row) return ask(state.mode, state.mode === "total" ? "askTotal" : "askCards");
+  if (row && state.mode !== "total") return ask(state.mode, "askCards");
+  if (row) {
+    const more = showsMore(state, row);
+    return { ...ask("total", "askTotal"), more, headings: [true, more].map((laid) => outcomeWords(state, row, laid)) };
+  }
   if (!state.closedKeys) {
-    // Without a connection, this phone cannot hear that the hand is over.
-    if (mine?.complete)
-      return { name: "entered", row: mine, text: entryWords(state, mine), mayGoOn: state.online === false };
-    if (tapsOnlyLaid(state, hand, rows) && isBegun(hand, rows))
-      return { name: "laid", prompt: word(state, "whoElse") };
+    if (mine?.complete) return enteredPanel(state, hand, rows, mine);
+    if (tapsOnlyLaid(state, hand, rows) && isBegun(hand, rows)) return { name: "laid", prompt: word(state, "whoElse") };
     if (rows.every(({ complete }) => complete)) return { name: "ready" };
   }
   if (state.overtaken && !isBegun(hand, rows)) return { ...rest("paused"), text: state.overtaken };
   return mine ? rest("own") : rest("out", "whoIsOut");
 }
 
+const areDoubts = (problems) => problems.length > 0 && problems.every(({ forceable }) => forceable);
+
 function noteOf(state, row, problems) {
   const own = problems.filter(({ seat }) => seat === row.seat);
+  // The reason stands in the banner, beside the button that overrules it.
+  if (own.length && areDoubts(problems)) return undefined;
   if (own.length)
     return {
       text: own.map(({ message }) => message).join(" "),
@@ -94,6 +133,41 @@ function unsavedWords(state, hand) {
   return word(state, "unsaved", { scores: entered.map((score) => score.join(" ")).join(", ") });
 }
 
+/* Each problem's sentence once, after the names of those whom it is about. */
+function reasonsOf(state, problems) {
+  const playersWith = (text) =>
+    state.game.players.filter((player) =>
+      problems.some(({ seat, message }) => seat === player.seat && message === text),
+    );
+  return [...new Set(problems.map(({ message }) => message))].map((text) =>
+    [namesOf(playersWith(text)).join(", "), text].filter(Boolean).join(": "),
+  );
+}
+
+/* What keeps the parts of the oldest hand from being saved, as a `text` and an `action`. */
+function partsPrompt(state) {
+  const parts = state.online && !obstacleOf(state) && partsOf(state);
+  if (!parts) return undefined;
+  const { missing, problems } = parts;
+  const number = handNumber(state, state.hands[0]);
+  if (problems.length) {
+    const mayMend = problems.some(({ seat }) => mayEnter(state, seat));
+    const lines = [
+      word(state, "questioned", { number }),
+      ...reasonsOf(state, problems),
+      !mayMend && word(state, "tellKeeper"),
+    ];
+    return { text: lines.filter(Boolean).join(" "), action: mayMend && "look" };
+  }
+  if (!missing.length) return undefined;
+  const isOwn = missing.some(({ seat }) => seat === ownSeat(state));
+  const name = isOwn ? "ownPartMissing" : "partMissing";
+  return {
+    text: word(state, name, { number, names: namesOf(missing).join(", ") }),
+    action: (isOwn || !state.page.ownOnly) && "enterMissing",
+  };
+}
+
 function bannerOf(state, hand, table, rows, problems) {
   const [[first], obstacle] = [state.hands, obstacleOf(state)];
   const cannotBeSent = obstacle === "ended" || obstacle === "limited";
@@ -102,11 +176,14 @@ function bannerOf(state, hand, table, rows, problems) {
   const waiting = state.hands.filter((other) => !isOpen(other) && !(obstacle && other === first));
   const numbers = waiting.filter(({ corrects }) => !corrects).map((other) => handNumber(state, other));
   const loose = problems.filter(({ seat }) => !rows.some((row) => row.seat === seat));
-  const doubted = problems.length > 0 && problems.every(({ forceable }) => forceable);
+  const doubted = areDoubts(problems);
+  const parts = doubted ? undefined : partsPrompt(state);
+  const isPart = ownRow(state, hand, rows)?.complete && (state.page.ownOnly || rows.some(({ complete }) => !complete));
   const offline = state.online === false && !waiting.length && !hand.corrects && !problems.length;
   const replaces = hand.corrects && !state.page.correcting && !doubted;
   const lines = [
     isHeldUp && word(state, "questioned", { number: handNumber(state, first) }),
+    parts?.text,
     cannotBeSent && `${word(state, obstacle)} ${unsavedWords(state, first)}`,
     mayRestore && word(state, "cleared"),
     ...waiting
@@ -115,12 +192,13 @@ function bannerOf(state, hand, table, rows, problems) {
     replaces && word(state, "replaces", { number: handNumber(state, hand) }),
     numbers.length &&
       !doubted &&
+      !parts &&
       word(state, numbers.length > 1 ? "manyWaiting" : "waiting", { number: numbers[0], numbers: numbers.join(", ") }),
     waiting.length && state.storageFails && word(state, "noStorage"),
     table.ended && table.winners?.length === 0 && word(state, "over"),
     state.blocked ? word(state, "blocked") : state.trouble || (offline && word(state, "offline")),
-    ...loose.map(({ player, message }) => (player ? `${player}: ${message}` : message)),
-    doubted && !loose.length && word(state, "doubted"),
+    ...reasonsOf(state, doubted ? problems : loose),
+    doubted && !loose.length && !isPart && word(state, "doubted"),
   ];
   const isStuck = hand.whole && (loose.some(({ forceable }) => !forceable) || replaces);
   const changeable = waiting
@@ -130,9 +208,10 @@ function bannerOf(state, hand, table, rows, problems) {
   const buttons = [
     ["keepOwn", obstacle === "limited" && first],
     ["restore", mayRestore && hand],
-    ["force", doubted && hand],
+    [isPart ? "nextAnyway" : "force", doubted && (isPart || !state.page.ownOnly) && hand],
     ["discard", obstacle === "ended" ? first : isStuck && hand.state === "entering" && hand],
     ["look", isHeldUp && first],
+    [parts?.action, parts?.action && first],
     ["change", changeable],
   ];
   const [action, about] = buttons.find(([, other]) => other) ?? [];
@@ -168,6 +247,7 @@ function asSaved(state, hand) {
   return {
     number: handNumber(state, hand),
     waits: hand.id,
+    seats: rowsOf(table, entries).map(({ seat }) => seat),
     counted: true,
     tiebreak: table.tiebreak,
     results: Object.fromEntries(rows.map((row) => [row.seat, row])),
@@ -177,7 +257,7 @@ function asSaved(state, hand) {
 
 /* What happened in the hand before this one: a `title`, and as players, who moved `up` and who `stays`. */
 function recapOf(state, hand) {
-  const { hands, players } = state.game;
+  const { hands, players } = correctedGame(state);
   const waiting = handsAhead(state, hand).at(-1);
   const last = waiting ? asSaved(state, waiting) : hands.at(-1);
   if (!last?.counted || savedAs(state, hand)) return undefined;
@@ -199,6 +279,7 @@ export function screenOf(state) {
   const stillHolds = ({ code, seat }) => code !== "player_missing" || missing.some((row) => row.seat === seat);
   const problems = table.ended ? [] : hand.problems.filter(stillHolds);
   const [begun, panel] = [isBegun(hand, rows), panelOf(state, hand, table, rows)];
+  const isAsking = panel.name === "dispute" || panel.name === "asking";
   const ready = begun && !missing.length;
   const saved =
     state.justSaved === lastSaved(state) && !begun && word(state, "saved", { number: state.game.hands.length });
@@ -211,9 +292,15 @@ export function screenOf(state) {
     hand: hand.id,
     heading: headingOf(state, hand, table, rows),
     table,
-    rows: rows.map((row) => ({ ...row, note: noteOf(state, row, problems), open: mayEnter(state, row.seat) })),
+    rows: rows.map((row) => ({
+      ...row,
+      note: noteOf(state, row, problems),
+      doubted: problems.some(({ seat }) => seat === row.seat),
+      open: mayEnter(state, row.seat),
+    })),
     // The server drew the rows for another hand than this.
-    ahead: !hand.corrects && handsAhead(state, hand).length > 0,
+    ahead: !hand.corrects && handsAhead(state, hand).length + waitingCorrections(state).length > 0,
+    correcting: !!state.page.correcting,
     earlier: !!savedAs(state, hand),
     counting,
     // The player's own screen is shown in place of the table.
@@ -224,9 +311,9 @@ export function screenOf(state) {
     settling: !!state.settling,
     panel,
     status: ready
-      ? !problems.length && panel.name !== "ready" && panel.name !== "dispute" && word(state, "ready")
+      ? !problems.length && panel.name !== "ready" && !isAsking && word(state, "ready")
       : toCome || (own ? recap?.title : saved),
-    ready: ready && panel.name !== "dispute",
+    ready: ready && !isAsking,
     good: ready || (!own && !!saved),
     saving: hand.state !== "entering",
     save: word(state, hand.state === "entering" ? "save" : "saving"),
@@ -237,8 +324,8 @@ export function screenOf(state) {
 
 /* The score sheet so far: the saved hands, and then those that wait. */
 export function sheetOf(state) {
-  const shown = shownHand(state);
-  const saved = state.game.hands.map((hand, index) => ({ ...hand, number: index + 1 }));
+  const [shown, game] = [shownHand(state), correctedGame(state)];
+  const saved = game.hands.map((hand, index) => ({ ...hand, number: index + 1 }));
   const waiting = handsAhead(state, shown).map((hand) => asSaved(state, hand));
-  return { players: state.game.players, hands: [...saved, ...waiting], table: tableOf(state, shown) };
+  return { players: game.players, hands: [...saved, ...waiting], table: tableOf(state, shown) };
 }

@@ -21,6 +21,14 @@ export class Session {
     this.#apply([...(stored ? [{ type: "stored", ...stored }] : []), ...events]);
   }
 
+  /* From a correction to the table's hands, which take the correction over if it was saved. */
+  #resume(effect) {
+    if (!this.state.page.correcting) return;
+    this.storage = new Storage(this.state.page.game);
+    this.#apply([{ type: "resumed", ...this.storage.open(this.state.game) }]);
+    this.perform(effect);
+  }
+
   #apply(events) {
     const effects = events.flatMap((event) => {
       const next = reduce(this.state, event);
@@ -31,6 +39,7 @@ export class Session {
     this.state = { ...this.state, storageFails: !this.storage.keep(this.state) };
     for (const effect of effects) {
       if (effect.remember) remember(...effect.remember);
+      else if (effect.resume) this.#resume(effect);
       else this.perform(effect);
     }
   }

@@ -1,6 +1,6 @@
 /* Draws the score sheet without the server, in the markup of templates/play/sheet/grid.html. */
 import { $, make } from "../dom.js";
-import { word } from "./hands.js";
+import { mayEnter, word } from "./hands.js";
 import { sheetOf } from "./screen.js";
 
 const drawn = new Map();
@@ -29,10 +29,11 @@ function cell(state, hand, { seat, colour }) {
         : `+${points}`;
   const content = [make("span", { class: "scored" }, mark || "", score), total(state, hand.totals[seat])];
   const { ownOnly, urls } = state.page;
-  const [tag, attributes] = hand.waits
-    ? ["button", { "data-do": "change" }]
-    : points === undefined || ownOnly
-      ? ["div", {}]
+  const mayChange = hand.waits ? hand.seats.includes(seat) && mayEnter(state, seat) : points !== undefined && !ownOnly;
+  const [tag, attributes] = !mayChange
+    ? ["div", {}]
+    : hand.waits
+      ? ["button", { "data-do": "change", value: seat }]
       : ["a", { href: `${urls.save}/${hand.id}?seat=${seat}` }];
   return make("td", { class: `p${colour}` }, make(tag, attributes, ...content));
 }

@@ -9,11 +9,12 @@ import {
   ownSeat,
   rowsIn,
   sharedEntries,
+  showsMore,
   tableOf,
   tapsOnlyLaid,
   word,
 } from "./hands.js";
-import { save } from "./outbox.js";
+import { doubtedRow, doubtsOf, question, save, select } from "./outbox.js";
 import { cardsOf, numberOf } from "./rules.js";
 
 const rowAt = (state, hand, { seat }) => rowsIn(state, hand).find((row) => row.seat === seat);
@@ -27,9 +28,10 @@ function replaceEntry(state, hand, row, entry) {
   state.justSaved = undefined;
 }
 
-/* What the player holds changes, and what they laid stays. */
+/* What the player holds changes, and their melds stay unless it says that they did not lay. */
 function enter(state, hand, row, held) {
-  const { melds, phase } = row.entry;
+  const { phase, melds: laid } = row.entry;
+  const melds = held.laid === undefined ? laid : meldsIf(hand, row, held.laid);
   replaceEntry(state, hand, row, { melds, phase: melds && phase, ...held });
 }
 
@@ -41,15 +43,15 @@ function setOut(state, hand, seat) {
 }
 
 /* Whoever did not lay has no melds. They are put aside, to come back if the tap was a slip. */
-function setLaid(state, hand, row, laid, phase) {
+function meldsIf(hand, row, laid) {
   const melds = row.entry.melds ?? hand.meldsAside?.[row.seat];
   hand.meldsAside = { ...hand.meldsAside, [row.seat]: laid ? undefined : melds };
-  replaceEntry(state, hand, row, { ...row.entry, laid, phase, melds: laid ? melds : undefined });
+  return laid ? melds : undefined;
 }
 
-export function select(state, hand, row) {
-  Object.assign(hand, { current: row?.seat, typing: false });
-  Object.assign(state, { digits: false, melds: false, choosing: false, closedKeys: false });
+function setLaid(state, hand, row, laid, phase) {
+  replaceEntry(state, hand, row, { ...row.entry, laid, phase, melds: meldsIf(hand, row, laid) });
+  state.more = undefined;
 }
 
 function switchScreen(state, hand, wholeTable) {
@@ -58,7 +60,7 @@ function switchScreen(state, hand, wholeTable) {
   state.effects.push({ remember: ["wholeTable", wholeTable] });
 }
 
-/* On to whoever is next without an entry. A phone with a seat of its own rests once that is entered. */
+/* On to whoever is next without an entry, or doubted. A phone with a seat of its own rests once that is entered. */
 export function moveOn(state, hand, row, stay = true) {
   const rows = rowsIn(state, hand);
   const place = rows.findIndex(({ seat }) => seat === row.seat);
@@ -70,7 +72,11 @@ export function moveOn(state, hand, row, stay = true) {
   // After Out, the walk starts at the top: that is where the eye looks next.
   const round = from.out ? rows : [...rows.slice(place + 1), ...rows.slice(0, place)];
   const rests = mine && (from.out || mine === from);
-  const next = [mine, ...(rests ? [] : round)].find((other) => other && !other.complete);
+  const doubted = doubtedRow(
+    hand,
+    round.filter(({ seat }) => seat !== from.seat && mayEnter(state, seat)),
+  );
+  const next = [mine, ...(rests ? [] : round)].find((other) => other && !other.complete) ?? doubted;
   const last = from.out ? (currentRow(state, hand, rows) ?? from) : from;
   return select(state, hand, next ?? (stay && !rests ? last : undefined));
 }
@@ -88,9 +94,36 @@ function editCards(state, hand, row, edit) {
 
 function editDigits(state, hand, row, edit) {
   const digits = edit(String(row.out ? "" : (row.entry.points ?? ""))).slice(0, 4);
-  enter(state, hand, row, digits ? { points: +digits } : {});
+  const laid = +digits >= state.beyond?.from ? state.beyond.laid : undefined;
+  enter(state, hand, row, digits ? { points: +digits, laid } : {});
   Object.assign(hand, { current: row.seat, typing: true });
   Object.assign(state, { digits: true, melds: false });
+}
+
+/* A key that states both the points and the outcome. */
+const totalKey = (laid) => (state, hand, row, value) => {
+  enter(state, hand, row, { points: +value, laid });
+  moveOn(state, hand, row);
+};
+
+/* The last key of a section, which stands for the totals from its `value` on. */
+const beyondKey = (laid) => (state, hand, row, value) => {
+  select(state, hand, row);
+  Object.assign(state, { digits: true, beyond: { laid, from: +value } });
+};
+
+/* Leaves the hand with what this phone has entered, to be joined with the other phones' parts. */
+function goOn(state, hand, force) {
+  const rows = rowsIn(state, hand);
+  const mine = ownRow(state, hand, rows);
+  if (!mine?.complete) return;
+  const entered = rows.filter((row) => row.complete && (row === mine || hand.entries[row.seat]));
+  const doubts = force ? [] : doubtsOf(tableOf(state, hand), entered);
+  if (doubts.length) return question(state, hand, doubts);
+  // It goes along even if it was shared, so that the hand is not taken for an empty one.
+  replaceEntry(state, hand, mine, mine.entry);
+  Object.assign(hand, { state: "partial", problems: [] });
+  select(state, hand);
 }
 
 /* Save, once everyone has an entry. */
@@ -136,7 +169,10 @@ export const rowTaps = {
     else moveOn(state, hand, row);
   },
   pick: select,
-  count: select,
+  count(state, hand, row) {
+    select(state, hand, row);
+    state.overOut = true;
+  },
   laid(state, hand, row) {
     const { entry } = row;
     if (row.choices.length > 1 && (row.out || entry.melds))
@@ -146,9 +182,12 @@ export const rowTaps = {
     if (changed.question) select(state, hand, row);
     else state.effects.push({ say: entryWords(state, changed) });
   },
-  total(state, hand, row, value) {
-    enter(state, hand, row, { points: +value });
-    moveOn(state, hand, row);
+  laidWith: totalKey(true),
+  staysWith: totalKey(false),
+  typeLaid: beyondKey(true),
+  typeStays: beyondKey(false),
+  more(state, _, row) {
+    state.more = !showsMore(state, row);
   },
   phase(state, hand, row, value) {
     const phase = (state.page.rules.playersChoose && +value) || undefined;
@@ -180,12 +219,11 @@ export const rowTaps = {
 export const handTaps = {
   mode(state, hand, row, value) {
     select(state, hand, row);
-    state.digits = value === "digits";
-    state.melds = value === "exact" && !!row?.out;
-    if (!state.digits) state.effects.push({ remember: ["mode", (state.mode = value)] });
+    Object.assign(state, { mode: value, melds: value === "exact" && !!row?.out, overOut: true });
+    state.effects.push({ remember: ["mode", value] });
   },
   toggleMelds(state) {
-    state.melds = !state.melds;
+    Object.assign(state, { melds: !state.melds, overOut: true });
   },
   melds(state, hand, row) {
     const rows = rowsIn(state, hand);
@@ -194,16 +232,19 @@ export const handTaps = {
     select(state, hand, ownRow(state, hand, rows) ?? outWithoutMelds ?? row ?? open[0]);
     state.melds = true;
   },
-  closeKeys(state, hand) {
+  closeKeys(state, hand, row) {
+    const mine = ownRow(state, hand, rowsIn(state, hand));
     select(state, hand);
-    state.closedKeys = true;
+    // From another player's keys, a phone goes back to its own player's score.
+    state.closedKeys = !(mine?.complete && row && row.seat !== mine.seat);
   },
   chooseSeat(state) {
     state.choosing = true;
   },
   sit(state, hand, _, value) {
     state.player = +value;
-    state.effects.push({ remember: ["seat", { series: state.page.series, player: state.player }] });
+    const { series, seatsFreed } = state.page;
+    state.effects.push({ remember: ["seat", { series, seatsFreed, player: state.player }] });
     switchScreen(state, hand, false);
   },
   wholeTable: (state, hand) => switchScreen(state, hand, true),
@@ -223,13 +264,9 @@ export const handTaps = {
     replaceEntry(state, hand, theirs, hand.entries[theirs.seat] ?? sharedEntries(state, hand)[theirs.seat]);
     if (mine.out) setOut(state, hand, mine.seat);
   },
-  nextHand(state, hand) {
-    select(state, hand);
-    // Those that were shared go along, so that the hand is not taken for an empty one.
-    const mine = ownRow(state, hand, rowsIn(state, hand));
-    if (mine) replaceEntry(state, hand, mine, mine.entry);
-    hand.state = "partial";
-  },
+  nextHand: (state, hand) => goOn(state, hand, false),
+  nextAnyway: (state, hand) => goOn(state, hand, true),
+  dismiss: (state, hand) => select(state, hand),
 };
 
 /* These concern every player, so a phone that is limited to its own cards cannot make them. */

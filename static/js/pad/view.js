@@ -2,7 +2,7 @@
 import { $, $$, fill, make, press, setAttributes, setText, show } from "../dom.js";
 import { namesOf, word } from "./hands.js";
 import { cardFace, drawRows } from "./rows.js";
-import { cardsOf, isPossible, laidOf } from "./rules.js";
+import { cardsOf, fits } from "./rules.js";
 import { screenOf } from "./screen.js";
 import { drawSheet } from "./sheet.js";
 
@@ -22,15 +22,56 @@ function drawTray(element, state, { panel: { row } }) {
   fill($(".tray", element), cards, () => cards.map((card) => cardFace(state, card)));
 }
 
+function drawWhoIsOut(element, state, { rows }) {
+  drawNames(element, rows, (row) => ({
+    "data-do": "out",
+    "data-seat": row.seat,
+    "aria-label": word(state, "outKey", row),
+    disabled: !row.open && "",
+  }));
+  rows.forEach((row, place) => press(element.children[place], row.out));
+}
+
+/* The sections of totals under their two headings. Each ends with the key for the totals beyond. */
+function totalKeys(state) {
+  const { keys } = state.page;
+  const section = (name, heading, action, lastAction) => {
+    const { totals, beyond } = keys[name];
+    const key = (label, more) => make("button", { "data-keys": name, "aria-describedby": heading, ...more }, label);
+    const last = { "data-do": lastAction, value: beyond, class: !totals.length && "alone" };
+    return [
+      ...totals.map((value) => key(value, { "data-do": action, value })),
+      key(totals.length ? `${beyond}+` : word(state, "typeTotal"), last),
+    ];
+  };
+  return [
+    make("h2", { id: "upper-keys" }),
+    ...section("laid", "upper-keys", "laidWith", keys.more ? "more" : "typeLaid"),
+    make("h2", { id: "lower-keys" }),
+    ...section("stays", "lower-keys", "staysWith", "typeStays"),
+    ...(keys.more ? section("more", "lower-keys", "laidWith", "typeLaid") : []),
+  ];
+}
+
 const PANELS = {
-  total(element, state, { panel: { row } }) {
+  total(element, state, { panel: { row, more, headings } }) {
     const { rules } = state.page;
-    for (const key of $$("[data-do=total]", element)) {
-      const points = +key.value;
-      const possible = isPossible(rules, row, points);
-      const look = possible ? laidOf(rules, row, { points }) && "tint" : "dim";
-      setAttributes(key, { class: look || false, "aria-label": !possible && word(state, "unlikely", { points }) });
-      press(key, !row.out && row.entry.points === points);
+    $$("h2", element).forEach((heading, place) => setText(heading, headings[place]));
+    setAttributes(element, { "data-more": more && "" });
+    for (const key of $$("[data-keys]", element)) show(key, key.dataset.keys !== (more ? "stays" : "more"));
+    for (const key of $$("[data-do$=With]", element)) {
+      const [points, laid] = [+key.value, key.dataset.do === "laidWith"];
+      const isUnlikely = rules.doubts && !fits(rules, row, points, laid);
+      setAttributes(key, {
+        class: isUnlikely && "dim",
+        "aria-label": isUnlikely && word(state, "unlikely", { points }),
+      });
+      press(key, !row.out && row.entry.points === points && row.laid === laid);
+    }
+    for (const key of $$("[data-do=more], [data-do=typeLaid]", element)) {
+      const isLikely = !rules.doubts || row.choices.some((n) => rules.phases[n].totals.at(-1) >= +key.value);
+      setAttributes(key, { class: !isLikely && "dim" });
+      if (key.dataset.do === "more") press(key, more);
     }
   },
   cards: drawTray,
@@ -38,15 +79,8 @@ const PANELS = {
   question(element, _, { panel: { row } }) {
     for (const key of element.children) show(key, key.value ? row.choices.includes(+key.value) : !row.out);
   },
-  out(element, state, { rows }) {
-    drawNames(element, rows, (row) => ({
-      "data-do": "out",
-      "data-seat": row.seat,
-      "aria-label": word(state, "outKey", row),
-      disabled: !row.open && "",
-    }));
-    rows.forEach((row, place) => press(element.children[place], row.out));
-  },
+  out: drawWhoIsOut,
+  names: drawWhoIsOut,
   laid(element, _, { rows }) {
     drawNames(element, rows, ({ seat }) => ({ "data-do": "laid", "data-seat": seat }));
     rows.forEach((row, place) => press(element.children[place], row.laid));
@@ -59,8 +93,16 @@ const PANELS = {
   },
   paused: (element, _, { panel }) => setText(element, panel.text),
   entered(element, _, { panel }) {
-    setText($("p", element), panel.text);
+    setText($("p b", element), panel.text);
+    setText($("p span", element), panel.outcome);
     show($("[data-do=nextHand]", element), panel.mayGoOn);
+  },
+  asking(element, _, { panel }) {
+    setText($("p", element), panel.text);
+    for (const key of $$("button", element)) {
+      show(key, panel[key.dataset.do]);
+      setText(key, panel[key.dataset.do] || "");
+    }
   },
   dispute(element, _, { panel }) {
     setText($("[data-do=takeTheirs] b", element), panel.theirs);
@@ -72,11 +114,15 @@ function drawPad(state, screen) {
   const { name, row, prompt, resting } = screen.panel;
   const hadFocus = document.activeElement.closest("[data-panel]");
   const panel = $(`[data-panel=${name}]`);
+  // Ahead of need, so that the first tap of a hand finds them laid out.
+  fill($(".totals"), 0, () => totalKeys(state));
   for (const other of $$("[data-panel]")) show(other, other === panel);
   PANELS[name]?.(panel, state, screen);
   // Moving the focus lays the page out at once, which only a keyboard should pay for.
+  // It goes to the panel and not to a key, which Enter would then press.
   if (hadFocus?.hidden && panel && document.activeElement.matches(":focus-visible")) {
-    ($("button:not([hidden]), a", panel) ?? $("#save")).focus({ preventScroll: true });
+    panel.tabIndex = -1;
+    panel.focus({ preventScroll: true });
   }
   press($("[data-do=toggleMelds]"), state.melds);
   for (const key of $$(".modes button"))
@@ -91,7 +137,6 @@ function drawPad(state, screen) {
     "data-saves": !!(screen.table.tiebreak || screen.ready) && "",
     "data-seat": row?.seat,
   });
-  show($("#green"), name === "total" && $(".tint", panel));
   setAttributes($("#save"), { "data-ready": screen.ready && "", "aria-busy": screen.saving });
   setText($("#save span"), screen.save);
 }
@@ -144,7 +189,8 @@ function drawDialogs(dialog) {
 
 export function draw(state) {
   const screen = screenOf(state);
-  for (const name of ["counting", "ahead", "earlier", "own"]) document.body.classList.toggle(name, screen[name]);
+  for (const name of ["counting", "ahead", "earlier", "own", "correcting"])
+    document.body.classList.toggle(name, screen[name]);
   document.body.classList.toggle("scoring", !screen.closed);
   setAttributes(document.body, { "data-hand": screen.hand });
   setAttributes($("#dock"), { "aria-busy": screen.settling });
@@ -158,6 +204,6 @@ export function draw(state) {
   drawBanner(screen.banner);
   drawDialogs(screen.dialog);
   if ($("#sheet").open) drawSheet($("#sheet .sheet"), state);
-  if (wide.matches && $("#beside")) drawSheet($("#beside .sheet"), state);
+  if (wide.matches && !screen.correcting) drawSheet($("#beside .sheet"), state);
   return screen;
 }

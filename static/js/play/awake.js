@@ -1,5 +1,4 @@
 /* What only HTTPS allows, and so is loaded only there: a screen that stays on, and this game's page without a connection. */
-import { $ } from "../dom.js";
 import { shown } from "./live.js";
 
 // The browser lets go of the lock whenever the page is hidden.
@@ -22,12 +21,10 @@ async function keepPage() {
   for (const url of kept) if (url !== page && !files.includes(url)) cache.delete(url);
 }
 
-if (!$("#poll").dataset.fixed) {
-  addEventListener("visibilitychange", stayAwake);
-  stayAwake();
-  const keep = () => keepPage().catch(() => {});
-  // The pocket edition shows the app in a frame, and has a service worker of its own.
-  if (frameElement) document.addEventListener("current", keep);
-  else navigator.serviceWorker?.register("/worker.js", { type: "module" }).then(keep, () => {});
-  document.addEventListener("scores", keep);
-}
+addEventListener("visibilitychange", stayAwake);
+stayAwake();
+const keep = () => keepPage().catch(() => {});
+// The pocket edition shows the app in a frame, and has a service worker of its own.
+if (frameElement) document.addEventListener("current", keep);
+else navigator.serviceWorker?.register("/worker.js", { type: "module" }).then(keep, () => {});
+document.addEventListener("scores", keep);

@@ -3,8 +3,9 @@ import { $, $$, say } from "../dom.js";
 import { request } from "../transport.js";
 
 const POLL_MS = 1000;
-// A `fixed` screen shows something other than the hand under way, and only takes the data.
-const { url, fixed } = $("#poll").dataset;
+const { url } = $("#poll").dataset;
+// A correction's screen only takes the data, and keeps the table's newest markup aside.
+let aside = $("#table")?.content.firstElementChild;
 
 export let shown = JSON.parse($("#live").dataset.state);
 
@@ -63,7 +64,10 @@ export function show(html, asked) {
   if (game.build !== before.build) return location.reload();
   if (game.revision <= before.revision && asked !== before.revision) return shown;
   shown = game;
-  if (fixed) return shown;
+  if (aside) {
+    aside = fresh;
+    return shown;
+  }
   replace(fresh);
   if (game.version !== before.version) {
     say(game.said);
@@ -74,6 +78,12 @@ export function show(html, asked) {
   }
   fetchRecords();
   return shown;
+}
+
+/* Puts the table in the place of a correction. */
+export function release() {
+  replace(aside);
+  aside = undefined;
 }
 
 /* The records that a game broke. If they do not come, the next poll asks again. */

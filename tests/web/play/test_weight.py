@@ -32,5 +32,5 @@ def test_the_table_screen_is_light_and_needs_no_other_host(api, member, language
             if (url := urljoin(path, html.unescape(link))) not in paths:
                 paths.append(url)
     assert any(path.endswith("/pad/reducer.js") for path in paths)
-    assert first <= 65_000
+    assert first <= 68_000
     assert again <= 8_000
