@@ -90,7 +90,8 @@ def test_a_build_that_is_too_old_for_the_data_says_so(pocket):
     pocket.open().wait_until_awake()
     pocket.page.evaluate(
         """async () => {
-          const { openDatabase } = await import(new URL("database.js", document.scripts[0].src));
+          const shell = document.querySelector("script[type=module]").src;
+          const { openDatabase } = await import(new URL("database.js", shell));
           await (await openDatabase(location.href)).write("notes", (store) => store.put(9999, "schema"));
         }"""
     )

@@ -125,7 +125,8 @@ class PocketPhone:
         """Until the shell's database has finished the writes that have begun."""
         self.page.evaluate(
             """async () => {
-              const { openDatabase } = await import(new URL("database.js", document.scripts[0].src));
+              const shell = document.querySelector("script[type=module]").src;
+              const { openDatabase } = await import(new URL("database.js", shell));
               await (await openDatabase(location.href)).read("notes", (store) => store.count());
             }"""
         )
