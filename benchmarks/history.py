@@ -92,13 +92,9 @@ class Household:
         """The newest game comes or goes."""
         self._toggle(self.games[-2])
 
-    def old_game(self):
-        """The oldest game comes or goes, so every rating is worked out again."""
-        self._toggle(self.games[1])
-
     def cold(self):
         """No figure or simulation is in memory."""
-        past_games.forget_ledgers()
+        past_games.histories.clear()
         forget_simulations()
 
     def _toggle(self, game_id):
@@ -133,8 +129,8 @@ def main():
         )
         for page in households[SMALL].pages:
             listing = page.startswith("game list")
-            states = [Household.warm, Household.new_game, Household.old_game, Household.cold]
-            for state in states[: 1 if listing or page in ("roster", "bin") else 4]:
+            states = [Household.warm, Household.new_game, Household.cold]
+            for state in states[: 1 if listing or page in ("roster", "bin") else 3]:
                 times = measure(households, page, state, options.visits, clock)
                 small, large = (quantiles(times[size], n=20, method="inclusive")[-1] for size in SIZES)
                 growth = median(times[LARGE]) / median(times[SMALL])

@@ -5,11 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scorekeeper import create_app
-from scorekeeper.games.changes import end_early
 from scorekeeper.games.table import MAX_EVENTS, MAX_HANDS
 from scorekeeper.history.chances import forget_simulations
 from scorekeeper.models import Game, db
 from scorekeeper.settings import Settings
+from tests.support.changes import end_early
 from tests.support.clients import Visitor
 from tests.support.long_games import long_game
 from tests.support.world import World, routes

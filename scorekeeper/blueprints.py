@@ -1,6 +1,6 @@
 """Every blueprint that the application serves."""
 
-from .api import changes, families, files, games, openapi, referee
+from .api import files, games, openapi, referee
 from .web import assets, health
 from .web.family import home, joining, roster, security, settings
 from .web.files import exporting, travelling
@@ -34,4 +34,4 @@ PAGES = (
     past_games.bp, figures.bp, cups.bp, review.bp, past_game.bp, details.bp, bin.bp,
     importing.bp, exporting.bp, travelling.bp,
 )  # fmt: skip
-API = (families.bp, games.bp, changes.bp, referee.bp, files.bp, openapi.bp)
+API = (games.bp, referee.bp, files.bp, openapi.bp)

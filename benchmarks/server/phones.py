@@ -36,7 +36,11 @@ class Phone:
 
     async def poll(self):
         return self._read_revision(
-            await self.send("GET", f"{self.table}/live?revision={self.revision}", {"HX-Request": "true"})
+            await self.send(
+                "GET",
+                f"{self.table}/live?revision={self.revision}&history={self.history}",
+                {"HX-Request": "true"},
+            )
         )
 
     async def post(self, what, **body):
@@ -72,6 +76,7 @@ class Phone:
     def _read_revision(self, answer):
         if found := re.search(r'revision\\?": ?(\d+)', answer.text):
             self.revision = found[1]
+            self.history = re.search(r'history\\?": ?\\?"(\w+)', answer.text)[1]
         return answer
 
 

@@ -45,6 +45,7 @@ def _upgrade_game(game_id: str) -> None:
         sorted(map(load_event, stored), key=lambda event: event.id),
         {row.position for row in stored if row.deleted},
         [LoggedStep(entry.action, entry.position, entry.before) for entry in rows(_LOG, "id")],
+        {row.position for row in stored if isinstance(row, Change) and "given" not in row.details},
     )
     for position, change in told.items():
         row = _CHANGE.update().where(_CHANGE.c.game_id == game_id, _CHANGE.c.position == position)

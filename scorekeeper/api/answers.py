@@ -1,15 +1,74 @@
 """A game as JSON."""
 
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
 
+from ..games.entries import CardText
 from ..games.table import Table
-from ..rules.state import PlayedHand, Standing
-from ..serving.problems import problems_json
+from ..rules.events import ChangeKind
+from ..rules.hands import Result
+from ..rules.options import RULES_SCHEMA
+from ..rules.shapes import About
+from ..rules.state import PlayedHand, Reason, Standing, Status
+from ..serving.problems import ProblemJson, problems_json
 from ..wording.games import change_words
 
+RulesJson = Annotated[object, About(RULES_SCHEMA)]
 
-def game_json(table: Table) -> dict[str, Any]:
-    """Return the game as the API answers with it: the `Game` of its OpenAPI description."""
+
+class ResultJson(TypedDict):
+    out: bool
+    laid: bool
+    phase: int | None
+    points: int
+    cards: NotRequired[CardText]
+    melds: NotRequired[CardText]
+
+
+class HandJson(TypedDict):
+    number: int
+    counted: Annotated[bool, "False for a hand that a correction left beyond the end"]
+    tiebreak: bool
+    flags: list[ProblemJson]
+    results: Annotated[dict[str, ResultJson], "By player's name"]
+
+
+class PlayerJson(TypedDict):
+    name: str
+    phase: Annotated[int | None, "Null once finished, or when it is theirs to choose"]
+    completed: list[int]
+    total: int
+    rank: int
+    left: bool
+    sitting_out: bool
+
+
+class ChangeJson(TypedDict):
+    id: int
+    kind: ChangeKind
+    player: str | None
+    after_hand: int
+    applied: bool
+    text: str
+
+
+class GameJson(TypedDict):
+    id: Annotated[str | None, "Null only in the dry run of an import"]
+    version: Annotated[int, "Changes with saved hands, seats and rules"]
+    status: Status
+    next_hand: int | None
+    dealer: str | None
+    starter: str | None
+    winners: list[str]
+    reason: Reason | None
+    started_at: Annotated[str, "ISO 8601; without a zone if it came from a sheet or a calendar"]
+    cup: str | None
+    rules: RulesJson
+    players: Annotated[list[PlayerJson], "In seat order"]
+    hands: list[HandJson]
+    changes: list[ChangeJson]
+
+
+def game_json(table: Table) -> GameJson:
     game, state = table.game, table.state
     return {
         "id": game.id,
@@ -31,7 +90,7 @@ def game_json(table: Table) -> dict[str, Any]:
     }
 
 
-def _player_json(table: Table, standing: Standing) -> dict[str, Any]:
+def _player_json(table: Table, standing: Standing) -> PlayerJson:
     players_choose = table.state.rules.progress.players_choose
     return {
         "name": table.name(standing.seat),
@@ -44,8 +103,8 @@ def _player_json(table: Table, standing: Standing) -> dict[str, Any]:
     }
 
 
-def _changes_json(table: Table) -> list[dict[str, Any]]:
-    changes, hands = [], 0
+def _changes_json(table: Table) -> list[ChangeJson]:
+    changes, hands = list[ChangeJson](), 0
     for item in table.state.timeline:
         if isinstance(item, PlayedHand):
             hands = item.number
@@ -55,7 +114,7 @@ def _changes_json(table: Table) -> list[dict[str, Any]]:
             {
                 "id": change.id,
                 "kind": change.kind,
-                "player": None if change.seat is None else table.name(change.seat),
+                "player": None if change.subject is None else table.name(change.subject),
                 "after_hand": hands,
                 "applied": item.applied,
                 "text": change_words(change, table.names),
@@ -64,15 +123,20 @@ def _changes_json(table: Table) -> list[dict[str, Any]]:
     return changes
 
 
-def _hand_json(table: Table, hand: PlayedHand) -> dict[str, Any]:
+def _hand_json(table: Table, hand: PlayedHand) -> HandJson:
     return {
         "number": hand.number,
         "counted": hand.counted,
         "tiebreak": hand.tiebreak,
         "flags": problems_json(hand.flags, table.names),
-        "results": {
-            table.name(seat): {"out": r.out, "laid": r.laid, "phase": r.phase, "points": r.points}
-            | {key: text for key, text in (("cards", r.cards), ("melds", r.melds)) if text}
-            for seat, r in hand.results.items()
-        },
+        "results": {table.name(seat): _result_json(result) for seat, result in hand.results.items()},
     }
+
+
+def _result_json(result: Result) -> ResultJson:
+    found = ResultJson(out=result.out, laid=result.laid, phase=result.phase, points=result.points)
+    if result.cards:
+        found["cards"] = result.cards
+    if result.melds:
+        found["melds"] = result.melds
+    return found

@@ -1,6 +1,7 @@
 """Importing and exporting."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, TypedDict
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,28 +11,111 @@ from ..exchange.exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_fami
 from ..exchange.formats.native.document import write_document
 from ..exchange.formats.readers import read_file
 from ..exchange.importing.batches import past_imports, undo_import
-from ..exchange.importing.choices import Choices
+from ..exchange.importing.choices import OPTIONS, Choices
 from ..exchange.importing.plan import CheckedGame, make_plan, require_answers
 from ..exchange.importing.reading import Reading
 from ..exchange.importing.saving import import_games
 from ..models import Game
-from ..rules.options import whole_number
 from ..rules.problems import quote, refuse
-from ..serving.downloads import chosen_format, download, viewer_style
+from ..rules.shapes import About, Schema, one_of, shape_of, whole_number
+from ..serving.bodies import read_query
+from ..serving.downloads import MEDIA_TYPES, download, viewer_style
 from ..serving.locale import viewer_zone
 from ..serving.turns import take_turn
 from ..serving.uploads import MAX_UPLOAD, too_large_as_413
 from ..wording.imports import how_read, notes_without_preview
-from .answers import game_json
+from .answers import GameJson, game_json
+from .openapi import Operation
 
 bp = Blueprint("api_files", __name__)
 
 _SWITCH = {"1": True, "true": True, "0": False, "false": False}
+_SHEET = "Hand,Ann,Ben\n1,0,15\n2,60,0\n"
+_ZONE = "America/Los_Angeles"
+Zone = Annotated[str, "The time zone of dates; by default UTC"]
+
+
+@dataclass(frozen=True)
+class ImportQuery:
+    dry_run: Annotated[str, one_of(_SWITCH)] = "0"
+    zone: Zone = ""
+
+
+@dataclass(frozen=True)
+class Upload:
+    file: Annotated[str, About({"contentMediaType": "application/octet-stream"})]
+    layout: Annotated[str, one_of(OPTIONS["layout"])] = ""
+    dates: Annotated[str, one_of(OPTIONS["dates"])] = ""
+    date: Annotated[str, About({"format": "date"}), "For a single game, and for games without a date"] = ""
+    rules: Annotated[str, "An edition, or `Rules` as JSON"] = ""
+
+
+@dataclass(frozen=True)
+class ExportQuery:
+    part: int | None = None
+    format: Annotated[str, one_of(FAMILY_FORMATS)] = "json"
+    zone: Zone = ""
+
+
+@dataclass(frozen=True)
+class GameExportQuery:
+    format: Annotated[str, one_of(GAME_FORMATS)] = "csv"
+    zone: Zone = ""
+
+
+class ImportedJson(TypedDict):
+    id: Annotated[int | None, "To undo it by; null if nothing was saved"]
+    games: Annotated[list[GameJson], "The new ones; in a dry run they have no id"]
+    updated: Annotated[list[str], "The ids of stored games that the file's copies replace"]
+    binned: Annotated[list[str], "The ids of stored games that the `bin` answers move to the bin"]
+    kept: Annotated[int, "Games changed in both places whose stored copy was chosen"]
+    duplicates: int
+    dated_today: Annotated[int, "New games that have no date in the file; send `date` to give one"]
+    notes: Annotated[list[str], "What was doubted or left out"]
+    read_as: str
+
+
+class PastImportJson(TypedDict):
+    id: int
+    filename: str
+    created_at: str
+    games: int
+
+
+class PastImportsJson(TypedDict):
+    imports: list[PastImportJson]
+
+
+class UndoneJson(TypedDict):
+    erased: int
+    binned: int
+
+
+_ANSWERS = {"type": "string", "description": "The answer to a problem, under that problem's `field`"}
+_UPLOAD = {
+    "schema": {**shape_of(Upload).schema(), "additionalProperties": _ANSWERS},
+    "example": {"file": _SHEET},
+}
+_EXPORT = {"title": "Export", "type": "object", "description": "As docs/export-format.md describes it"}
+
+
+def _files(*formats: str) -> dict[str, Schema]:
+    return {MEDIA_TYPES[format]: _EXPORT if format == "json" else {} for format in formats}
 
 
 @bp.post("/imports")
 @needs(Role.MEMBER, max_body=MAX_UPLOAD)
+@Operation(
+    "importFile",
+    ImportedJson,
+    {201: "Saved", 200: "What would be saved"},
+    {"multipart/form-data": _UPLOAD},
+    ImportQuery,
+    {"dry_run": "1", "zone": _ZONE},
+    errors=[409],
+)
 def import_file() -> ResponseReturnValue:
+    """Import a score sheet, another app's file or an export: all of it or nothing."""
     take_turn()
     given = request.values.get("dry_run", "0")
     # A misspelt "yes" must not save anything.
@@ -43,11 +127,11 @@ def import_file() -> ResponseReturnValue:
         raise refuse("one_file_needed", field="file")
     answers = (pair for pair in request.values.items() if pair[0] not in ("dry_run", "zone"))
     reading = Reading(Choices(answers), zone=viewer_zone())
-    games = list[dict[str, Any]]()
+    games = list[GameJson]()
 
     def answer(found: CheckedGame) -> None:
         if not (found.replaces or found.duplicate):
-            games.append(game_json(found.table()) | ({"id": None} if dry_run else {}))
+            games.append({**game_json(found.table()), "id": None if dry_run else found.id})
 
     with too_large_as_413():
         read_file(uploads[0].read(), reading)
@@ -58,7 +142,7 @@ def import_file() -> ResponseReturnValue:
         imported = import_games(current_family(), reading, uploads[0].filename or "", answer)
         plan, import_id = imported.plan, imported.batch_id
         games = [game for game in games if game["id"] in imported.game_ids]
-    body = {
+    body: ImportedJson = {
         "id": import_id,
         "games": games,
         "updated": [copy.stored.id for copy in plan.replaced],
@@ -74,7 +158,9 @@ def import_file() -> ResponseReturnValue:
 
 @bp.get("/imports")
 @needs(Role.MEMBER)
-def imports() -> ResponseReturnValue:
+@Operation("listImports", PastImportsJson, {200: "The imports"})
+def imports() -> PastImportsJson:
+    """List the imports, newest first."""
     return {
         "imports": [
             {
@@ -90,36 +176,52 @@ def imports() -> ResponseReturnValue:
 
 @bp.delete("/imports/<int:import_id>")
 @needs(Role.MEMBER)
-def undo(import_id: int) -> ResponseReturnValue:
+@Operation("undoImport", UndoneJson, {200: "How many games"})
+def undo(import_id: int) -> UndoneJson:
+    """Remove what an import added and put back what it replaced; games changed since go to the bin."""
     erased, binned = undo_import(current_family(), import_id)
     return {"erased": erased, "binned": binned}
 
 
 @bp.get("/export")
 @needs(Role.MEMBER)
+@Operation(
+    "exportFamily",
+    _files(*FAMILY_FORMATS, "zip"),
+    {200: "The file"},
+    query=ExportQuery,
+    example={"part": 1, "format": "json", "zone": _ZONE},
+)
 def export() -> ResponseReturnValue:
+    """Export the family."""
     take_turn()
-    format = chosen_format(request.args.get("format", "json"), FAMILY_FORMATS)
-    if format == "json" and "part" not in request.args:
+    query = read_query(ExportQuery)
+    if query.format == "json" and query.part is None:
         head, parts = json_parts(current_family(), zone=viewer_zone())
         # More than one import takes: say where the same games can be had in parts that it does take.
         links = [
-            url_for(".export", part=number, zone=request.args.get("zone"), _external=True)
+            url_for(".export", part=number, zone=query.zone or None, _external=True)
             for number in range(1, len(parts) + 1)
         ]
         whole = {**head, "parts": len(parts), "part_urls": links} if parts[1:] else head
         return write_document(whole, [game for part in parts for game in part]), {
             "Content-Type": "application/json"
         }
-    files = export_family(current_family(), format, viewer_style())
-    if "part" in request.args:
-        part = request.args.get("part", type=int) or request.args["part"]
-        files = [files[whole_number("part", part, range(1, len(files) + 1)) - 1]]
+    files = export_family(current_family(), query.format, viewer_style())
+    if query.part is not None:
+        files = [files[whole_number("part", query.part, range(1, len(files) + 1)) - 1]]
     return download(*files)
 
 
 @bp.get("/games/<game_id>/export")
 @needs(Role.MEMBER)
+@Operation(
+    "exportGame",
+    _files(*GAME_FORMATS),
+    {200: "The file"},
+    query=GameExportQuery,
+    example={"format": "xlsx", "zone": _ZONE},
+)
 def export_one_game(game: Game) -> ResponseReturnValue:
-    format = chosen_format(request.args.get("format", "csv"), GAME_FORMATS)
-    return download(export_game(game, format, viewer_style()))
+    """Export one game."""
+    return download(export_game(game, read_query(GameExportQuery).format, viewer_style()))

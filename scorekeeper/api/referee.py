@@ -1,48 +1,60 @@
 """The referee's routes. They need no key and store nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Literal, NotRequired, TypedDict, TypeVar
 
 from flask import Blueprint
 
 from ..access import Role, needs
-from ..models.base import Json
-from ..rules.cards import MAX_CARDS, parse_cards, parse_groups
+from ..games.entries import CARDS_SCHEMA, CardText
+from ..rules.cards import MAX_CARDS, Card, format_cards, parse_cards, parse_groups
 from ..rules.deck import check_copies
 from ..rules.editions import CLASSIC
-from ..rules.melds import check_meld
-from ..rules.options import read_phase, read_rules, text
-from ..rules.phases import Phase
+from ..rules.groups import LaidGroup
+from ..rules.options import PHASE_SCHEMA, RulesField, load_rules, read_phase, read_rules
+from ..rules.phases import GroupKind, Phase
 from ..rules.problems import Refused, refuse
-from ..rules.referee import TableGroup, advise, check_hit, deal_odds, read_table, read_table_group
-from ..rules.remarks import hand_miscount, hand_remarks, meld_miscount, meld_remarks, other_phases
+from ..rules.referee import (
+    Draws,
+    Hit,
+    HitStep,
+    LayStep,
+    Step,
+    TableGroup,
+    check_hit,
+    deal_odds,
+    read_table,
+    read_table_group,
+)
+from ..rules.remarks import rule_on_hand, rule_on_meld
 from ..rules.ruleset import DECKS, Rules
-from ..serving.bodies import json_body, json_object
+from ..rules.shapes import About, Plain, one_of, text
+from ..serving.bodies import json_body, json_object, read_body, read_query
 from ..serving.errors import TurnedAway
-from ..serving.problems import problems_json
+from ..serving.problems import ProblemJson, problems_json
 from ..wording.cards import name_colours_as_in
-from . import fields
-from .fields import RULES, Field, read_body, read_query, required
-from .rulings import advice_json, cards_json, groups_json, hits_json
-from .schemas import STRING, array_of, described, ref
+from ..wording.referee import step_words
+from .openapi import Operation
 
 bp = Blueprint("api_referee", __name__)
 
+Question = TypeVar("Question")
 #: Three whole decks are 324 cards.
 MAX_CARDS_COUNTED = 400
 
 
-def _read_question(fields: Mapping[str, Field]) -> dict[str, Any]:
-    """Return the body's fields. From here on, colours are named as its edition prints them."""
+def _read_question(cls: type[Question]) -> Question:
+    """Return the body. From here on, colours are named as its edition prints them."""
     name_colours_as_in(_rules_in_body() or CLASSIC)
-    return read_body(fields)
+    return read_body(cls)
 
 
 def _rules_in_body() -> Rules | None:
     """Return the rules under which the other fields are read, or None if their own field refuses them."""
     with suppress(Refused):
-        return read_rules(json_body().get("rules"))
+        return load_rules(json_body().get("rules"))
     return None
 
 
@@ -66,90 +78,249 @@ def _read_table(_name: str, value: object) -> tuple[TableGroup, ...]:
     return read_table(value, rules, phases=phases)
 
 
-def _read_json_text(name: str, value: str) -> Json:
+def _read_json_text(name: str, value: str) -> Mapping[str, object]:
     try:
         return json_object(value, name)
     except TurnedAway:
         raise refuse("expected_object", field=name) from None
 
 
-_PHASE = required(Field(_read_phase, ref("Phase")))
-_CARDS = required(Field(lambda name, value: parse_cards(text(name, value)), ref("Cards")))
-_MANY_CARDS = Field(lambda name, value: parse_cards(text(name, value), MAX_CARDS_COUNTED), ref("Cards"))
-_GROUPED_CARDS = Field(lambda name, value: parse_groups(text(name, value)), ref("Cards"))
-_TABLE = Field(_read_table, array_of(ref("TableGroup")))
-
-POINTS = {"cards": required(_MANY_CARDS), "rules": RULES}
-MELD = {"phase": _PHASE, "cards": required(_GROUPED_CARDS), "rules": RULES}
-HIT = {"group": required(Field(_read_group, ref("TableGroup"))), "cards": _CARDS, "rules": RULES}
-HAND = {"phase": _PHASE, "cards": _CARDS, "laid": fields.switch(), "table": _TABLE, "rules": RULES}
-ODDS = {
-    "phase": required(fields.text("Its number or its groups")),
-    "cards": fields.number(range(1, MAX_CARDS + 1)),
-    "decks": fields.number(DECKS),
-    "rules": Field(_read_json_text, described(STRING, "Rules as JSON")),
+_GROUP_SCHEMA = {
+    "title": "TableGroup",
+    "type": "object",
+    "properties": {"kind": one_of(GroupKind).schema(), "cards": CARDS_SCHEMA},
+    "required": ["kind", "cards"],
 }
+PhaseField = Annotated[Phase, Plain(_read_phase, PHASE_SCHEMA)]
+Cards = Annotated[list[Card], Plain(lambda name, value: parse_cards(text(name, value)), CARDS_SCHEMA)]
+Chance = Annotated[float, About({"minimum": 0, "maximum": 1})]
+Undecided = Annotated[bool, "The verdict hangs on colours that were not given"]
+Notes = Annotated[
+    list[ProblemJson],
+    "`unusual_count` if the player cannot hold so many cards or so few, and house rules that would matter",
+]
+Numbers = Annotated[
+    list[list[Annotated[object, About({"type": ["integer", "null"]})]]], "What each card counts as"
+]
+
+
+@dataclass(frozen=True)
+class PointsQuestion:
+    cards: Annotated[
+        list[Card], Plain(lambda name, value: parse_cards(text(name, value), MAX_CARDS_COUNTED), CARDS_SCHEMA)
+    ]
+    rules: RulesField = CLASSIC
+
+
+@dataclass(frozen=True)
+class MeldQuestion:
+    phase: PhaseField
+    cards: Annotated[
+        list[list[Card]], Plain(lambda name, value: parse_groups(text(name, value)), CARDS_SCHEMA)
+    ]
+    rules: RulesField = CLASSIC
+
+
+@dataclass(frozen=True)
+class HitQuestion:
+    group: Annotated[TableGroup, Plain(_read_group, _GROUP_SCHEMA)]
+    cards: Cards
+    rules: RulesField = CLASSIC
+
+
+@dataclass(frozen=True)
+class HandQuestion:
+    phase: PhaseField
+    cards: Cards
+    laid: bool = False
+    table: Annotated[
+        tuple[TableGroup, ...], Plain(_read_table, {"type": "array", "items": _GROUP_SCHEMA})
+    ] = ()
+    rules: RulesField = CLASSIC
+
+
+@dataclass(frozen=True)
+class OddsQuestion:
+    phase: Annotated[str, "Its number or its groups"]
+    cards: Annotated[int | None, range(1, MAX_CARDS + 1)] = None
+    decks: Annotated[int | None, DECKS] = None
+    rules: Annotated[
+        Mapping[str, object] | None, Plain(_read_json_text, {"type": "string"}), "Rules as JSON"
+    ] = None
+
+
+class PointsJson(TypedDict):
+    points: int
+    problems: list[ProblemJson]
+
+
+class GroupsJson(TypedDict):
+    groups: list[CardText]
+    numbers: Numbers
+
+
+class MeldVerdictJson(GroupsJson):
+    legal: bool
+    undecided: Undecided
+    problems: list[ProblemJson]
+    notes: Notes
+    other_phases: list[int]
+
+
+class HitJson(TypedDict):
+    card: str
+    number: int | None
+
+
+class HitVerdictJson(TypedDict):
+    legal: bool
+    undecided: Undecided
+    accepts: list[str]
+    hits: list[HitJson]
+    problems: list[ProblemJson]
+
+
+class DrawsJson(TypedDict):
+    helpful: Annotated[list[str], "The cards that lower `missing`"]
+    unseen: Annotated[int, "How many of them are neither in the hand nor on the table"]
+    chance: Annotated[Chance, "That the next unseen card is one of them"]
+
+
+class DiscardJson(DrawsJson):
+    card: str
+
+
+class StepJson(TypedDict):
+    action: Literal["lay", "hit", "discard"]
+    message: str
+    groups: NotRequired[list[CardText]]
+    numbers: NotRequired[Numbers]
+    group: NotRequired[Annotated[int | None, "The place in `table` of the group that is hit"]]
+    hits: NotRequired[list[HitJson]]
+    card: NotRequired[str]
+
+
+class AdviceJson(GroupsJson, DrawsJson):
+    can_lay: bool
+    missing: Annotated[int, "The fewest cards still to be drawn"]
+    discard: DiscardJson | None
+    can_go_out: bool
+    floats: bool
+    points_left: Annotated[int, "The least that can remain after laying, hitting and one discard"]
+    cards_left: list[str]
+    plan: list[StepJson]
+    undecided: Undecided
+    exact: Annotated[bool, "False if the search reached its limit"]
+    problems: list[ProblemJson]
+    notes: Notes
+
+
+class OddsJson(TypedDict):
+    probability: Chance
+    exact: bool
+    margin: Chance
+    phase: str
+    cards: int
+    decks: int
+    deck_known: bool
+
+
+_RUN = {"kind": "run", "cards": "4 W 6 7"}
+
+
+def _check(name: str, question: type, answer: type, **example: object) -> Operation:
+    return Operation(
+        name, answer, {200: "The verdict, also on an illegal play"}, question, None, example, [429]
+    )
 
 
 @bp.post("/check/points")
 @needs(Role.STRANGER)
-def points() -> Json:
-    body = _read_question(POINTS)
-    cards, rules = body["cards"], body.get("rules", CLASSIC)
-    return {"points": rules.values.total(cards), "problems": problems_json(check_copies(cards, rules))}
+@_check("countPoints", PointsQuestion, PointsJson, cards="11 12 S W 3", rules={"values": {"low": "face"}})
+def points() -> PointsJson:
+    """What do these cards cost?"""
+    asked = _read_question(PointsQuestion)
+    problems = check_copies(asked.cards, asked.rules)
+    return {"points": asked.rules.values.total(asked.cards), "problems": problems_json(problems)}
 
 
 @bp.post("/check/meld")
 @needs(Role.STRANGER)
-def meld() -> Json:
-    body = _read_question(MELD)
-    phase, groups, rules = body["phase"], body["cards"], body.get("rules", CLASSIC)
-    verdict = check_meld(phase, groups, rules)
-    notes = meld_miscount(sum(map(len, groups)), rules) + meld_remarks(phase, groups, rules, verdict)
+@_check("checkMeld", MeldQuestion, MeldVerdictJson, phase=2, cards="4 4 4 8 9 W 11")
+def meld() -> MeldVerdictJson:
+    """Are exactly these cards a lay-down?"""
+    asked = _read_question(MeldQuestion)
+    ruling = rule_on_meld(asked.phase, asked.cards, asked.rules)
     return {
-        "legal": verdict.legal,
-        "undecided": verdict.undecided,
-        **groups_json(verdict.groups),
-        "problems": problems_json(verdict.problems),
-        "notes": problems_json(notes),
-        "other_phases": [other.number for other in other_phases(phase, groups, rules)],
+        "legal": ruling.verdict.legal,
+        "undecided": ruling.verdict.undecided,
+        **_groups_json(ruling.verdict.groups),
+        "problems": problems_json(ruling.verdict.problems),
+        "notes": problems_json(ruling.miscount + ruling.remarks),
+        "other_phases": [other.number for other in ruling.other_phases],
     }
 
 
 @bp.post("/check/hit")
 @needs(Role.STRANGER)
-def hit() -> Json:
-    body = _read_question(HIT)
-    verdict = check_hit(body["group"], body["cards"], body.get("rules", CLASSIC))
+@_check("checkHit", HitQuestion, HitVerdictJson, group=_RUN, cards="8 9")
+def hit() -> HitVerdictJson:
+    """Do all of these cards fit on this group?"""
+    asked = _read_question(HitQuestion)
+    verdict = check_hit(asked.group, asked.cards, asked.rules)
     return {
         "legal": verdict.legal,
         "undecided": verdict.undecided,
-        "accepts": cards_json(body["group"].accepts),
-        "hits": hits_json(verdict.hits),
+        "accepts": list(map(str, asked.group.accepts)),
+        "hits": _hits_json(verdict.hits),
         "problems": problems_json(verdict.problems),
     }
 
 
 @bp.post("/check/hand")
 @needs(Role.STRANGER)
-def hand() -> Json:
-    body = _read_question(HAND)
-    phase, cards, rules = body["phase"], body["cards"], body.get("rules", CLASSIC)
-    table, laid = body.get("table", ()), body.get("laid", False)
-    advice = advise(phase, cards, rules, table, laid=laid)
-    notes = hand_miscount(len(cards), phase, rules, laid=laid, can_lay=advice.can_lay)
-    notes += hand_remarks(None if laid else phase, cards, table, rules, advice)
-    return {**advice_json(advice, table), "notes": problems_json(notes)}
+@_check("checkHand", HandQuestion, AdviceJson, phase=2, cards="7 7 7 1 2 3 4 8 12 W S", table=[_RUN])
+def hand() -> AdviceJson:
+    """What can this hand do?"""
+    asked = _read_question(HandQuestion)
+    ruling = rule_on_hand(asked.phase, asked.cards, asked.table, asked.rules, laid=asked.laid)
+    advice, plan, discard = ruling.advice, ruling.advice.plan, ruling.advice.discard
+    laid = next((step.groups for step in plan.steps if isinstance(step, LayStep)), advice.groups)
+    return {
+        "can_lay": advice.can_lay,
+        "missing": advice.missing,
+        **_groups_json(laid),
+        **_draws_json(advice.draws),
+        "discard": {"card": str(discard.card), **_draws_json(discard.draws)} if discard else None,
+        "can_go_out": plan.can_go_out,
+        "floats": plan.floats,
+        "points_left": plan.points_left,
+        "cards_left": list(map(str, plan.left)),
+        "plan": [_step_json(step, step_words(step, asked.table)) for step in plan.steps],
+        "undecided": advice.undecided,
+        "exact": advice.exact,
+        "problems": problems_json(advice.problems),
+        "notes": problems_json(ruling.miscount + ruling.remarks),
+    }
 
 
 @bp.get("/odds")
 @needs(Role.STRANGER)
-def odds() -> Json:
-    query = read_query(ODDS, refuse_unknown=True)
-    rules = read_rules(query.get("rules", {}) | ({"decks": query["decks"]} if "decks" in query else {}))
+@Operation(
+    "getOdds",
+    OddsJson,
+    {200: "The chance; where it is not `exact`, a seeded estimate with its `margin`"},
+    query=OddsQuestion,
+    example={"phase": "6", "cards": 10, "decks": 1, "rules": '{"natural_per_group": true}'},
+    errors=[429],
+)
+def odds() -> OddsJson:
+    """How likely is a deal to hold the phase?"""
+    asked = read_query(OddsQuestion, refuse_unknown=True)
+    rules = read_rules({**(asked.rules or {}), **({"decks": asked.decks} if asked.decks else {})})
     # A `+` that was not escaped arrives as a space.
-    phase = read_phase("+".join(query["phase"].replace("+", " ").split()), rules)
-    cards = query.get("cards", rules.hand_size)
+    phase = read_phase("+".join(asked.phase.replace("+", " ").split()), rules)
+    cards = asked.cards or rules.hand_size
     found = deal_odds(phase, rules, cards)
     return {
         "probability": _rounded(found.probability),
@@ -165,3 +336,27 @@ def odds() -> Json:
 def _rounded(probability: float) -> float:
     """Return six decimal places, or four figures of a chance too small to show in those."""
     return round(probability, 6) if probability >= 0.001 else float(f"{probability:.4g}")
+
+
+def _groups_json(groups: Sequence[LaidGroup]) -> GroupsJson:
+    return {
+        "groups": [format_cards(group.cards) for group in groups],
+        "numbers": [list(group.numbers) for group in groups],
+    }
+
+
+def _hits_json(hits: Iterable[Hit]) -> list[HitJson]:
+    return [{"card": str(hit.card), "number": hit.number} for hit in hits]
+
+
+def _draws_json(draws: Draws) -> DrawsJson:
+    return {"helpful": list(map(str, draws.helpful)), "unseen": draws.unseen, "chance": draws.chance}
+
+
+def _step_json(step: Step, message: str) -> StepJson:
+    if isinstance(step, LayStep):
+        laid = _groups_json(step.groups)
+        return {"action": "lay", "groups": laid["groups"], "numbers": laid["numbers"], "message": message}
+    if isinstance(step, HitStep):
+        return {"action": "hit", "group": step.table_index, "hits": _hits_json(step.hits), "message": message}
+    return {"action": "discard", "card": str(step.card), "message": message}

@@ -9,7 +9,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 
 import click
 from flask import Flask
@@ -18,7 +18,7 @@ from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from .. import create_app
 from ..exchange.limits import MEGABYTE
-from ..families.family import family_by_key, home_family
+from ..families.family import home_family
 from ..models import db
 from ..serving.addresses import base_url, phone_has_come, reachable_hosts
 from ..serving.chores import finish_jobs, start_check
@@ -26,7 +26,6 @@ from ..serving.startup import cannot_open
 from ..serving.turns import MAX_IN_LINE
 from ..settings import CannotStart, Settings
 from ..web.files.importing.upload import MAX_CARRIED
-from ..web.history.warm_up import warm_up
 from .awake import awake_while_scoring
 from .links import show_link
 
@@ -83,10 +82,6 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
         address = settings.public_url or base_url(reachable_hosts(host)[0], port)
         click.echo(f"Serving at {address}. `scorekeeper link` prints the family's link.")
     click.echo(f"Data is kept in {settings.data_dir}. Press Ctrl+C to stop.")
-    # Requests wait in the socket's queue meanwhile. Whatever fails here, they will meet and report.
-    with app.app_context(), suppress(Exception):
-        if family := family_by_key(key):
-            warm_up(family)
     start_check(app)
     try:
         server.run()

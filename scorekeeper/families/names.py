@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from ..rules.events import MAX_NAME as MAX_NAME
 from ..rules.problems import Problem, Refused, quote, refuse
 
-MAX_NAME = 40
 # Control characters, lone surrogates and non-characters: a database, a page or a spreadsheet rejects each.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 # These would turn round the text that follows a name.

@@ -1,67 +1,45 @@
-"""Everything on a game's timeline that is not a hand: making such a change, and undoing it."""
+"""Everything on a game's timeline that is not a hand: making such a change, undoing it, and having it wait.
+
+Seat changes that followed a hand which was undone wait until it is saved again, so that it can be entered
+with the players who played it.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from sqlalchemy import select
 
-from ..errors import Missing, Unconfirmed, conflict
+from ..errors import Missing
 from ..models import Change, DraftEntry, Game, LogEntry, db
 from ..models.base import Json
-from ..rules.amendments import changed_options
-from ..rules.events import ChangeEvent, ChangeKind
+from ..rules.events import ChangeEvent, ChangeKind, CorrectRules, Ending, Join, SeatChange, TakeOver
 from ..rules.problems import Problem, Refused, refuse
-from ..rules.ruleset import MIN_PLAYERS, Rules
-from ..rules.state import GameState, Status
-from ..storage.codec import dump_details, load_change
+from ..rules.ruleset import MIN_PLAYERS
+from ..rules.state import GameState
+from ..storage.codec import change_row, dump_details, load_change
 from .consequences import require_confirmation
 from .log import Action, log_action
-from .start import check_players
+from .seats import check_change, check_players
 from .table import Table, editing, replay_and_store
 
-#: The changes that end a game, so that undoing one reopens it.
-ENDINGS = (ChangeKind.SHARE, ChangeKind.END, ChangeKind.ABANDON)
-#: Guests neither make these nor take them back.
-MEMBERS_CHANGES = (ChangeKind.RULES, ChangeKind.END, ChangeKind.ABANDON)
 
+def make_change(game: Game, change: ChangeEvent, *, confirmed: bool = True) -> Table:
+    """Check a change and add it to the game's timeline, unless things are so already. Raises `Refused`.
 
-def add_change(table: Table, change: ChangeEvent) -> Table:
-    """Append a change to the game's timeline. Call it inside `editing`."""
-    if table.state.ended and not change.after_end:
-        raise conflict("game_over")
-    row = Change(position=table.next_position(), kind=change.kind.value, details=dump_details(change))
-    table.game.changes.append(row)
-    log_action(table.game, Action.CHANGED, row.position)
-    return replay_and_store(table.game)
-
-
-def share_win(game: Game) -> Table:
+    Unless `confirmed`, what it would do to the hands so far is raised as `Unconfirmed`.
+    """
     with editing(game) as table:
-        if table.state.status is not Status.TIEBREAK or table.state.deal is None:
-            raise conflict("no_tie_now")
-        return add_change(table, ChangeEvent(ChangeKind.SHARE, seats=tuple(table.state.deal.choices)))
-
-
-def end_early(game: Game) -> Table:
-    with editing(game) as table:
-        if not table.state.hands:
-            raise refuse("nothing_to_rank")
-        return add_change(table, ChangeEvent(ChangeKind.END))
-
-
-def abandon(game: Game) -> Table:
-    with editing(game) as table:
-        return add_change(table, ChangeEvent(ChangeKind.ABANDON))
-
-
-def correct_rules(game: Game, rules: Rules, *, confirmed: bool = True) -> Table:
-    """Replay the whole game under these rules. Points entered as totals stay as they are."""
-    with editing(game) as table:
-        if rules == table.state.rules:
+        if isinstance(change, Join) and change.decks:
+            table = make_change(game, CorrectRules(rules=replace(table.state.rules, decks=change.decks)))
+        if (checked := check_change(change, table)) is None:
             return table
-        if problems := check_players(sum(not s.left for s in table.state.standings), rules):
-            raise Refused(*problems)
-        given = changed_options(table.state.rules, rules)
-        after = add_change(table, ChangeEvent(ChangeKind.RULES, rules=rules, given=given))
+        if isinstance(checked, TakeOver):
+            _pass_on_draft(game, checked.other, checked.seat)
+        game.changes.append(row := change_row(checked, table.next_position()))
+        log_action(game, Action.CHANGED, row.position)
+        after = replay_and_store(game)
         if not confirmed:
-            _confirm_rules(table.state, after.state)
+            _confirm(checked, table.state, after.state)
         return after
 
 
@@ -73,74 +51,106 @@ def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Table:
         if row.deleted:
             return table
         change = load_change(row)
-        if change.kind is ChangeKind.TAKE_OVER:
-            _hand_back(table, change)
+        if isinstance(change, TakeOver):
+            _hand_back(game, change)
         row.deleted = True
         log_action(game, Action.CHANGE_UNDONE, change_id)
         after = replay_and_store(game)
-        if _can_deal(table.state) and not _can_deal(after.state) and change.kind not in ENDINGS:
+        if _can_deal(table.state) and not _can_deal(after.state) and not isinstance(change, Ending):
             raise refuse("undo_leaves_no_game")
-        if not confirmed and change.kind is ChangeKind.RULES:
-            _confirm_rules(table.state, after.state)
-        elif not confirmed and change.kind not in (*ENDINGS, ChangeKind.TAKE_OVER):
-            require_confirmation(table.state, after.state)
+        if not (confirmed or isinstance(change, Ending | TakeOver)):
+            _confirm(change, table.state, after.state)
         return after
 
 
-def pass_on_draft(game: Game, giver: int | None, taker: int | None) -> None:
+def postpone_changes(game: Game, hand_id: int, hands: int) -> bool:
+    """Make the seat changes after this hand wait for so many more hands. Return whether there are any."""
+    later = [(row, change) for row, change in _seat_changes(game) if row.position > hand_id]
+    for row, change in later:
+        row.details = dump_details(replace(change, waits=max(change.waits + hands, 0)))
+    return bool(later)
+
+
+def move_after_new_hand(table: Table, hand_id: int) -> None:
+    """Put the waiting changes behind the hand just added. A row keeps its position, so each is copied."""
+    for row, change in _seat_changes(table.game):
+        if change.waits:
+            row.deleted = True
+            table.game.changes.append(change_row(change, table.next_position()))
+    postpone_changes(table.game, hand_id, -1)
+
+
+def stop_waiting(game: Game) -> Table:
+    """Make the waiting changes now: the hand that was undone will not be entered again."""
+    with editing(game):
+        for row, change in _seat_changes(game):
+            row.details = dump_details(replace(change, waits=0))
+        return replay_and_store(game)
+
+
+def renumber_seats(game: Game, new_seat: Callable[[int], int | None], after: int = 0) -> None:
+    """Rewrite the seats in all that stands `after` this position. A seat that gets None is taken out."""
+
+    def moved(results: Json) -> Json:
+        seats = {seat: new_seat(int(seat)) for seat in results}
+        return {str(new): results[seat] for seat, new in seats.items() if new is not None}
+
+    for hand in game.hands:
+        if hand.position > after:
+            hand.results = moved(hand.results)
+    dropped = set[int]()
+    for row in [row for row in game.changes if row.position > after]:
+        if change := load_change(row).reseated(new_seat):
+            row.details = dump_details(change)
+        else:
+            game.changes.remove(row)
+            dropped.add(row.position)
+    logged = select(LogEntry).where(LogEntry.game_id == game.id, LogEntry.position > after)
+    for entry in db.session.scalars(logged).all():
+        entry.before, entry.after = (results and moved(results) for results in (entry.before, entry.after))
+        if entry.by_seat is not None and new_seat(entry.by_seat) is None:
+            entry.by_seat = None
+        if entry.position in dropped:
+            db.session.delete(entry)
+
+
+def _seat_changes(game: Game) -> list[tuple[Change, SeatChange]]:
+    changes = ((row, load_change(row)) for row in game.changes if not row.deleted)
+    return [(row, change) for row, change in changes if isinstance(change, SeatChange)]
+
+
+def _pass_on_draft(game: Game, giver: int, taker: int) -> None:
     """Move a seat's entry in the unfinished hand, and a Skip on it, to whoever takes the seat."""
     rows = {row.seat: row for row in game.draft}
-    if giver in rows and taker is not None:
+    if giver in rows:
         rows.setdefault(taker, DraftEntry(seat=taker)).entry = rows.pop(giver).entry
         game.draft = list(rows.values())
-    if giver in game.skipped and taker is not None:
+    if giver in game.skipped:
         game.skipped = sorted({*game.skipped, taker} - {giver})
+
+
+def _hand_back(game: Game, change: TakeOver) -> None:
+    """Give all that the newcomer did in a seat back to the player they took it from."""
+    new, old = change.seat, change.other
+    later = (load_change(row) for row in game.changes if row.position > change.id and not row.deleted)
+    if any(each.subject == old for each in later):
+        raise Refused(Problem("came_back", seat=old))
+    _pass_on_draft(game, new, old)
+    renumber_seats(game, lambda seat: old if seat == new else seat, after=change.id)
 
 
 def _can_deal(state: GameState) -> bool:
     """Return whether there are neither too few players for the next hand nor too many for the decks."""
-    present = sum(not standing.left for standing in state.standings)
     return not state.deal or (
-        len(state.deal.choices) >= MIN_PLAYERS and not check_players(present, state.rules)
+        len(state.deal.choices) >= MIN_PLAYERS and not check_players(len(state.present), state.rules)
     )
 
 
-def _confirm_rules(before: GameState, after: GameState) -> None:
+def _confirm(change: ChangeEvent, before: GameState, after: GameState) -> None:
     """Raise as `require_confirmation` does, and also if new card values change a total."""
-    found = [
+    totals = [
         Problem("would_total", {"now": now.total, "was": was.total}, now.seat)
         for now in after.standings
-        if (was := before.standing(now.seat)) and was.total != now.total
+        if isinstance(change, CorrectRules) and (was := before.standing(now.seat)) and was.total != now.total
     ]
-    try:
-        require_confirmation(before, after)
-    except Unconfirmed as unconfirmed:
-        found = [*unconfirmed.problems, *found]
-    if found:
-        raise Unconfirmed(*found)
-
-
-def _hand_back(table: Table, change: ChangeEvent) -> None:
-    """Give all that the newcomer did in a seat back to the player they took it from."""
-    game, new, old = table.game, change.seat, change.other
-    later = [row for row in game.changes if row.position > change.id]
-    if any(not row.deleted and row.details.get("seat") == old for row in later):
-        raise Refused(Problem("came_back", seat=old))
-    pass_on_draft(game, new, old)
-
-    def reseated(results: Json) -> Json:
-        return {str(old) if seat == str(new) else seat: result for seat, result in results.items()}
-
-    for hand in game.hands:
-        if hand.position > change.id:
-            hand.results = reseated(hand.results)
-    logged = select(LogEntry).where(LogEntry.game_id == game.id, LogEntry.position > change.id)
-    for entry in db.session.scalars(logged):
-        entry.before, entry.after = (results and reseated(results) for results in (entry.before, entry.after))
-    for row in later:
-        details: Json = {
-            key: old if key in ("seat", "other") and v == new else v for key, v in row.details.items()
-        }
-        if "seats" in details:
-            details["seats"] = [old if seat == new else seat for seat in row.details["seats"]]
-        row.details = details
+    require_confirmation(before, after, also=totals)

@@ -9,17 +9,16 @@ from itertools import takewhile
 
 from ..errors import Missing, conflict
 from ..models import Game, Hand, LogEntry, db
-from ..rules.events import ChangeKind
+from ..rules.events import Adjust
 from ..rules.problems import Problem, refuse
 from ..rules.state import PlayedChange, PlayedHand
 from ..storage.codec import dump_entered
-from .changes import ENDINGS
+from .changes import postpone_changes
 from .consequences import require_confirmation
 from .entries import judge_entries
 from .log import Action, log_action
 from .record import Disagreement, same_scores
 from .table import MAX_HANDS, Table, editing, replay_and_store
-from .waiting_changes import postpone_changes
 
 
 def correct_hand(
@@ -55,7 +54,7 @@ def delete_hand(game: Game, hand_id: int, *, seen: int | None = None, confirmed:
         also = _adjustments_after(table, hand)
         if hand is not table.state.hands[-1]:
             return _apply(table, confirmed, also=also)
-        waiting = not _was_stopped(table) and postpone_changes(game, hand_id, 1)
+        waiting = not table.state.ending and postpone_changes(game, hand_id, 1)
         also += [Problem("would_wait", {"number": hand.number})] if waiting else []
         # Going back a phase is the very point of undoing the last hand.
         return _apply(table, confirmed, phases=False, also=also)
@@ -100,14 +99,8 @@ def _adjustments_after(table: Table, hand: PlayedHand) -> list[Problem]:
     return [
         Problem("would_keep_adjustment", {"points": line.points}, line.change.seat)
         for line in takewhile(lambda line: isinstance(line, PlayedChange), following)
-        if isinstance(line, PlayedChange) and line.applied and line.change.kind is ChangeKind.ADJUST
+        if isinstance(line, PlayedChange) and line.applied and isinstance(line.change, Adjust)
     ]
-
-
-def _was_stopped(table: Table) -> bool:
-    """Return whether the table ended the game itself, so that no further hand can be saved."""
-    lines = [line for line in table.state.timeline if isinstance(line, PlayedChange)]
-    return any(line.applied and line.change.kind in ENDINGS for line in lines)
 
 
 def _apply(before: Table, confirmed: bool, *, phases: bool = True, also: Sequence[Problem] = ()) -> Table:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..rules.events import ChangeKind
+from ..rules.events import Join, Leave, TakeOver
 from ..rules.hands import Result
 from ..rules.state import GameState, PlayedHand
 
@@ -18,15 +18,15 @@ class CountedHand(NamedTuple):
 
 def counted_hands(state: GameState) -> Iterator[CountedHand]:
     """Yield each hand that adds to the score, in order."""
-    gone: set[int | None] = set()
+    gone: set[int] = set()
     for item in state.timeline:
         if isinstance(item, PlayedHand):
             if item.counted and not item.tiebreak:
                 results = {seat: r for seat, r in item.results.items() if seat in item.deal.choices}
                 yield CountedHand(item, results, [seat for seat in item.totals if seat not in gone])
-        elif item.applied and item.change.kind is ChangeKind.LEAVE:
+        elif item.applied and isinstance(item.change, Leave):
             gone.add(item.change.seat)
-        elif item.applied and item.change.kind in (ChangeKind.JOIN, ChangeKind.TAKE_OVER):
+        elif item.applied and isinstance(item.change, Join | TakeOver):
             gone.discard(item.change.seat)
 
 

@@ -1,12 +1,14 @@
 """What can be said about a game besides its hands: when, where, and a note."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from ..families.names import clean_text
 from ..models import Game
-from ..rules.events import ChangeKind
+from ..rules.events import Totals
 from ..rules.problems import quote, refuse
+from ..storage.codec import dump_details
 from ..storage.transactions import writing
 from .start_times import StartTimes, today
 from .table import editing, replay_and_store
@@ -54,13 +56,14 @@ def set_note(game: Game, note: str) -> None:
 def name_winners(game: Game, seats: Collection[int]) -> None:
     """Set the winners of a game known only by its totals, where the lowest need not have won."""
     with editing(game) as table:
-        row = next((row for row in game.changes if row.kind == ChangeKind.TOTALS and not row.deleted), None)
-        if row is None:
+        totals = next((event for event in table.events if isinstance(event, Totals)), None)
+        if totals is None:
             raise refuse("winner_from_hands")
         if not set(seats) <= table.players.keys():
             raise refuse("winner_not_seated")
         if set(seats) != set(table.state.winners):
-            row.details = {**row.details, "seats": sorted(set(seats))}
+            [row] = [row for row in game.changes if row.position == totals.id]
+            row.details = dump_details(replace(totals, seats=tuple(sorted(set(seats)))))
             replay_and_store(game)
 
 

@@ -1,30 +1,42 @@
 """Reads what was said about a hand from plain data, and judges it."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
 
 from ..models.base import Json
 from ..rules.doubts import doubt_hand
 from ..rules.hands import POINTS, Deal, Entry, Result, settle_each
-from ..rules.options import read_fields, read_phase, switch, text, whole_number
-from ..rules.problems import Problem, Refused, refuse
+from ..rules.options import PHASE_SCHEMA, read_phase
+from ..rules.problems import Problem, Refused
 from ..rules.ruleset import Rules
+from ..rules.shapes import About, read_json
+
+CARDS_SCHEMA = {
+    "title": "Cards",
+    "type": "string",
+    "description": "`7`, `R7`, `7r`, `red 7`, `W`, `wild`, `S`, `skip`, `low` or `high`, in any letter case,"
+    " split by spaces or commas. `+` separates groups",
+}
+CardText = Annotated[str, About(CARDS_SCHEMA)]
+
+
+@dataclass(frozen=True)
+class EntryJson:
+    """An `Entry` as it is sent, with a phase that only the game's rules can read."""
+
+    out: bool | None = None
+    laid: Annotated[bool | None, "Inferred when left out"] = None
+    points: Annotated[int | None, POINTS, "0 alone means out, unless the rules allow floating"] = None
+    cards: CardText | None = None
+    melds: CardText | None = None
+    phase: Annotated[object, About(PHASE_SCHEMA), "The phase laid; required in an any-order game"] = None
 
 
 def read_entry(data: object, rules: Rules) -> Entry:
-    if not isinstance(data, Mapping):
-        raise refuse("expected_object", field="results")
-
-    def phase(_field: str, value: object) -> int:
-        return read_phase(value, rules).number
-
-    readers: dict[str, Callable[[str, Any], Any]] = {
-        "out": switch,
-        "laid": switch,
-        "points": partial(whole_number, allowed=POINTS),
-    }
-    return Entry(**read_fields(data, {**readers, "cards": text, "melds": text, "phase": phase}, "results"))
+    given = read_json(EntryJson, data, "results")
+    phase = None if given.phase is None else read_phase(given.phase, rules).number
+    return Entry(given.out, given.laid, given.points, given.cards, given.melds, phase)
 
 
 def read_entries(data: Mapping[int, object], rules: Rules) -> tuple[dict[int, Entry], list[Problem]]:

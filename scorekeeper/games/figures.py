@@ -6,11 +6,10 @@ from ..models.base import Json
 from ..rules.state import GameState
 from .counted_hands import CountedHand, counted_hands, gaps_to_leader
 
-#: Raise this with any change to `Figures`. Games stored in another format are replayed when read.
-FORMAT = 1
 
+class PlayerGameStats(NamedTuple):
+    """Stored as a list, so a change to these fields needs a migration and `refresh_summaries`."""
 
-class Figures(NamedTuple):
     #: None for someone whose seat was taken over: their hands count, the game's result does not.
     rank: int | None
     won: bool
@@ -31,33 +30,28 @@ class Figures(NamedTuple):
     behind: int
     behind_hand: int
     #: For each phase of the list, the hands played on it and the times it was laid.
-    tries: tuple[int, ...]
-    lays: tuple[int, ...]
+    tries: list[int]
+    lays: list[int]
 
 
-def figures_of(state: GameState) -> dict[int, Figures]:
+def figures_of(state: GameState) -> dict[int, PlayerGameStats]:
     steps = list(counted_hands(state))
     behind = [gaps_to_leader(step) for step in steps]
     seats = [*(s.seat for s in state.standings), *(seat for step in steps for seat in step.results)]
     return {seat: _figures(state, seat, steps, behind) for seat in dict.fromkeys(seats)}
 
 
-def dump_figures(figures: dict[int, Figures]) -> Json:
-    seats = {str(seat): [*own[:-2], list(own.tries), list(own.lays)] for seat, own in figures.items()}
-    return {"format": FORMAT, "seats": seats}
+def dump_figures(figures: dict[int, PlayerGameStats]) -> Json:
+    return {"format": 1, "seats": {str(seat): list(own) for seat, own in figures.items()}}
 
 
-def load_figures(data: Json | None) -> dict[int, Figures] | None:
-    if not data or data.get("format") != FORMAT:
-        return None
-    # Tuples of numbers, unlike lists, are no work for the garbage collector, and a history holds many.
-    return {
-        int(seat): Figures._make((*values[:-2], tuple(values[-2]), tuple(values[-1])))
-        for seat, values in data["seats"].items()
-    }
+def load_figures(data: Json) -> dict[int, PlayerGameStats]:
+    return {int(seat): PlayerGameStats._make(values) for seat, values in data["seats"].items()}
 
 
-def _figures(state: GameState, seat: int, steps: list[CountedHand], behind: list[dict[int, int]]) -> Figures:
+def _figures(
+    state: GameState, seat: int, steps: list[CountedHand], behind: list[dict[int, int]]
+) -> PlayerGameStats:
     rules, standing = state.rules, state.standing(seat)
     played = [(step.hand.number, step.results[seat]) for step in steps if seat in step.results]
     places: dict[int | None, int] = {phase.number: place for place, phase in enumerate(rules.phases)}
@@ -83,7 +77,7 @@ def _figures(state: GameState, seat: int, steps: list[CountedHand], behind: list
     )
     earned = sum(r.laid for _, r in played) if rules.progress.must_lay else len(played)
     whole = standing is not None and 0 < len(played) == len(steps)
-    return Figures(
+    return PlayerGameStats(
         rank=standing.rank if standing else None,
         won=seat in state.winners,
         total=standing.total if standing else 0,
@@ -98,6 +92,6 @@ def _figures(state: GameState, seat: int, steps: list[CountedHand], behind: list
         laid_run=laid_run,
         behind=gap,
         behind_hand=gap_hand,
-        tries=tuple(tries),
-        lays=tuple(lays),
+        tries=tries,
+        lays=lays,
     )

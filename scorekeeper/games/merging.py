@@ -4,11 +4,11 @@ from sqlalchemy import func, select, update
 
 from ..errors import Unconfirmed, conflict
 from ..families.players import game_ids_of, player_by_id, redraw_games_of
-from ..models import Family, Game, LogEntry, Player, Seat, db
-from ..models.base import Json
+from ..models import Family, Game, Player, Seat, db
 from ..rules.problems import Problem, refuse
 from ..rules.state import PlayedChange
 from ..storage.transactions import writing
+from .changes import renumber_seats
 from .table import load_table, replay_and_store
 
 
@@ -65,29 +65,7 @@ def unused_seats(player: Player) -> list[tuple[Game, Seat]]:
 def forget_seat(game: Game, seat: Seat) -> None:
     """Remove an unused seat, and every mention of it in what was undone. For use inside `writing`."""
     number = seat.number
-
-    def without(results: Json) -> Json:
-        return {key: result for key, result in results.items() if key != str(number)}
-
-    gone = [
-        row
-        for row in game.changes
-        if row.details.get("seat") == number or (row.kind, row.details.get("other")) == ("take_over", number)
-    ]
-    for entry in db.session.scalars(select(LogEntry).where(LogEntry.game_id == game.id)).all():
-        if any(entry.position == row.position for row in gone):
-            db.session.delete(entry)
-        entry.by_seat = None if entry.by_seat == number else entry.by_seat
-        entry.before, entry.after = (results and without(results) for results in (entry.before, entry.after))
-    game.changes = [row for row in game.changes if row not in gone]
-    for row in game.changes:
-        row.details = {
-            key: [other for other in value if other != number] if key == "seats" else value
-            for key, value in row.details.items()
-            if (key, value) != ("other", number)
-        }
-    for hand in game.hands:
-        hand.results = without(hand.results)
+    renumber_seats(game, lambda other: None if other == number else other)
     game.draft = [entry for entry in game.draft if entry.seat != number]
     game.skipped = [other for other in game.skipped if other != number]
     game.seats.remove(seat)
@@ -96,7 +74,7 @@ def forget_seat(game: Game, seat: Seat) -> None:
 
 def _is_used(game: Game, seat: int) -> bool:
     return any(
-        line.change.seat == seat and (line.applied or line.pending)
+        line.change.subject == seat and (line.applied or line.pending)
         if isinstance(line, PlayedChange)
         else seat in line.results
         for line in load_table(game).state.timeline

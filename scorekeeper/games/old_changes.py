@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..models.base import Json
 from ..rules.amendments import changed_options
-from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ..rules.events import ChangeEvent, CorrectRules, Event, HandEvent, Join, Leave, TakeOver
 from ..rules.replay import replay_game
 from ..rules.ruleset import Rules
 from ..storage.codec import load_results
@@ -33,30 +33,30 @@ def tell_choices(
     events: Sequence[Event],
     undone: Collection[int],
     log: Sequence[LoggedStep],
+    untold: Collection[int],
 ) -> dict[int, ChangeEvent]:
-    """Return by id the changes that lack `given`, with it filled in. The `log` is oldest first."""
-    told, current, gone, returns = dict[int, ChangeEvent](), rules, set[int | None](), 0
+    """Return by id the `untold` changes, which came without `given`, with only what was chosen.
+
+    The `log` is oldest first.
+    """
+    told, current, gone, returns = dict[int, ChangeEvent](), rules, set[int](), 0
     for change in events:
-        if isinstance(change, HandEvent) or (change.id in undone and change.kind is not ChangeKind.LEAVE):
-            continue
-        if change.kind is ChangeKind.LEAVE:
+        if isinstance(change, Leave):
             gone.add(change.seat)
-        elif change.rules:
-            if change.given is None:
+        elif change.id in undone:
+            continue
+        elif isinstance(change, CorrectRules):
+            if change.id in untold:
                 told[change.id] = replace(change, given=changed_options(current, change.rules))
             current = change.rules
-        elif change.kind is ChangeKind.JOIN and change.given is None and change.seat in gone:
+        elif isinstance(change, Join) and change.id in untold and change.seat in gone:
             returns += 1
             then = _events_before(change, events, undone, log) if returns <= MAX_RETURNS else []
             stood = replay_game(rules, seats, dealer, then).standing(change.seat)
             if stood and stood.left:
-                phases, points = set(change.completed) != set(stood.completed), change.points != stood.total
-                told[change.id] = replace(
-                    change,
-                    completed=change.completed if phases else (),
-                    points=change.points if points else 0,
-                    given=("completed",) * phases + ("points",) * points,
-                )
+                completed = None if set(change.completed or ()) == set(stood.completed) else change.completed
+                points = None if change.points == stood.total else change.points
+                told[change.id] = replace(change, completed=completed, points=points)
     return told
 
 
@@ -74,11 +74,11 @@ def _events_before(
         elif step.action == Action.RESTORED:
             left_out.add(step.position)
         # Undoing a take-over has rewritten the hands that followed it.
-        elif isinstance(event, ChangeEvent) and event.kind is not ChangeKind.TAKE_OVER:
+        elif isinstance(event, ChangeEvent) and not isinstance(event, TakeOver):
             left_out.discard(event.id)
     # The hands missed in an empty seat cost nothing then.
     return [
-        replace(event, missed=event.missed or 0) if isinstance(event, ChangeEvent) else event
+        replace(event, missed=event.missed or 0) if isinstance(event, Join | TakeOver) else event
         for event in earlier.values()
         if event.id not in left_out
     ]

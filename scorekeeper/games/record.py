@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 from ..errors import Conflict, conflict
 from ..families.names import clean_text
 from ..models import Game, Hand, Receipt, db
 from ..rules.hands import Result, settle_each
-from ..rules.options import text
 from ..rules.problems import Problem, refuse
+from ..rules.shapes import Plain, text
 from ..rules.state import PlayedHand
 from ..storage.codec import dump_entered
+from .changes import move_after_new_hand
 from .entries import judge_entries, read_entries
 from .log import Action, log_action
 from .table import MAX_HANDS, Table, editing, replay_and_store
-from .waiting_changes import move_after_new_hand
 
 MAX_CLIENT_ID = 100
 
@@ -98,6 +99,9 @@ def check_against_saved(saved: PlayedHand, given: Mapping[int, object]) -> None:
 def read_client_id(field: str, value: object) -> str:
     given = str(value) if isinstance(value, int) and not isinstance(value, bool) else text(field, value)
     return clean_text(field, given, MAX_CLIENT_ID)
+
+
+ClientId = Annotated[str, Plain(read_client_id, {"type": ["string", "integer"], "maxLength": MAX_CLIENT_ID})]
 
 
 def same_scores(one: Mapping[int, Result], other: Mapping[int, Result]) -> bool:

@@ -1,161 +1,70 @@
-"""People come and go, and get bonuses and penalties."""
+"""Who may sit where: each kind of change is checked against the table as it stands."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import singledispatch
 
 from ..errors import conflict
 from ..families.names import clean_text
 from ..families.roster import find_or_add_player
-from ..models import Game, Seat
-from ..rules.events import ChangeEvent, ChangeKind
-from ..rules.hands import POINTS
-from ..rules.options import whole_number
-from ..rules.problems import Problem, Refused, refuse
-from ..rules.ruleset import MIN_PLAYERS
+from ..models import Seat
+from ..rules.amendments import changed_options
+from ..rules.deck import check_deal
+from ..rules.events import (
+    MAX_ADJUSTMENT_NOTE,
+    Adjust,
+    ChangeEvent,
+    CorrectRules,
+    Dealer,
+    End,
+    HeadStart,
+    Join,
+    Leave,
+    Reseat,
+    Share,
+    SitOut,
+    TakeOver,
+)
+from ..rules.options import read_phase
+from ..rules.problems import Problem, Refused, quote, refuse
+from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
 from ..rules.state import GameState, Reason, Standing, Status
-from .changes import add_change, correct_rules, pass_on_draft
-from .consequences import require_confirmation
-from .head_starts import STARTING_TOTALS, TOTALS, HeadStart, head_start_change, head_starts_in, phases_behind
-from .start import check_players
-from .table import Table, editing
-
-#: A penalty, or below zero a bonus.
-ADJUSTMENTS = range(1 - POINTS.stop, POINTS.stop)
-MAX_ADJUSTMENT_NOTE = 60
+from .table import Table
 
 
-def last_placed(state: GameState) -> Standing:
-    """Return the standing at which a late joiner starts unless the table says otherwise."""
-    return max(present(state), key=lambda standing: standing.rank)
+@dataclass(frozen=True)
+class TableNames:
+    """The names of a stored game's seats. Seating a newcomer has to happen inside `editing`."""
+
+    table: Table
+
+    @property
+    def first_seats(self) -> list[int]:
+        return [seat.number for seat in self.table.game.seats if not seat.late]
+
+    def name(self, seat: int) -> str:
+        return self.table.name(seat)
+
+    def seat(self, name: str, *, new: bool = False) -> int:
+        """Return the player's seat number, which stays theirs for the whole game. If `new`, add one."""
+        if not new:
+            if (number := self.table.seat_of(name)) is None:
+                raise refuse("unknown_player", player=quote(name))
+            return number
+        game = self.table.game
+        player = find_or_add_player(game.family, name)
+        player.retired = False
+        seat = next((seat for seat in game.seats if seat.player is player), None)
+        if seat is None:
+            seat = Seat(number=game.seats[-1].number + 1, player=player, late=True)
+            game.seats.append(seat)
+        return seat.number
 
 
-def present(state: GameState) -> list[Standing]:
-    return [standing for standing in state.standings if not standing.left]
-
-
-def join(
-    game: Game,
-    name: str,
-    *,
-    completed: Sequence[int] | None = None,
-    total: int | None = None,
-    after: int | None = None,
-    decks: int | None = None,
-    missed: int | None = None,
-) -> Table:
-    """Seat someone after seat `after`, or last, with these phases behind them.
-
-    What is left out follows the hands, also when those are corrected: a newcomer starts level with the
-    last-placed player, and someone who left carries on from their own hands. In ten hands, those that
-    they `missed` cost that much in all, or else the highest score of each.
-    `decks` corrects the rules in the same step.
-    """
-    with editing(game) as table:
-        state = _in_play(table)
-        if decks is not None:
-            table = correct_rules(game, replace(state.rules, decks=decks))
-            state = table.state
-        if after is not None and not state.standing(after):
-            raise conflict("not_seated")
-        if problems := check_players(len(present(state)) + 1, state.rules):
-            raise Refused(*problems)
-        seat = _seat_for(table, name)
-        if (standing := state.standing(seat)) and not standing.left:
-            raise Refused(Problem("already_seated", seat=seat))
-        phases = phases_behind(state.rules, None, completed)
-        change = ChangeEvent(
-            ChangeKind.JOIN,
-            seat=seat,
-            other=after,
-            completed=phases,
-            points=0 if total is None else whole_number("total", total, STARTING_TOTALS),
-            given=("completed",) * (completed is not None) + ("points",) * (total is not None),
-            missed=_missed_cost(state, standing, missed),
-        )
-        return add_change(table, change)
-
-
-def sit_out(game: Game, seat: int, points: int | None = None) -> Table:
-    """Let a player miss the next hand. Without `points` it is free, or in ten hands its highest score."""
-    with editing(game) as table:
-        _spare(_in_play(table), seat)
-        change = ChangeEvent(ChangeKind.SIT_OUT, seat=seat, given=())
-        if points is not None:
-            change = replace(change, points=whole_number("points", points, POINTS), given=None)
-        highest = points is None and table.state.rules.progress.ranks_by_points
-        now = table.state.standing(seat)
-        if (
-            now
-            and now.sitting_out
-            and (now.sit_out_points, now.sits_out_for_highest) == (points or 0, highest)
-        ):
-            return table
-        return add_change(table, change)
-
-
-def leave(game: Game, seat: int) -> Table:
-    with editing(game) as table:
-        _spare(_in_play(table), seat)
-        return add_change(table, ChangeEvent(ChangeKind.LEAVE, seat=seat))
-
-
-def take_over(game: Game, seat: int, name: str, missed: int | None = None) -> Table:
-    """Let `name` carry on with this seat's phases and points, also if its player has left.
-
-    `missed` is as for `join`.
-    """
-    with editing(game) as table:
-        state = _in_play(table)
-        if not (taken := state.standing(seat)):
-            raise conflict("not_seated")
-        if problems := check_players(len(present(state)) + taken.left, state.rules):
-            raise Refused(*problems)
-        newcomer = _seat_for(table, name)
-        if state.standing(newcomer):
-            raise Refused(Problem("already_seated", seat=newcomer))
-        cost = _missed_cost(state, taken, missed)
-        pass_on_draft(game, seat, newcomer)
-        return add_change(table, ChangeEvent(ChangeKind.TAKE_OVER, seat=newcomer, other=seat, missed=cost))
-
-
-def reseat(game: Game, order: Sequence[int]) -> Table:
-    with editing(game) as table:
-        seats = [standing.seat for standing in present(_in_play(table))]
-        if sorted(order) != sorted(seats):
-            raise refuse("order_incomplete")
-        if list(order) == seats:
-            return table
-        return add_change(table, ChangeEvent(ChangeKind.RESEAT, seats=tuple(order)))
-
-
-def set_dealer(game: Game, seat: int) -> Table:
-    with editing(game) as table:
-        if table.state.deal and seat not in table.state.deal.choices:
-            raise conflict("not_seated")
-        if seat == table.state.dealer:
-            return table
-        return add_change(table, ChangeEvent(ChangeKind.DEALER, seat=seat))
-
-
-def adjust(game: Game, seat: int, points: int, note: str = "") -> Table:
-    """Add a penalty to a player's total, or with negative `points` a bonus. `note` says what it is for.
-
-    After the last hand it still counts, and the result is worked out again.
-    """
-    with editing(game) as table:
-        if not can_adjust(table.state):
-            raise conflict("game_over")
-        if not table.state.standing(seat):
-            raise conflict("not_seated")
-        if not table.state.rules.keep_points:
-            raise refuse("points_not_kept")
-        if not whole_number("points", points, ADJUSTMENTS):
-            raise refuse("no_points", field="points")
-        note = clean_text("note", note, MAX_ADJUSTMENT_NOTE)
-        late = table.state.status is not Status.PLAYING
-        return add_change(
-            table, ChangeEvent(ChangeKind.ADJUST, seat=seat, points=points, note=note, after_end=late)
-        )
+def check_players(players: int, rules: Rules) -> list[Problem]:
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        return [Problem("player_count", {"least": MIN_PLAYERS, "most": MAX_PLAYERS, "count": players})]
+    return check_deal(players, rules)
 
 
 def can_adjust(state: GameState) -> bool:
@@ -163,55 +72,177 @@ def can_adjust(state: GameState) -> bool:
     return state.status is not Status.ABANDONED and state.reason is not Reason.REMEMBERED
 
 
-def set_head_start(game: Game, seat: int, start: HeadStart, *, confirmed: bool = True) -> Table:
-    """Give a head start to someone who was dealt into the first hand, in place of any that they have."""
-    with editing(game) as table:
-        state = _in_play(table)
-        if not any(each.number == seat and not each.late for each in game.seats):
-            raise Refused(Problem("joined_later", seat=seat))
-        change, had = head_start_change(state.rules, seat, start), head_starts_in(state).get(seat)
-        completed, points = (had.completed, had.points) if had else ((), 0)
-        if not state.rules.progress.must_lay:
-            if change.completed not in ((), completed):
-                raise refuse("one_phase_for_all")
-            change = replace(change, completed=completed)
-        if (change.completed, change.points) == (completed, points):
-            return table
-        after = add_change(table, change)
-        if state.hands and not confirmed:
-            require_confirmation(state, after.state)
-        return after
+def phases_behind(rules: Rules, phase: int | None, completed: Sequence[int] | None) -> tuple[int, ...]:
+    """Return the phases that count as completed, given either way. Raises `Refused` if they cannot be."""
+    if phase is not None:
+        if completed or rules.progress.players_choose:
+            raise refuse("phase_or_completed", field="phase")
+        completed = [each.number for each in rules.phases[: rules.phases.index(read_phase(phase, rules))]]
+    behind = tuple(read_phase(number, rules).number for number in dict.fromkeys(completed or ()))
+    if len(behind) == len(rules.phases):
+        raise refuse("nothing_left_to_play")
+    if not rules.progress.players_choose and set(behind) != {p.number for p in rules.phases[: len(behind)]}:
+        raise refuse("completed_out_of_order", field="completed")
+    return behind
 
 
-def _missed_cost(state: GameState, standing: Standing | None, missed: int | None) -> int | None:
-    if missed is None:
+def checked_head_start(change: HeadStart, rules: Rules) -> HeadStart:
+    """Return the head start as it is stored. Raises `Refused`."""
+    completed = phases_behind(rules, change.phase, change.completed)
+    if change.points and not rules.keep_points:
+        raise refuse("points_not_kept")
+    return replace(change, phase=None, completed=completed)
+
+
+@singledispatch
+def check_change(change: ChangeEvent, table: Table) -> ChangeEvent | None:
+    """Return the change as it is stored, or None if things are so already. Raises `Refused`."""
+    _require_under_way(table.state)
+    return change
+
+
+@check_change.register
+def _join(change: Join, table: Table) -> Join:
+    state = _in_play(table)
+    if change.other is not None:
+        _standing(state, change.other)
+    _require_room(len(state.present) + 1, state.rules)
+    if (standing := state.standing(change.seat)) and not standing.left:
+        raise Refused(Problem("already_seated", seat=change.seat))
+    chosen = change.phase is not None or change.completed is not None
+    completed = phases_behind(state.rules, change.phase, change.completed) if chosen else None
+    _check_missed(state, standing, change.missed)
+    return replace(change, phase=None, completed=completed, decks=None)
+
+
+@check_change.register
+def _sit_out(change: SitOut, table: Table) -> SitOut | None:
+    state = _in_play(table)
+    now = _spared(state, change.seat)
+    wanted = change.points or 0, change.points is None and state.rules.progress.ranks_by_points
+    return None if now.sitting_out and (now.sit_out_points, now.sits_out_for_highest) == wanted else change
+
+
+@check_change.register
+def _leave(change: Leave, table: Table) -> Leave:
+    _spared(_in_play(table), change.seat)
+    return change
+
+
+@check_change.register
+def _take_over(change: TakeOver, table: Table) -> TakeOver:
+    state = _in_play(table)
+    taken = _standing(state, change.other)
+    _require_room(len(state.present) + taken.left, state.rules)
+    if state.standing(change.seat):
+        raise Refused(Problem("already_seated", seat=change.seat))
+    _check_missed(state, taken, change.missed)
+    return change
+
+
+@check_change.register
+def _reseat(change: Reseat, table: Table) -> Reseat | None:
+    seats = tuple(standing.seat for standing in _in_play(table).present)
+    if sorted(change.seats) != sorted(seats):
+        raise refuse("order_incomplete")
+    return None if change.seats == seats else change
+
+
+@check_change.register
+def _dealer(change: Dealer, table: Table) -> Dealer | None:
+    if table.state.deal is None:
+        raise conflict("game_over")
+    if change.seat not in table.state.deal.choices:
+        raise conflict("not_seated")
+    return None if change.seat == table.state.dealer else change
+
+
+@check_change.register
+def _adjust(change: Adjust, table: Table) -> Adjust:
+    state = table.state
+    if not can_adjust(state):
+        raise conflict("game_over")
+    _standing(state, change.seat)
+    if not state.rules.keep_points:
+        raise refuse("points_not_kept")
+    if not change.points:
+        raise refuse("no_points", field="points")
+    note = clean_text("note", change.note, MAX_ADJUSTMENT_NOTE)
+    return replace(change, note=note, after_end=state.status is not Status.PLAYING)
+
+
+@check_change.register
+def _head_start(change: HeadStart, table: Table) -> HeadStart | None:
+    state = _in_play(table)
+    if change.seat not in TableNames(table).first_seats:
+        _standing(state, change.seat)
+        raise Refused(Problem("joined_later", seat=change.seat))
+    change = checked_head_start(change, state.rules)
+    had = state.head_starts.get(change.seat, HeadStart(seat=change.seat))
+    if not state.rules.progress.must_lay:
+        if change.completed not in ((), had.completed):
+            raise refuse("one_phase_for_all")
+        change = replace(change, completed=had.completed)
+    return None if (change.completed, change.points) == (had.completed, had.points) else change
+
+
+@check_change.register
+def _correct_rules(change: CorrectRules, table: Table) -> CorrectRules | None:
+    state = table.state
+    if change.rules == state.rules:
         return None
-    if not (standing and standing.left and state.rules.progress.ranks_by_points):
-        raise refuse("nothing_missed")
-    return whole_number("missed", missed, TOTALS)
+    _require_room(len(state.present), change.rules)
+    _require_under_way(state)
+    return replace(change, given=changed_options(state.rules, change.rules))
+
+
+@check_change.register
+def _share(change: Share, table: Table) -> Share:
+    if table.state.status is not Status.TIEBREAK or table.state.deal is None:
+        raise conflict("no_tie_now")
+    return replace(change, seats=tuple(table.state.deal.choices))
+
+
+@check_change.register
+def _end(change: End, table: Table) -> End:
+    if not table.state.hands:
+        raise refuse("nothing_to_rank")
+    _require_under_way(table.state)
+    return change
+
+
+def _require_under_way(state: GameState) -> None:
+    if state.ended:
+        raise conflict("game_over")
 
 
 def _in_play(table: Table) -> GameState:
-    if table.state.status is not Status.PLAYING:
-        raise conflict("game_over" if table.state.ended else "seats_fixed")
+    _require_under_way(table.state)
+    if table.state.status is Status.TIEBREAK:
+        raise conflict("seats_fixed")
     return table.state
 
 
-def _spare(state: GameState, seat: int) -> None:
-    """Refuse unless the next hand can be played without this seat."""
-    if seat not in [standing.seat for standing in present(state)]:
+def _standing(state: GameState, seat: int) -> Standing:
+    if standing := state.standing(seat):
+        return standing
+    raise conflict("not_seated")
+
+
+def _spared(state: GameState, seat: int) -> Standing:
+    """Return the seat's standing. Raises `Refused` unless the next hand can be played without it."""
+    if (standing := _standing(state, seat)).left:
         raise conflict("not_seated")
-    if sum(s.seat != seat and not s.sitting_out for s in present(state)) < MIN_PLAYERS:
+    if sum(other.seat != seat and not other.sitting_out for other in state.present) < MIN_PLAYERS:
         raise refuse("too_few_left", least=MIN_PLAYERS)
+    return standing
 
 
-def _seat_for(table: Table, name: str) -> int:
-    """Return the player's seat number, adding one if need be. It stays theirs for the whole game."""
-    game = table.game
-    player = find_or_add_player(game.family, name)
-    player.retired = False
-    seat = next((seat for seat in game.seats if seat.player is player), None)
-    if seat is None:
-        seat = Seat(number=game.seats[-1].number + 1, player=player, late=True)
-        game.seats.append(seat)
-    return seat.number
+def _require_room(players: int, rules: Rules) -> None:
+    if problems := check_players(players, rules):
+        raise Refused(*problems)
+
+
+def _check_missed(state: GameState, standing: Standing | None, missed: int | None) -> None:
+    if missed is not None and not (standing and standing.left and state.rules.progress.ranks_by_points):
+        raise refuse("nothing_missed")

@@ -1,6 +1,7 @@
 """Starting a game, or the rematch of one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from uuid import NAMESPACE_OID, uuid5
 
@@ -9,28 +10,21 @@ from sqlalchemy import func, select
 from ..errors import conflict
 from ..families.names import clean_names
 from ..families.roster import find_or_add_player, roster
-from ..models import Change, Family, Game, Player, Seat, db
-from ..rules.deck import check_deal
-from ..rules.events import ChangeKind
+from ..models import Family, Game, Player, Seat, db
+from ..rules.events import ChangeKind, HeadStart
 from ..rules.problems import Problem, Refused
-from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
-from ..storage.codec import dump_details
+from ..rules.ruleset import MAX_PLAYERS, Rules
+from ..storage.codec import change_row
 from ..storage.transactions import writing
 from .cups import cup_after, find_or_add_cup
-from .head_starts import HeadStart, head_start_changes
 from .links import guests_may_score
 from .listing import games_of, latest_rematch
 from .quota import require_room
+from .seats import check_players, checked_head_start
 from .table import Table, editing, replay_and_store
 
 #: How far back to look for who played last.
 _RECENT_GAMES = 30
-
-
-def check_players(players: int, rules: Rules) -> list[Problem]:
-    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        return [Problem("player_count", {"least": MIN_PLAYERS, "most": MAX_PLAYERS, "count": players})]
-    return check_deal(players, rules)
 
 
 def start_game(
@@ -41,11 +35,11 @@ def start_game(
     head_starts: Sequence[HeadStart] = (),
     cup: str = "",
 ) -> Table:
-    """Start a game. `names` and `head_starts` are in seat order, and `dealer` is a place among them."""
+    """Start a game. `names` are in seat order, and `dealer` and the head starts' seats are places in it."""
     problems = check_players(len(names), rules)
     try:
         names = clean_names(names[: MAX_PLAYERS + 1])
-        starts = head_start_changes(rules, names, head_starts)
+        starts = checked_head_starts(head_starts, names, rules)
     except Refused as refused:
         problems += refused.problems
     if problems:
@@ -61,13 +55,28 @@ def start_game(
             first_rules=rules.to_dict(),
             first_dealer=dealer if dealer in range(len(players)) else 0,
             seats=[Seat(number=number, player=player) for number, player in enumerate(players)],
-            changes=[
-                Change(position=at, kind=each.kind.value, details=dump_details(each))
-                for at, each in enumerate(starts, 1)
-            ],
+            changes=[change_row(each, position) for position, each in enumerate(starts, 1)],
         )
         db.session.add(game)
         return replay_and_store(game)
+
+
+def checked_head_starts(given: Sequence[HeadStart], names: Sequence[str], rules: Rules) -> list[HeadStart]:
+    """Return those that give something, as they are stored. Raises `Refused`, naming the players."""
+    starts, problems = {seat: HeadStart(seat=seat) for seat in range(len(names))}, list[Problem]()
+    for start in (start for start in given if start.seat in starts):
+        try:
+            starts[start.seat] = checked_head_start(start, rules)
+        except Refused as refused:
+            del starts[start.seat]
+            problems += [
+                replace(p, params={**p.params, "player": names[start.seat]}) for p in refused.problems
+            ]
+    if not rules.progress.must_lay and len({len(start.completed) for start in starts.values()}) > 1:
+        problems.append(Problem("one_phase_for_all"))
+    if problems:
+        raise Refused(*problems)
+    return [start for start in starts.values() if start.completed or start.points]
 
 
 def start_once(
@@ -115,7 +124,7 @@ def rematch(game: Game) -> Game:
         latest = latest_rematch(game)
         if latest and not latest.ended_at:
             return latest
-        seats = [standing.seat for standing in table.state.standings if not standing.left]
+        seats = [standing.seat for standing in table.state.present]
         dealer = (seats.index(game.first_dealer) + 1) % len(seats) if game.first_dealer in seats else 0
         names = list(map(table.name, seats))
         new = start_game(game.family, names, table.state.rules, dealer, cup=cup_after(game)).game

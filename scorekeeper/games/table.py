@@ -87,7 +87,16 @@ def editing(game: Game, version: int | None = None, *, revision: int | None = No
             raise conflict("stale_version", version=game.version)
         if revision not in (None, game.revision):
             raise Outdated
-        yield load_table(game)
+        # An edit within another starts from where that one stands, and so needs no replay of its own.
+        edited: dict[str, Table] = db.session.info.setdefault("edited", {})
+        if (game_id := game.id) in edited:
+            yield edited[game_id]
+            return
+        edited[game_id] = load_table(game)
+        try:
+            yield edited[game_id]
+        finally:
+            del edited[game_id]
 
 
 def replay_and_store(game: Game) -> Table:
@@ -100,6 +109,8 @@ def replay_and_store(game: Game) -> Table:
     game.version += 1
     game.revision += 1
     summarise(game, table.state)
+    if game.id in db.session.info.get("edited", ()):
+        db.session.info["edited"][game.id] = table
     return table
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from ..games.figures import Figures
+from ..games.figures import PlayerGameStats
 from ..rules.phases import Group, Phase
 from ..rules.ruleset import Rules
-from .past_games import Ledger, PastGame
+from .past_games import History, PastGame
 from .scope import Scope
 
 #: A phase's groups and the hand size, which identify it whatever number a list gives it.
@@ -32,15 +32,15 @@ def phase_key(phase: Phase, rules: Rules) -> PhaseKey:
     return phase.groups, rules.hand_size
 
 
-def family_attempts(ledger: Ledger, scope: Scope) -> dict[PhaseKey, Attempts]:
-    return ledger.answer(("attempts", scope), lambda: count_attempts(scope.games(ledger), ledger.rules))
+def family_attempts(history: History, scope: Scope) -> dict[PhaseKey, Attempts]:
+    return history.answer(("attempts", scope), lambda: count_attempts(scope.games(history), history.rules))
 
 
 def count_attempts(
     games: Iterable[PastGame], rules: Mapping[str, Rules], player: int | None = None
 ) -> dict[PhaseKey, Attempts]:
     """Return the attempts at each phase in these games, of one player or of everybody together."""
-    by_rules = defaultdict[str, list[Figures]](list)
+    by_rules = defaultdict[str, list[PlayerGameStats]](list)
     for game in games:
         if player is None:
             by_rules[game.rules_key] += game.players.values()

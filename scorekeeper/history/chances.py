@@ -16,7 +16,7 @@ from ..rules.ruleset import Rules
 from ..rules.state import GameState, Status
 from ..rules.totals import cards_left
 from .attempts import Attempts, PhaseKey, family_attempts, phase_key
-from .past_games import ledger_of
+from .past_games import history_of
 from .scope import Scope
 
 RUNS = 2000
@@ -68,7 +68,7 @@ def laying_rates(attempts: Mapping[PhaseKey, Attempts], rules: Rules) -> Rates:
 
 
 def family_rates(family: Family, rules: Rules) -> Rates:
-    return laying_rates(family_attempts(ledger_of(family), Scope()), rules)
+    return laying_rates(family_attempts(history_of(family), Scope()), rules)
 
 
 def chances_now(state: GameState, rates: Rates) -> Chances:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..games.cups import games_in_cup
 from ..models import Cup, Family, Game, db
-from .past_games import ledger_of
+from .past_games import history_of
 
 
 class CupStanding(NamedTuple):
@@ -21,7 +21,7 @@ def cup_standings(family: Family, cup: Cup) -> list[CupStanding]:
     """Return everyone who finished one of its games, by wins and then by how many they finished ahead of."""
     ids = set(db.session.scalars(games_in_cup(family, cup).with_only_columns(Game.id)))
     games, wins, ahead_of = Counter[int](), Counter[int](), Counter[int]()
-    for game in (game for game in ledger_of(family).games if game.id in ids):
+    for game in (game for game in history_of(family).games if game.id in ids):
         places = game.places()
         for player, place in places.items():
             games[player] += 1

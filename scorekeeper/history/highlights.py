@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..games.counted_hands import CountedHand, counted_hands
-from ..games.figures import Figures, figures_of
+from ..games.figures import PlayerGameStats, figures_of
 from ..rules.cards import WILD, parse_cards
 from ..rules.state import GameState, Reason
 
@@ -98,7 +98,7 @@ def _mishaps(found: list[Highlight]) -> list[Highlight]:
     return list(by_seat.values())[:MAX_MISHAPS]
 
 
-def _wins(state: GameState, figures: dict[int, Figures]) -> Iterator[Highlight]:
+def _wins(state: GameState, figures: dict[int, PlayerGameStats]) -> Iterator[Highlight]:
     for seat in state.winners:
         own = figures[seat]
         if not state.rules.progress.ranks_by_points:
@@ -114,7 +114,7 @@ def _wins(state: GameState, figures: dict[int, Figures]) -> Iterator[Highlight]:
                 yield Highlight(HighlightKind.CLOSE_FINISH, seat, min(rivals) - own.total)
 
 
-def _streaks(hands: list[CountedHand], figures: dict[int, Figures]) -> Iterator[Highlight]:
+def _streaks(hands: list[CountedHand], figures: dict[int, PlayerGameStats]) -> Iterator[Highlight]:
     for seat, own in figures.items():
         if own.stuck >= 3:
             yield Highlight(HighlightKind.STUCK, seat, own.stuck, phase=own.stuck_phase)
@@ -135,7 +135,7 @@ def _hands(hands: list[CountedHand]) -> Iterator[Highlight]:
                 yield Highlight(HighlightKind.WORST_HAND, seat, result.points, counted.hand.number)
 
 
-def _everyday(hands: list[CountedHand], figures: dict[int, Figures]) -> Iterator[Highlight]:
+def _everyday(hands: list[CountedHand], figures: dict[int, PlayerGameStats]) -> Iterator[Highlight]:
     """Yield the small successes, so that there is one even for a player who never laid."""
     for seat, own in figures.items():
         played = [

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from .past_games import Ledger
+from .past_games import History
 from .ratings import SETTLED_AFTER, ratings_in
 from .scope import Scope
 
@@ -24,11 +24,11 @@ class LeaderboardRow(NamedTuple):
         return self.wins / self.games
 
 
-def leaderboard(ledger: Ledger, scope: Scope) -> list[LeaderboardRow]:
+def leaderboard(history: History, scope: Scope) -> list[LeaderboardRow]:
     """Return a row for each player by rating. Provisional ones come last, so one lucky night cannot lead."""
 
     def work_out() -> list[LeaderboardRow]:
-        ratings = ratings_in(ledger, scope)
+        ratings = ratings_in(history, scope)
         games = Counter(player for after in ratings.skills for player in after)
         wins = Counter(p for game in ratings.games for p, figures in game.players.items() if figures.won)
         rows = [LeaderboardRow(p, games[p], wins[p], round(rating)) for p, rating in ratings.latest.items()]
@@ -40,4 +40,4 @@ def leaderboard(ledger: Ledger, scope: Scope) -> list[LeaderboardRow]:
             for place, row in enumerate(rows, 1)
         ]
 
-    return ledger.answer(("leaderboard", scope), work_out)
+    return history.answer(("leaderboard", scope), work_out)

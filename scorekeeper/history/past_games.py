@@ -1,29 +1,26 @@
 """A family's finished games in memory, oldest first: what every statistic is worked out from.
 
-Each process keeps the ledgers it used last, under the family's revision. When that moves, one query
-shows which games differ, and only those are read again.
+Each process keeps those of the families that asked last, for as long as the family's revision stands.
 """
 
-import json
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Hashable, MutableMapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from cachetools import LRUCache, cached
-from sqlalchemy import Text, cast, func, or_, select
+from sqlalchemy import select
 
-from ..games.figures import Figures, figures_of, load_figures
-from ..games.table import load_table
+from ..games.figures import PlayerGameStats, load_figures
 from ..models import Family, Game, Seat, db
+from ..rules.options import load_rules
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status
-from ..storage.codec import load_rules
 
-#: Over all the ledgers that a process keeps.
+#: Over all the families that a process keeps. A larger family has the room to itself.
 MAX_GAMES = 12_000
-MAX_FAMILIES = 200
 MAX_ANSWERS = 32
 
 Answer = TypeVar("Answer")
@@ -37,7 +34,7 @@ class PastGame(NamedTuple):
     reason: str
     hand_count: int
     #: By player id.
-    players: dict[int, Figures]
+    players: dict[int, PlayerGameStats]
     #: False for a game known only by its totals, which do not say who came further.
     has_places: bool = True
 
@@ -61,101 +58,56 @@ class PastGame(NamedTuple):
 
 
 @dataclass
-class Ledger:
-    """One family's finished games at one revision, with the statistics worked out from them so far."""
+class History:
+    """One family's finished games, with the statistics worked out from them so far."""
 
     revision: str
-    #: Under a hash of the row that each was read from.
-    rows: dict[int, PastGame]
+    games: list[PastGame]
     #: By `rules_key`.
     rules: dict[str, Rules]
-    #: What was worked out from the ledgers before this one, for answers that can carry on from there.
-    earlier: dict[Hashable, Any] = field(default_factory=dict)
-    answers: MutableMapping[Hashable, Any] = field(default_factory=lambda: LRUCache(MAX_ANSWERS))
-
-    def __post_init__(self) -> None:
-        # A game known by its totals has no winner until somebody names one, and counts from then on.
-        self.games = [
-            game
-            for game in self.rows.values()
-            if not game.totals_only or any(figures.won for figures in game.players.values())
-        ]
+    answers: MutableMapping[Hashable, object] = field(default_factory=lambda: LRUCache(MAX_ANSWERS))
 
     def answer(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
-        """Return what `work_out` gives, cached under `question` for as long as this ledger is current."""
+        """Return what `work_out` gives, cached under `question`."""
         return cached(self.answers, key=lambda: question, lock=_lock)(work_out)()
 
 
-def _ledger_cache(games: int) -> LRUCache[str, Ledger]:
-    """Return a cache of so many games in all. A larger family fills it alone."""
-    least = games // MAX_FAMILIES
-    return LRUCache(games, getsizeof=lambda ledger: min(max(len(ledger.rows), least), games))
-
-
-_ledgers = _ledger_cache(MAX_GAMES)
+#: By family id. Emptying it changes no answer.
+histories = LRUCache[str, History](MAX_GAMES, lambda history: min(len(history.games) + 50, MAX_GAMES))
 _lock = threading.Lock()
-# Phones that ask together after a game wait for one reading instead of making one each.
-_reading = [threading.Lock() for _ in range(16)]
 
 
-def ledger_of(family: Family) -> Ledger:
+def history_of(family: Family) -> History:
     """Return the family's finished games as of its current revision."""
-    with _reading[hash(family.id) % len(_reading)]:
+    with _lock:
+        history = histories.get(family.id)
+    if history is None or history.revision != family.revision:
+        history = _read(family)
         with _lock:
-            ledger = _ledgers.get(family.id)
-        if ledger is None or ledger.revision != family.revision:
-            ledger = _read(family, ledger or Ledger("", {}, {}))
-            with _lock:
-                _ledgers[family.id] = ledger
-    return ledger
+            histories[family.id] = history
+    return history
 
 
-def forget_ledgers() -> None:
-    """Empty the cache of ledgers, as a restart would."""
-    with _lock:
-        _ledgers.clear()
-
-
-def _read(family: Family, before: Ledger) -> Ledger:
-    seating = func.aggregate_strings(cast(Seat.number, Text) + " " + cast(Seat.player_id, Text), " ")
-    query = (
-        select(
-            Game.id,
-            Game.started_at,
-            Game.zoneless,
-            Game.rules_key,
-            Game.reason,
-            Game.hand_count,
-            Game.version,
-            cast(Game.stats, Text),
-            select(seating).where(Seat.game_id == Game.id).scalar_subquery(),
-            or_(Game.reason != Reason.REMEMBERED.value, Game.seats.any(Seat.phases_done > 0)),
-        )
-        .where(Game.family_id == family.id, Game.deleted_at.is_(None), Game.status == Status.FINISHED.value)
-        .order_by(Game.started_at, Game.id)
+def _read(family: Family) -> History:
+    finished = (Game.family_id == family.id, Game.deleted_at.is_(None), Game.status == Status.FINISHED.value)
+    seats = select(Seat.game_id, Seat.number, Seat.player_id, Seat.phases_done).join(Game).where(*finished)
+    player_ids, with_phases = defaultdict[str, dict[int, int]](dict), set[str]()
+    for seat in db.session.execute(seats):
+        player_ids[seat.game_id][seat.number] = seat.player_id
+        if seat.phases_done:
+            with_phases.add(seat.game_id)
+    columns = (Game.id, Game.started_at, Game.zoneless, Game.rules_key, Game.reason, Game.hand_count)
+    rows = db.session.execute(
+        select(*columns, Game.stats).where(*finished).order_by(Game.started_at, Game.id)
     )
-    rows, rules = {}, {}
-    for row in db.session.connection().execute(query):
-        row_hash = hash(row)
-        game = rows[row_hash] = before.rows.get(row_hash) or _past_game(row)
-        if game.rules_key not in rules:
-            rules[game.rules_key] = before.rules.get(game.rules_key) or _rules_of(game)
-    earlier = LRUCache[Hashable, Any](MAX_ANSWERS)
-    with _lock:
-        earlier.update({**before.earlier, **before.answers})
-    return Ledger(family.revision, rows, rules, dict(earlier))
-
-
-def _past_game(row: Any) -> PastGame:
-    game_id, started_at, zoneless, rules_key, reason, hand_count, _, stats, seating, has_places = row
-    figures = load_figures(stats and json.loads(stats))
-    if figures is None:
-        figures = figures_of(load_table(db.session.get_one(Game, game_id)).state)
-    numbers = list(map(int, seating.split()))
-    player_ids = dict(zip(numbers[::2], numbers[1::2], strict=True))
-    players = {player_ids[seat]: values for seat, values in figures.items()}
-    return PastGame(game_id, started_at, zoneless, rules_key, reason, hand_count, players, has_places)
-
-
-def _rules_of(game: PastGame) -> Rules:
-    return load_rules(db.session.execute(select(Game.rules).where(Game.id == game.id)).scalar_one())
+    games, rules = [], {}
+    for row in rows.all():
+        seated = player_ids[row.id]
+        players = {seated[seat]: own for seat, own in load_figures(row.stats).items() if seat in seated}
+        has_places = row.reason != Reason.REMEMBERED or row.id in with_phases
+        # A game known by its totals has no winner until somebody names one, and counts from then on.
+        if any(own.won for own in players.values()):
+            games.append(PastGame._make([*row[:-1], players, has_places]))
+        if row.rules_key not in rules:
+            rules[row.rules_key] = load_rules(db.session.scalar(select(Game.rules).where(Game.id == row.id)))
+    return History(family.revision, games, rules)

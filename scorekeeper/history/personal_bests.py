@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..games.figures import Figures
+from ..games.figures import PlayerGameStats
 from ..models import Game
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status
 from .highlights import Highlight, HighlightKind
-from .past_games import Ledger, PastGame, ledger_of
+from .past_games import History, PastGame, history_of
 from .scope import Scope, rules_played
 
 #: How each kind is measured in one game. With None, that game sets none.
-_MEASURES: dict[HighlightKind, Callable[[Figures, Rules], int | None]] = {
+_MEASURES: dict[HighlightKind, Callable[[PlayerGameStats, Rules], int | None]] = {
     HighlightKind.MOST_PHASES: lambda own, rules: sum(own.lays) or None,
     HighlightKind.FIRST_TRIES: lambda own, rules: (
         list(zip(own.tries, own.lays, strict=True)).count((1, 1)) or None
@@ -33,37 +33,37 @@ class PersonalBest(NamedTuple):
     improved: bool
 
 
-def personal_bests(ledger: Ledger, player: int, scope: Scope) -> list[PersonalBest]:
+def personal_bests(history: History, player: int, scope: Scope) -> list[PersonalBest]:
     """Return the player's bests in this scope, the latest first. The total is from their usual rules."""
 
     def work_out() -> list[PersonalBest]:
-        games = [game for game in scope.games(ledger) if player in game.players]
-        bests = _bests(ledger, games, player, next(iter(rules_played(games)), ""))
+        games = [game for game in scope.games(history) if player in game.players]
+        bests = _bests(history, games, player, next(iter(rules_played(games)), ""))
         return [best for game in reversed(games) for best in bests if best.game is game]
 
-    return ledger.answer(("bests", player, scope), work_out)
+    return history.answer(("bests", player, scope), work_out)
 
 
 def firsts_and_bests(game: Game) -> list[Highlight]:
     """Return what this game's players had never done before it: a first win, or a personal best."""
     if game.status != Status.FINISHED:
         return []
-    ledger, found = ledger_of(game.family), []
-    so_far = [past for past in ledger.games if (past.started_at, past.id) <= (game.started_at, game.id)]
+    history, found = history_of(game.family), []
+    so_far = [past for past in history.games if (past.started_at, past.id) <= (game.started_at, game.id)]
     for seat in game.seats:
         own = [past for past in so_far if seat.player_id in past.players]
         if seat.won and len(own) > 1 and sum(past.players[seat.player_id].won for past in own) == 1:
             found.append(Highlight(HighlightKind.FIRST_WIN, seat.number, len(own)))
         found += [
             Highlight(best.kind, seat.number, best.amount)
-            for best in _bests(ledger, own, seat.player_id, game.rules_key)
+            for best in _bests(history, own, seat.player_id, game.rules_key)
             # A comeback is told with its hand, whether or not it is the player's biggest.
             if best.game.id == game.id and best.improved and best.kind is not HighlightKind.COMEBACK
         ]
     return found
 
 
-def _bests(ledger: Ledger, games: Sequence[PastGame], player: int, rules_key: str) -> list[PersonalBest]:
+def _bests(history: History, games: Sequence[PastGame], player: int, rules_key: str) -> list[PersonalBest]:
     """Return the player's best of each kind. The game that reached it first keeps it.
 
     Totals compare only between whole games under the same rules: those of `rules_key`.
@@ -75,7 +75,7 @@ def _bests(ledger: Ledger, games: Sequence[PastGame], player: int, rules_key: st
         amounts = [
             (amount, game)
             for game in (whole if lowest else games)
-            if (amount := measure(game.players[player], ledger.rules[game.rules_key])) is not None
+            if (amount := measure(game.players[player], history.rules[game.rules_key])) is not None
         ]
         if amounts:
             amount, game = (min if lowest else max)(amounts, key=lambda each: each[0])

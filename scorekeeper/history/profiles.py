@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..rules.phases import Phase
 from ..rules.ruleset import Rules
 from .attempts import Attempts, count_attempts, family_attempts, phase_key
-from .past_games import Ledger, PastGame
+from .past_games import History, PastGame
 from .scope import Scope, rules_played
 
 RECENT = 10
@@ -70,18 +70,18 @@ class Profile:
         return max(missed, key=lambda each: each.own.needed or each.own.hands + 1, default=None)
 
 
-def profile_of(ledger: Ledger, player: int, scope: Scope) -> Profile:
+def profile_of(history: History, player: int, scope: Scope) -> Profile:
     """Return one player's figures over the games in this scope."""
-    return ledger.answer(("profile", player, scope), lambda: _profile(ledger, player, scope))
+    return history.answer(("profile", player, scope), lambda: _profile(history, player, scope))
 
 
-def _profile(ledger: Ledger, player: int, scope: Scope) -> Profile:
-    games = [game for game in scope.games(ledger) if player in game.players]
+def _profile(history: History, player: int, scope: Scope) -> Profile:
+    games = [game for game in scope.games(history) if player in game.players]
     figures = [game.players[player] for game in games]
     ranked = [(game, own) for game, own in zip(games, figures, strict=True) if own.rank]
     placed = [(game, own.rank or 0) for game, own in ranked if game.has_places]
     runs = [(won, len(list(run))) for won, run in groupby(own.won for _, own in ranked)]
-    lists = (ledger.rules[key] for key in rules_played(games))
+    lists = (history.rules[key] for key in rules_played(games))
     rules = next((rules for rules in lists if not rules.progress.players_choose), None)
     return Profile(
         games=len(ranked),
@@ -97,19 +97,19 @@ def _profile(ledger: Ledger, player: int, scope: Scope) -> Profile:
         points=sum(own.points for own in figures),
         outs=sum(own.outs for own in figures),
         rules=rules,
-        phases=_phases(ledger, games, player, scope, rules) if rules else [],
+        phases=_phases(history, games, player, scope, rules) if rules else [],
         rivalries=_rivalries([game for game, _ in ranked], player),
         hands_with_points=sum(
-            game.players[player].hands for game in games if ledger.rules[game.rules_key].keep_points
+            game.players[player].hands for game in games if history.rules[game.rules_key].keep_points
         ),
     )
 
 
 def _phases(
-    ledger: Ledger, games: list[PastGame], player: int, scope: Scope, rules: Rules
+    history: History, games: list[PastGame], player: int, scope: Scope, rules: Rules
 ) -> list[PhaseAttempts]:
-    own = count_attempts(games, ledger.rules, player)
-    family = family_attempts(ledger, scope)
+    own = count_attempts(games, history.rules, player)
+    family = family_attempts(history, scope)
     return [
         PhaseAttempts(phase, *(each.get(phase_key(phase, rules), Attempts()) for each in (own, family)))
         for phase in rules.phases

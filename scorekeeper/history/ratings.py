@@ -7,9 +7,9 @@ skill further from the average the larger the tables it is seen at.
 from dataclasses import dataclass
 from functools import cached_property
 
-from openskill.models import BradleyTerryFull
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
-from .past_games import Ledger, PastGame
+from .past_games import History, PastGame
 from .scope import Scope
 
 START = 1000
@@ -45,22 +45,14 @@ class Ratings:
         return found
 
 
-def ratings_in(ledger: Ledger, scope: Scope) -> Ratings:
+def ratings_in(history: History, scope: Scope) -> Ratings:
     """Return the ratings over the games in this scope. Everyone starts afresh with its first game."""
-    question = ("ratings", scope)
-    return ledger.answer(question, lambda: _rate(scope.games(ledger), ledger.earlier.get(question)))
+    return history.answer(("ratings", scope), lambda: _rate(scope.games(history)))
 
 
-def _rate(games: list[PastGame], earlier: Ratings | None) -> Ratings:
-    """Rate the games in order, reusing `earlier` up to the first game that differs."""
-    skills = []
-    if earlier:
-        for game, same, after in zip(games, earlier.games, earlier.skills, strict=False):
-            if game is not same:
-                break
-            skills.append(after)
-    known = {player: _MODEL.rating(*skill) for player, skill in _merged(skills).items()}
-    for game in games[len(skills) :]:
+def _rate(games: list[PastGame]) -> Ratings:
+    skills, known = [], dict[int, BradleyTerryFullRating]()
+    for game in games:
         places = game.places()
         teams = [[known.get(player) or _MODEL.rating()] for player in places]
         for player, (rated,) in zip(places, _MODEL.rate(teams, ranks=[*places.values()]), strict=True):

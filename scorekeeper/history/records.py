@@ -7,7 +7,7 @@ from enum import StrEnum
 from ..models import Game, Player, db
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status
-from .past_games import Ledger, PastGame, ledger_of
+from .past_games import History, PastGame, history_of
 from .scope import Scope
 
 
@@ -55,24 +55,24 @@ def records_broken_by(game: Game) -> list[Record]:
     """Return the records that this game took from an earlier one and still holds, in `RecordKind` order."""
     if game.status != Status.FINISHED:
         return []
-    records = records_under(ledger_of(game.family), game.rules_key)
+    records = records_under(history_of(game.family), game.rules_key)
     return [record for record in records if record.game.id == game.id and record.previous is not None]
 
 
-def records_under(ledger: Ledger, rules_key: str) -> list[Record]:
+def records_under(history: History, rules_key: str) -> list[Record]:
     """Return the records among the games that were scored hand by hand under these rules."""
 
-    return records_in(ledger, Scope(rules_key=rules_key))
+    return records_in(history, Scope(rules_key=rules_key))
 
 
-def records_in(ledger: Ledger, scope: Scope) -> list[Record]:
+def records_in(history: History, scope: Scope) -> list[Record]:
     """Return the records within a scope that names its rules."""
 
     def work_out() -> list[Record]:
-        games = [game for game in scope.games(ledger) if not game.totals_only]
-        return _records(games, ledger.rules[games[0].rules_key]) if games and scope.rules_key else []
+        games = [game for game in scope.games(history) if not game.totals_only]
+        return _records(games, history.rules[games[0].rules_key]) if games and scope.rules_key else []
 
-    return ledger.answer(("records", scope), work_out)
+    return history.answer(("records", scope), work_out)
 
 
 def _records(games: Sequence[PastGame], rules: Rules) -> list[Record]:

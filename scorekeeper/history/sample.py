@@ -13,7 +13,7 @@ from ..games.summary import game_summary, seat_summary
 from ..models import Change, Cup, Family, Game, Hand, Seat, db, now
 from ..models.base import Base, Json, new_id
 from ..rules.editions import CLASSIC
-from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ..rules.events import Abandon, Event, HandEvent, Totals
 from ..rules.options import read_rules
 from ..rules.replay import replay_game
 from ..rules.ruleset import Rules
@@ -127,8 +127,8 @@ def _play(rng: Random, skills: list[float], fixed: Rules | None) -> tuple[list[E
     if fixed or fate >= _ABANDONED + _TOTALS_ONLY:
         return [*hands], state
     if fate < _ABANDONED:
-        events = [*hands[:3], ChangeEvent(ChangeKind.ABANDON, 4)]
+        events = [*hands[:3], Abandon(id=4)]
     else:
         totals = tuple(standing.total for standing in state.standings)
-        events = [ChangeEvent(ChangeKind.TOTALS, 1, seats=state.winners, totals=totals)]
+        events = [Totals(id=1, seats=state.winners, totals=totals)]
     return events, replay_game(rules, range(len(skills)), 0, events)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 
-from .past_games import Ledger, PastGame
+from .past_games import History, PastGame
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,8 @@ class Scope:
     zone: tzinfo = UTC
     rules_key: str | None = None
 
-    def games(self, ledger: Ledger) -> list[PastGame]:
-        games = ledger.games
+    def games(self, history: History) -> list[PastGame]:
+        games = history.games
         if self.year:
             games = [game for game in games if game.year(self.zone) == self.year]
         if self.rules_key:
@@ -23,9 +23,11 @@ class Scope:
         return games
 
 
-def years_played(ledger: Ledger, zone: tzinfo) -> list[int]:
+def years_played(history: History, zone: tzinfo) -> list[int]:
     """Return the years that have finished games, latest first."""
-    return ledger.answer(("years", zone), lambda: sorted({g.year(zone) for g in ledger.games}, reverse=True))
+    return history.answer(
+        ("years", zone), lambda: sorted({g.year(zone) for g in history.games}, reverse=True)
+    )
 
 
 def rules_played(games: list[PastGame]) -> dict[str, int]:

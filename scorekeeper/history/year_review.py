@@ -8,7 +8,7 @@ from ..families.names import name_key
 from ..models import Family, Game, db
 from ..models.game import minutes_between
 from .game_list import games_in
-from .past_games import Ledger
+from .past_games import History
 from .records import Record, records_in
 from .scope import Scope, rules_played
 
@@ -37,9 +37,9 @@ class YearReview:
     players: dict[int, PlayerYear]
 
 
-def year_review(family: Family, ledger: Ledger, scope: Scope) -> YearReview | None:
+def year_review(family: Family, history: History, scope: Scope) -> YearReview | None:
     """Return the review of the scope's year, or None if no game was finished in it."""
-    games = scope.games(ledger)
+    games = scope.games(history)
     if not games:
         return None
     players = dict[int, PlayerYear]()
@@ -50,7 +50,7 @@ def year_review(family: Family, ledger: Ledger, scope: Scope) -> YearReview | No
             own.wins += figures.won
             own.phases_laid += sum(figures.lays)
             own.outs += figures.outs
-    # The ledger has neither places nor lengths.
+    # The history has neither places nor lengths.
     query = games_in(family, scope).with_only_columns(Game.id, Game.place, Game.started_at, Game.ended_at)
     counted = {game.id for game in games}
     rows = [row for row in db.session.execute(query) if row.id in counted]
@@ -62,6 +62,6 @@ def year_review(family: Family, ledger: Ledger, scope: Scope) -> YearReview | No
         minutes=sum(minutes_between(row.started_at, row.ended_at) for row in rows),
         busiest_month=Counter(game.day(scope.zone).replace(day=1) for game in games).most_common(1)[0],
         favourite_place=next(((spelt[key], count) for key, count in places), None),
-        records=records_in(ledger, replace(scope, rules_key=next(iter(rules_played(games)), None))),
+        records=records_in(history, replace(scope, rules_key=next(iter(rules_played(games)), None))),
         players=dict(sorted(players.items(), key=lambda item: -item[1].games)),
     )

@@ -23,9 +23,15 @@ AMENDABLE = (
 )
 
 
+def option_values(rules: Rules) -> dict[str, object]:
+    """Return the value of each name in `AMENDABLE`."""
+    return {name: attrgetter(name)(rules) for name in AMENDABLE}
+
+
 def changed_options(old: Rules, new: Rules) -> tuple[str, ...]:
     """Return the names in `AMENDABLE` of what differs between the two rule sets."""
-    return tuple(name for name in AMENDABLE if attrgetter(name)(old) != attrgetter(name)(new))
+    before = option_values(old)
+    return tuple(name for name, value in option_values(new).items() if value != before[name])
 
 
 def amend(rules: Rules, source: Rules, options: Collection[str]) -> Rules:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from .cards import Card, format_cards, format_groups, parse_cards, parse_groups, require_numbers
-from .options import whole_number
 from .phases import Phase
 from .problems import Problem, Refused, refuse
 from .ruleset import Rules, Values
+from .shapes import whole_number
 from .totals import possible_totals
 
 POINTS = range(10_000)

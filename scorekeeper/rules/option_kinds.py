@@ -1,11 +1,25 @@
 """The kinds of option that `Rules` is made of.
 
-Each only describes. The reader, the forms, the wording and the API's schema all work from the description.
+Each is a `Shape` with words. The reader, the forms, the wording and the API's schema all work from it.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
+
+from .shapes import (
+    API,
+    Context,
+    Member,
+    Plain,
+    Record,
+    Schema,
+    Shape,
+    number_in,
+    one_of,
+    switch,
+    whole_number,
+)
 
 
 def N_(text: str) -> str:
@@ -14,7 +28,7 @@ def N_(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Option:
+class Option(Shape):
     label: str
     #: `options_of` takes these two from the field that the option annotates.
     name: str = field(default="", kw_only=True)
@@ -31,8 +45,14 @@ class Switch(Option):
 
     @property
     def checkbox(self) -> str:
-        """The form field's name. A tick always leaves the default, so older forms and links keep that."""
+        """The form field's name. A form sends only what is ticked, so a tick must mean the other value."""
         return f"no_{self.name}" if self.default else self.name
+
+    def read(self, name: str, value: object, context: Context) -> bool:
+        return switch(name, value)
+
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
 
     def is_played(self, rules: object) -> bool:
         """Return whether these rules have the house rule."""
@@ -51,6 +71,13 @@ class Number(Option):
     #: Also takes "face": each card costs its own number.
     or_face: bool = False
 
+    def read(self, name: str, value: object, context: Context) -> object:
+        return value if self.or_face and value == "face" else whole_number(name, value, self.allowed)
+
+    def schema(self) -> Schema:
+        number = number_in(self.allowed).schema()
+        return {"anyOf": [number, {"const": "face"}]} if self.or_face else number
+
 
 class ChoiceWords(NamedTuple):
     label: str
@@ -61,12 +88,37 @@ class ChoiceWords(NamedTuple):
 class OneOf(Option):
     choices: Mapping[str, ChoiceWords]
 
+    def read(self, name: str, value: object, context: Context) -> object:
+        return one_of(self.choices).read(name, value, context)
+
+    def write(self, value: object, context: Context) -> str:
+        return str(value)
+
+    def schema(self) -> Schema:
+        return one_of(self.choices).schema()
+
 
 @dataclass(frozen=True)
 class Numbers(Option):
     """Several numbers under one key, each of which may be given by itself."""
 
     parts: Mapping[str, Number]
+
+    def read(self, name: str, value: object, context: Context) -> object:
+        """Return the parts that were given, by their names."""
+        return self._record().read(name, value, API)
+
+    def write(self, value: object, context: Context) -> object:
+        return {name: getattr(value, name) for name in self.parts}
+
+    def schema(self) -> Schema:
+        return self._record().schema()
+
+    def _record(self) -> Record:
+        def named(key: str, part: Number) -> Shape:
+            return Plain(lambda _, value: part.read(f"{self.name}.{key}", value, API), part.schema())
+
+        return Record(dict, {key: Member(key, named(key, part), False) for key, part in self.parts.items()})
 
 
 def options_of(cls: Any) -> dict[str, Any]:

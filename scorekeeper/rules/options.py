@@ -1,16 +1,26 @@
 """Reads rule sets and phases from plain data, naming the field of whatever makes no sense."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import lru_cache
+from typing import Annotated, Any
 
 from .cards import WILD, Colour, natural
 from .deck import check_copies, copies
 from .editions import CLASSIC, EDITIONS
-from .option_kinds import Number, Numbers, OneOf, Switch
 from .phases import GroupKind, Phase, parse_phase
 from .problems import Problem, Refused, quote, refuse
 from .ruleset import MAX_PHASES, OPTIONS, SWITCHES, Rules
+from .shapes import API, Member, Plain, Record, Shape, as_list, as_object, one_of, shape_of, whole_number
+
+PHASE_SCHEMA = {
+    "title": "Phase",
+    "type": ["integer", "string"],
+    "description": "Its number, or its groups such as `set3+run4`",
+}
+_PHASE_LIST = {"type": "array", "items": PHASE_SCHEMA, "minItems": 1, "maxItems": MAX_PHASES}
+_SHAPES: dict[str, Shape] = {"edition": one_of(EDITIONS), "phases": Plain(as_list, _PHASE_LIST), **OPTIONS}
 
 
 def read_rules(data: object) -> Rules:
@@ -27,19 +37,14 @@ def read_rules(data: object) -> Rules:
     """
     if data is None:
         return CLASSIC
-    if not isinstance(data, Mapping):
-        raise refuse("expected_object", field="rules")
-    given = {key: value for key, value in data.items() if value is not None}
+    given = {key: value for key, value in as_object("rules", data).items() if value is not None}
     base = next((rules for name, rules in EDITIONS.items() if name == given.get("edition")), CLASSIC)
     numbers = given.pop("numbers", None)
     if numbers is not None:
         given.setdefault("phases", [phase.number for phase in base.phases])
-    readers: dict[str, Callable[[str, Any], Any]] = {
-        "edition": lambda key, value: _choice(key, value, EDITIONS),
-        "phases": lambda _, value: _phases(value, numbers, base),
-        **dict.fromkeys(OPTIONS, lambda key, value: _option(OPTIONS[key], key, value, base)),
-    }
-    rules = replace(base, **read_fields(given, readers, "rules"))
+    shapes = _SHAPES | {"phases": Plain(lambda _, value: _phases(value, numbers, base), {})}
+    options = _record(shapes).read("rules", given, API)
+    rules = replace(base, **options | {"values": replace(base.values, **options.get("values", {}))})
     oversize = [problem for phase in rules.phases for problem in _oversize(phase, rules)]
     if oversize:
         raise Refused(*_in_field(oversize, "phases"))
@@ -47,6 +52,29 @@ def read_rules(data: object) -> Rules:
         raise refuse("points_decide", within="keep_points")
     included: dict[str, Any] = {name: SWITCHES[name].value(played=True) for name in included_switches(rules)}
     return replace(rules, **included)
+
+
+def load_rules(data: object) -> Rules:
+    """Return what `read_rules` does, for JSON. The games of a family have few rules among them."""
+    return _load_rules(json.dumps(data))
+
+
+@lru_cache(maxsize=256)
+def _load_rules(text: str) -> Rules:
+    return read_rules(json.loads(text))
+
+
+def patched(rules: Rules, changes: Mapping[str, object]) -> dict[str, object]:
+    """Return the rules as plain data with these keys changed. Another edition keeps only the decks."""
+    given = {key: value for key, value in changes.items() if value is not None}
+    kept: dict[str, Any] = (
+        rules.to_dict() if given.get("edition", rules.edition) == rules.edition else {"decks": rules.decks}
+    )
+    if "phases" in given:
+        kept.pop("numbers", None)
+    if isinstance(values := given.get("values"), dict):
+        given["values"] = kept.get("values", {}) | values
+    return kept | given
 
 
 def included_switches(rules: Rules) -> set[str]:
@@ -68,70 +96,6 @@ def read_phase(value: object, rules: Rules) -> Phase:
     if oversize := _oversize(phase, rules):
         raise Refused(*oversize)
     return next((p for p in rules.phases if not phase.number and p.groups == phase.groups), phase)
-
-
-def read_fields(
-    data: Mapping[str, Any], readers: Mapping[str, Callable[[str, Any], Any]], owner: str
-) -> dict[str, Any]:
-    """Return each value as its key's reader reads it. Raises `Refused` with the problems of all keys."""
-    fields, problems = {}, list[Problem]()
-    for key, value in data.items():
-        if key not in readers:
-            params = {"field": owner, "key": quote(key), "known": ", ".join(readers)}
-            problems.append(Problem("unknown_key", params))
-        elif value is not None:
-            try:
-                fields[key] = readers[key](key, value)
-            except Refused as refused:
-                problems += refused.problems
-    if problems:
-        raise Refused(*problems)
-    return fields
-
-
-def whole_number(field: str, value: object, allowed: range) -> int:
-    """Return the value as an int. Raises `Refused`, naming `field`, unless it is an allowed whole number."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int) or value not in allowed:
-        raise refuse("expected_number", field=field, least=allowed[0], most=allowed[-1], text=quote(value))
-    return value
-
-
-def switch(field: str, value: object) -> bool:
-    if not isinstance(value, bool):
-        raise refuse("expected_switch", field=field)
-    return value
-
-
-def text(field: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise refuse("expected_text", field=field)
-    return value
-
-
-def _option(option: Switch | Number | OneOf | Numbers, field: str, value: object, base: Rules) -> object:
-    match option:
-        case Switch():
-            return switch(field, value)
-        case Number():
-            return value if option.or_face and value == "face" else whole_number(field, value, option.allowed)
-        case OneOf():
-            return _choice(field, value, option.choices)
-        case Numbers(parts=parts):
-            if not isinstance(value, Mapping):
-                raise refuse("expected_object", field=field)
-            readers = dict.fromkeys(
-                parts, lambda key, part: _option(parts[key], f"{field}.{key}", part, base)
-            )
-            return replace(getattr(base, field), **read_fields(value, readers, field))
-
-
-def _choice(field: str, value: object, choices: Iterable[str]) -> str:
-    for choice in choices:
-        if choice == value:
-            return choice
-    raise refuse("unknown_choice", field=field, text=quote(value), known=", ".join(choices))
 
 
 def _phase(value: object, listed: tuple[Phase, ...]) -> Phase:
@@ -178,3 +142,14 @@ def _oversize(phase: Phase, rules: Rules) -> list[Problem]:
 
 def _in_field(problems: Iterable[Problem], field: str) -> list[Problem]:
     return [replace(problem, params={**problem.params, "within": field}) for problem in problems]
+
+
+def _record(shapes: Mapping[str, Shape]) -> Record:
+    return Record(dict, {name: Member(name, shape, False) for name, shape in shapes.items()}, "Rules")
+
+
+PhaseNumber = Annotated[int, range(1, MAX_PHASES + 1)]
+_NUMBERS = shape_of(Annotated[list[PhaseNumber], "What each of `phases` is called"])
+RULES_SCHEMA = _record(_SHAPES | {"numbers": _NUMBERS}).schema()
+#: Rules as a field of a declared shape.
+RulesField = Annotated[Rules, Plain(lambda _, value: load_rules(value), RULES_SCHEMA, Rules.to_dict)]

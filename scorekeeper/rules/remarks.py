@@ -1,14 +1,46 @@
-"""Notes for a verdict: a miscount, a house rule that would reverse it, or another phase that fits."""
+"""The referee's rulings, for the page and the API: a verdict with its notes.
+
+A note tells of a miscount, a house rule that would reverse the verdict, or another phase that fits.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from .cards import Card
 from .melds import MeldVerdict, check_meld, depends_on_natural_rule
 from .phases import Phase
 from .problems import Problem
-from .referee import Advice, TableGroup, find_missing, phases_made, plan_turn
+from .referee import Advice, TableGroup, advise, find_missing, phases_made, plan_turn
 from .ruleset import DECKS, Rules
+
+
+@dataclass(frozen=True)
+class MeldRuling:
+    verdict: MeldVerdict
+    miscount: list[Problem]
+    remarks: list[Problem]
+    other_phases: tuple[Phase, ...]
+
+
+@dataclass(frozen=True)
+class HandRuling:
+    advice: Advice
+    miscount: list[Problem]
+    remarks: list[Problem]
+
+
+def rule_on_meld(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> MeldRuling:
+    verdict, miscount = check_meld(phase, typed, rules), meld_miscount(sum(map(len, typed)), rules)
+    remarks = _meld_remarks(phase, typed, rules, verdict)
+    return MeldRuling(verdict, miscount, remarks, _other_phases(phase, typed, rules))
+
+
+def rule_on_hand(
+    phase: Phase, cards: Sequence[Card], table: Sequence[TableGroup], rules: Rules, *, laid: bool
+) -> HandRuling:
+    advice = advise(phase, cards, rules, table, laid=laid)
+    miscount = hand_miscount(len(cards), phase, rules, laid=laid, can_lay=advice.can_lay)
+    return HandRuling(advice, miscount, _hand_remarks(None if laid else phase, cards, table, rules, advice))
 
 
 def meld_miscount(count: int, rules: Rules) -> list[Problem]:
@@ -35,7 +67,7 @@ def _miscount(count: int, least: int, most: int, rules: Rules, *, laid: bool) ->
     return [Problem("unusual_count", {"count": count, "most": most, "laid": laid})]
 
 
-def meld_remarks(
+def _meld_remarks(
     phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules, verdict: MeldVerdict
 ) -> list[Problem]:
     """Return a note for each house rule or number of decks that would reverse the verdict on a lay-down."""
@@ -48,13 +80,13 @@ def meld_remarks(
     return remarks
 
 
-def other_phases(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> tuple[Phase, ...]:
+def _other_phases(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> tuple[Phase, ...]:
     """Return the other phases of which the cards, as they were grouped, are a lay-down."""
     made = phases_made([card for part in typed for card in part], rules, besides=phase)
     return tuple(other for other in made if len(typed) == 1 or check_meld(other, typed, rules).legal)
 
 
-def hand_remarks(
+def _hand_remarks(
     phase: Phase | None, cards: Sequence[Card], table: Sequence[TableGroup], rules: Rules, advice: Advice
 ) -> list[Problem]:
     """Return a note for each house rule that would change the advice. `phase` is None once it is laid."""

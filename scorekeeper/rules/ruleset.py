@@ -1,7 +1,7 @@
 """One game's rules, and the table of options. A new house rule is one more annotated field of `Rules`."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from .cards import Card
@@ -9,6 +9,7 @@ from .option_kinds import N_, ChoiceWords, Number, Numbers, OneOf, Switch, optio
 from .phases import Phase
 from .problems import refuse
 from .progress import Progress
+from .shapes import STORED
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 12
@@ -84,7 +85,6 @@ class Rules:
     ] = False
     #: False where the edition's deck is not known.
     deck_known: bool = True
-    # New options go here, last, so that positional arguments keep their places.
     check_counts: Annotated[
         bool,
         Switch(
@@ -114,7 +114,7 @@ class Rules:
             "edition": self.edition,
             "phases": [str(phase) for phase in self.phases],
             "numbers": [phase.number for phase in self.phases],
-            **{name: _plain(option, getattr(self, name)) for name, option in OPTIONS.items()},
+            **{name: option.write(getattr(self, name), STORED) for name, option in OPTIONS.items()},
         }
 
 
@@ -122,9 +122,3 @@ OPTIONS: Mapping[str, Switch | Number | OneOf | Numbers] = options_of(Rules)
 SWITCHES = {name: option for name, option in OPTIONS.items() if isinstance(option, Switch)}
 #: In the order in which pages show them: the latest first, and so the number of decks last.
 NUMBER_OPTIONS = {name: option for name, option in reversed([*OPTIONS.items()]) if isinstance(option, Number)}
-
-
-def _plain(option: object, value: Any) -> object:
-    if isinstance(option, Numbers):
-        return asdict(value)
-    return str(value) if isinstance(option, OneOf) else value

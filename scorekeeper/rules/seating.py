@@ -1,16 +1,34 @@
-"""Who sits where, how far each has come, and whose deal it is."""
+"""A game while it is replayed: who sits where, how far each has come, whose deal it is, and who has won."""
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
 
-from .events import ChangeEvent, ChangeKind
 from .phases import Phase
 from .ruleset import Rules
-from .state import PlayedChange
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    TIEBREAK = "tiebreak"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+
+
+class Reason(StrEnum):
+    """Why the winners won."""
+
+    ONLY_FINISHER = "only_finisher"
+    LOWEST_FINISHER = "lowest_finisher"
+    TIEBREAK = "tiebreak"
+    SHARED = "shared"
+    LOWEST_TOTAL = "lowest_total"
+    ENDED_EARLY = "ended_early"
+    REMEMBERED = "remembered"
 
 
 @dataclass
-class Chair:
+class SeatState:
     """One seat's phases and total. A take-over changes `seat` and keeps the rest."""
 
     seat: int
@@ -21,7 +39,7 @@ class Chair:
     sitting_out: int | None = None
     #: Missing it costs that hand's highest score instead.
     for_highest: bool = False
-    #: In ten hands, the highest scores of the hands for which the chair has stood empty, added up.
+    #: In ten hands, the highest scores of the hands for which the seat has stood empty, added up.
     missed: int = 0
     #: The phases that a head start gave.
     began_with: tuple[int, ...] = ()
@@ -30,126 +48,99 @@ class Chair:
 class Seating:
     def __init__(self, rules: Rules, seats: Sequence[int], dealer: int) -> None:
         self.rules = rules
-        self.chairs = [Chair(seat) for seat in seats]
-        self._dealt_last: Chair | None = None
-        self._deals_next = self.chair(dealer)
+        self.seats = [SeatState(seat) for seat in seats]
+        self.deals_next = self.find(dealer)
+        self._dealt_last: SeatState | None = None
+        self.status = Status.PLAYING
+        #: Who plays the tie-break, once there is one.
+        self.tied: list[SeatState] = []
+        self.winners: tuple[int, ...] = ()
+        self.reason: Reason | None = None
 
     @property
-    def present(self) -> list[Chair]:
-        return [chair for chair in self.chairs if not chair.left]
+    def present(self) -> list[SeatState]:
+        return [player for player in self.seats if not player.left]
 
-    def chair(self, seat: int | None) -> Chair | None:
-        return next((chair for chair in self.chairs if chair.seat == seat), None)
+    @property
+    def playing(self) -> bool:
+        """Whether another hand would add to the score."""
+        return self.status is Status.PLAYING
 
-    def choices(self, chair: Chair) -> tuple[Phase, ...]:
-        return self.rules.progress.open_phases(self.rules.phases, chair.completed)
+    @property
+    def ended(self) -> bool:
+        return self.status in (Status.FINISHED, Status.ABANDONED)
+
+    def find(self, seat: int | None) -> SeatState | None:
+        return next((player for player in self.seats if player.seat == seat), None)
+
+    def seated(self, seat: int) -> SeatState | None:
+        """Return the seat, unless its player has left."""
+        return next((player for player in self.present if player.seat == seat), None)
+
+    def choices(self, player: SeatState) -> tuple[Phase, ...]:
+        return self.rules.progress.open_phases(self.rules.phases, player.completed)
 
     def dealer(self, playing: Container[int]) -> int | None:
         """Return the seat that deals next, of those that are playing."""
-        if self._deals_next and self._deals_next.seat in playing:
-            return self._deals_next.seat
-        previous = self._deals_next or self._dealt_last
+        if self.deals_next and self.deals_next.seat in playing:
+            return self.deals_next.seat
+        previous = self.deals_next or self._dealt_last
         return self.left_of(previous.seat if previous else None, playing)
 
     def left_of(self, seat: int | None, playing: Container[int]) -> int | None:
         """Return the next seat clockwise that is playing."""
-        order = [chair.seat for chair in self.chairs]
+        order = [player.seat for player in self.seats]
         start = order.index(seat) + 1 if seat in order else 0
         return next((other for other in order[start:] + order[:start] if other in playing), None)
 
     def pass_deal(self, dealer: int | None) -> None:
-        self._dealt_last, self._deals_next = self.chair(dealer), None
+        self._dealt_last, self.deals_next = self.find(dealer), None
 
-    def progress_key(self, chair: Chair) -> tuple[int, int]:
+    def progress_key(self, player: SeatState) -> tuple[int, int]:
         """Return a key that sorts the leader first."""
-        return self.rules.progress.rank_key(len(chair.completed), chair.total)
+        return self.rules.progress.rank_key(len(player.completed), player.total)
 
-    def apply(self, change: ChangeEvent) -> bool:
-        """Make a change of seats, and return whether it still had something to act on."""
-        return self.play(change).applied
+    def rank_key(self, player: SeatState) -> tuple[bool, bool, int, int]:
+        return player.left, player.seat not in self.winners, *self.progress_key(player)
 
-    def play(self, change: ChangeEvent) -> PlayedChange:
-        """Make a change of seats, and return it as its line on the sheet."""
-        chair = self.chair(change.seat)
-        seated = chair if chair and not chair.left else None
-        match change.kind:
-            case ChangeKind.JOIN if change.seat is not None and not seated:
-                return self._join(chair or Chair(change.seat), change)
-            case ChangeKind.TAKE_OVER if change.seat is not None and not chair:
-                if not (taken := self.chair(change.other)):
-                    return PlayedChange(change, False)
-                cost = self._reoccupy(taken, change) if taken.left else 0
-                taken.seat, taken.sitting_out = change.seat, None
-                return PlayedChange(replace(change, missed=cost), True, cost)
-            case ChangeKind.SIT_OUT if seated:
-                seated.sitting_out = change.points
-                seated.for_highest = self.rules.progress.ranks_by_points and not change.gives("points")
-            case ChangeKind.LEAVE if seated and len(self.present) > 1:
-                seated.left, seated.sitting_out = True, None
-            case ChangeKind.DEALER if seated:
-                self._deals_next = seated
-            case ChangeKind.RESEAT:
-                place = {seat: index for index, seat in enumerate(change.seats)}
-                self.chairs.sort(key=lambda chair: place.get(chair.seat, len(place)))
-            case _:
-                return PlayedChange(change, False)
-        return PlayedChange(change, True)
-
-    def credit(self, change: ChangeEvent) -> PlayedChange:
-        """Give a seat a head start, a bonus or a penalty, and return that as its line on the sheet."""
-        if not (chair := self.chair(change.seat)):
-            return PlayedChange(change, False)
-        chair.total += change.points
-        if change.kind is ChangeKind.HEAD_START:
-            chair.began_with = change.completed
-            if self.rules.progress.must_lay:
-                chair.completed = self._fitted(change.completed)
-            else:
-                # The whole table is on one phase, so only what everybody was given counts.
-                shared = min((each.began_with for each in self.chairs), key=len)
-                for each in self.chairs:
-                    each.completed = self._fitted(shared)
-        return PlayedChange(change, True, change.points)
-
-    def _head_start(self, completed: Sequence[int]) -> list[int]:
-        """Return the phases that someone who joins has completed, fitted to the rules as they are now."""
-        if not self.rules.progress.must_lay:
-            return list(self.present[0].completed)
-        return self._fitted(completed)
-
-    def _fitted(self, completed: Sequence[int]) -> list[int]:
+    def fitted(self, completed: Sequence[int]) -> list[int]:
+        """Return phases that were given to someone, fitted to the rules as they are now."""
         if self.rules.progress.players_choose:
             behind = [number for number in dict.fromkeys(completed) if self.rules.phase(number)]
         else:
             # As many steps along the list as before, like everyone else.
             behind = [phase.number for phase in self.rules.phases[: len(set(completed))]]
-        # Nobody joins as a finisher.
+        # Nobody begins as a finisher.
         return behind[: len(self.rules.phases) - 1]
 
-    def _reoccupy(self, chair: Chair, change: ChangeEvent) -> int:
-        """Put an empty chair back in the game, and return what the hands that it missed cost."""
+    def reoccupy(self, empty: SeatState, missed: int | None) -> int:
+        """Put an empty seat back in the game, and return what the hands that it missed cost."""
         cost = 0
         if self.rules.progress.ranks_by_points:
-            cost = chair.missed if change.missed is None else change.missed
+            cost = empty.missed if missed is None else missed
         if not self.rules.progress.must_lay:
-            chair.completed = list(self.present[0].completed)
-        chair.total, chair.left, chair.missed = chair.total + cost, False, 0
+            empty.completed = list(self.present[0].completed)
+        empty.total, empty.left, empty.missed = empty.total + cost, False, 0
         return cost
 
-    def _join(self, chair: Chair, change: ChangeEvent) -> PlayedChange:
-        had, cost = chair.total, None
-        if chair.left:
-            cost = self._reoccupy(chair, change)
+    def look_for_winner(self) -> None:
+        """Finish the game, or begin its tie-break, if someone has completed every phase."""
+        finishers = [each for each in self.present if len(each.completed) == len(self.rules.phases)]
+        if not finishers:
+            return
+        lowest = min(player.total for player in finishers)
+        best = [player for player in finishers if player.total == lowest]
+        if self.rules.progress.ranks_by_points:
+            self.finish(best, Reason.LOWEST_TOTAL)
+        elif len(best) > 1:
+            self.status, self.tied = Status.TIEBREAK, best
         else:
-            last = max(self.present, key=self.progress_key)
-            chair.completed, chair.total = list(last.completed), last.total
-        if change.gives("completed"):
-            chair.completed = self._head_start(change.completed)
-        if change.gives("points"):
-            chair.total, cost = change.points, None
-        neighbour = self.chair(change.other)
-        if neighbour is not chair and (neighbour or chair not in self.chairs):
-            self.chairs = [other for other in self.chairs if other is not chair]
-            self.chairs.insert(self.chairs.index(neighbour) + 1 if neighbour else len(self.chairs), chair)
-        played = replace(change, completed=(*chair.completed,), points=chair.total, missed=cost, given=None)
-        return PlayedChange(played, True, chair.total - had)
+            self.finish(best, Reason.ONLY_FINISHER if len(finishers) == 1 else Reason.LOWEST_FINISHER)
+
+    def end_early(self) -> None:
+        best = min(map(self.rank_key, self.present))
+        self.finish([each for each in self.present if self.rank_key(each) == best], Reason.ENDED_EARLY)
+
+    def finish(self, winners: Iterable[SeatState], reason: Reason) -> None:
+        self.status, self.reason = Status.FINISHED, reason
+        self.winners = tuple(player.seat for player in winners)

@@ -2,34 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 
 from .doubts import doubt_hand
-from .events import ChangeEvent
+from .events import ChangeEvent, Ending, HeadStart
 from .hands import Deal, Result
 from .phases import Phase
 from .problems import Problem
 from .ruleset import Rules
-
-
-class Status(StrEnum):
-    PLAYING = "playing"
-    TIEBREAK = "tiebreak"
-    FINISHED = "finished"
-    ABANDONED = "abandoned"
-
-
-class Reason(StrEnum):
-    """Why the winners won."""
-
-    ONLY_FINISHER = "only_finisher"
-    LOWEST_FINISHER = "lowest_finisher"
-    TIEBREAK = "tiebreak"
-    SHARED = "shared"
-    LOWEST_TOTAL = "lowest_total"
-    ENDED_EARLY = "ended_early"
-    REMEMBERED = "remembered"
+from .seating import Reason as Reason
+from .seating import Status as Status
 
 
 @dataclass(frozen=True)
@@ -116,6 +98,27 @@ class GameState:
     @cached_property
     def hands(self) -> tuple[PlayedHand, ...]:
         return tuple(item for item in self.timeline if isinstance(item, PlayedHand))
+
+    @cached_property
+    def changes(self) -> tuple[PlayedChange, ...]:
+        return tuple(item for item in self.timeline if isinstance(item, PlayedChange))
+
+    @property
+    def head_starts(self) -> dict[int, HeadStart]:
+        """Those that count, by seat."""
+        applied = (line.change for line in self.changes if line.applied)
+        return {change.seat: change for change in applied if isinstance(change, HeadStart)}
+
+    @property
+    def ending(self) -> Ending | None:
+        """The change by which the table ended the game itself, if it did."""
+        applied = (line.change for line in self.changes if line.applied)
+        return next((change for change in applied if isinstance(change, Ending)), None)
+
+    @property
+    def present(self) -> list[Standing]:
+        """Those who have not left."""
+        return [standing for standing in self.standings if not standing.left]
 
     @property
     def ended(self) -> bool:

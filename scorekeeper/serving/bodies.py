@@ -1,45 +1,46 @@
 """Reads request bodies."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from flask import request
 
-from ..rules.options import read_fields
-from ..rules.problems import Problem, Refused, quote, refuse
+from ..rules.problems import Refused, quote, refuse
+from ..rules.shapes import as_object, read_json, record_of
 from .errors import TurnedAway
 
 MAX_DEPTH = 20
 
-Reader = Callable[[str, Any], Any]
+T = TypeVar("T")
 
 
-def read_body(readers: Mapping[str, Reader], required: Sequence[str] = ()) -> dict[str, Any]:
-    """Return the body's fields, each through its reader. Raises `Refused` with every problem."""
-    return read_object(json_body(), readers, required, "body")
+def read_body(cls: type[T]) -> T:
+    """Return the JSON body as this dataclass declares it. Raises `Refused` with every problem."""
+    return read_json(cls, json_body(), "body")
 
 
-def read_object(
-    data: Mapping[str, Any], readers: Mapping[str, Reader], required: Sequence[str], owner: str
-) -> dict[str, Any]:
-    """Return the fields of a body or a query, as `owner` says. Raises `Refused` with every problem."""
-    problems = [Problem("field_missing", {"field": field}) for field in required if data.get(field) is None]
-    try:
-        fields = read_fields(data, readers, owner)
-    except Refused as refused:
-        problems += refused.problems
-    if problems:
-        raise Refused(*problems)
-    return fields
+def read_query(cls: type[T], *, refuse_unknown: bool = False) -> T:
+    """Return the query as this dataclass declares it. Raises `Refused` with every problem."""
+    members = record_of(cls).members
+    query: dict[str, object] = {
+        key: value for key, value in request.args.items() if refuse_unknown or key in members
+    }
+    for key in query.keys() & members.keys():
+        if members[key].shape.schema().get("type") == "integer":
+            # Anything else stays text, which is then refused.
+            with suppress(ValueError):
+                query[key] = int(request.args[key])
+    return read_json(cls, query, "query")
 
 
-def json_body() -> dict[str, Any]:
+def json_body() -> Mapping[str, object]:
     """Return the body as a JSON object, whatever the Content-Type: curl's default is not JSON's."""
     return json_object(request.get_data() or "{}", "body")
 
 
-def json_object(source: str | bytes, field: str) -> dict[str, Any]:
+def json_object(source: str | bytes, field: str) -> Mapping[str, object]:
     """Return the JSON text's object. Raises `Refused` for anything else, or for one nested too deep."""
     try:
         body = json.loads(source, object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
@@ -55,18 +56,6 @@ def json_object(source: str | bytes, field: str) -> dict[str, Any]:
     if any(isinstance(item, dict | list) for item in level):
         raise refuse("too_deep", limit=MAX_DEPTH)
     return as_object(field, body)
-
-
-def as_object(field: str, value: object) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise refuse("expected_object", field=field)
-    return value
-
-
-def as_list(field: str, value: object) -> list[Any]:
-    if not isinstance(value, list):
-        raise refuse("expected_list", field=field)
-    return value
 
 
 def _children(item: object) -> list[Any]:

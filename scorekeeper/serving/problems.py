@@ -1,7 +1,7 @@
 """Problems as JSON, for the API and the pages' scripts."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
 
 from flask import g
 
@@ -14,15 +14,23 @@ def seat_names() -> dict[int, str]:
     return {seat.number: seat.player.name for seat in g.game.seats} if "game" in g else {}
 
 
-def problems_json(
-    problems: Iterable[Problem], names: Mapping[int, str] | None = None
-) -> list[dict[str, Any]]:
+class ProblemJson(TypedDict):
+    code: str
+    message: str
+    player: str | None
+    forceable: Annotated[bool, "Only doubted: `force` saves it anyway"]
+    field: NotRequired[str]
+    seat: NotRequired[Annotated[int, "The same for one player throughout a game"]]
+    cards: NotRequired[Annotated[list[int], "The places of the cards at fault among those sent, from 0"]]
+
+
+def problems_json(problems: Iterable[Problem], names: Mapping[int, str] | None = None) -> list[ProblemJson]:
     return [_problem_json(problem, names or {}) for problem in problems]
 
 
-def _problem_json(problem: Problem, names: Mapping[int, str]) -> dict[str, Any]:
+def _problem_json(problem: Problem, names: Mapping[int, str]) -> ProblemJson:
     player = problem.params.get("player") if problem.seat is None else names.get(problem.seat)
-    found = {
+    found: ProblemJson = {
         "code": problem.code,
         "message": describe(problem, player),
         "player": player,

@@ -13,7 +13,6 @@ from jinja2.filters import FILTERS
 
 from ..access import Role, current_role
 from ..access.seats import may_enter, my_seat, only_own_cards
-from ..games.changes import MEMBERS_CHANGES
 from ..models import Game
 from ..settings import current_settings
 from ..wording.cards import card_name, is_purple, phase_words
@@ -60,7 +59,6 @@ def install(app: Flask) -> None:
     names: dict[str, Any] = {
         "Role": Role,
         "LANGUAGES": LANGUAGES,
-        "MEMBERS_CHANGES": MEMBERS_CHANGES,
         "asset_url": asset_url,
         "is_purple": is_purple,
         "language": language,

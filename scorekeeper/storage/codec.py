@@ -2,28 +2,20 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 
 from ..models import Change, Hand
 from ..models.base import Json
-from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent, read_change, write_change
 from ..rules.hands import Deal, Result
-from ..rules.options import read_rules
+from ..rules.options import load_rules as load_rules
 from ..rules.ruleset import OPTIONS, Rules
+from ..rules.shapes import STORED
 
-#: The options of version 1.0. Never add to them.
+#: The options that are in the key even at their defaults. Adding one would change every stored key.
 _ALWAYS_IN_KEY = ("progress", "hand_size", "values", "natural_per_group", "must_discard", "floating")
-
-
-def load_rules(data: Json) -> Rules:
-    return _load_rules(json.dumps(data))
-
-
-@lru_cache(maxsize=256)
-def _load_rules(text: str) -> Rules:
-    return read_rules(json.loads(text))
 
 
 @lru_cache(maxsize=256)
@@ -57,18 +49,15 @@ def load_results(data: Json) -> dict[int, Result]:
 
 
 def dump_details(change: ChangeEvent) -> Json:
-    values = {f.name: value for f in fields(change) if (value := getattr(change, f.name)) != f.default}
-    details = {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
-    if change.rules:
-        details["rules"] = change.rules.to_dict()
-    return {name: value for name, value in details.items() if name not in ("kind", "id")}
+    return write_change(change, STORED)
+
+
+def change_row(change: ChangeEvent, position: int) -> Change:
+    return Change(position=position, kind=change.kind.value, details=dump_details(change))
 
 
 def load_change(row: Change) -> ChangeEvent:
-    details: Json = {name: tuple(v) if isinstance(v, list) else v for name, v in row.details.items()}
-    if "rules" in details:
-        details["rules"] = load_rules(details["rules"])
-    return ChangeEvent(ChangeKind(row.kind), row.position, **details)
+    return read_change(ChangeKind(row.kind), row.position, row.details, STORED)
 
 
 def load_event(row: Hand | Change) -> Event:

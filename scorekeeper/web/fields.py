@@ -10,8 +10,8 @@ from wtforms import BooleanField, Field, IntegerField, StringField
 from wtforms.form import BaseForm
 from wtforms.validators import Optional, ValidationError
 
-from ..rules.options import whole_number
 from ..rules.problems import Refused
+from ..rules.shapes import whole_number
 from ..serving.problems import seat_names
 from ..wording.problems import describe_alone
 from ..wording.translate import _

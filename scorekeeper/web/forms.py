@@ -59,7 +59,7 @@ class EditForm(Form):
     shown = HiddenField()
 
     def __init__(self, **stored: object) -> None:
-        super().__init__(**stored, shown=_digests(stored))
+        super().__init__(**stored, shown=digests(stored))
 
     def merge(self, **stored: object) -> None:
         """Call inside the transaction, with the values as they are now.
@@ -67,27 +67,38 @@ class EditForm(Form):
         A field that the user left alone takes the stored value. One that both have changed keeps what was
         typed and gets an error that quotes the other value; sending the form again then replaces that.
         """
-        shown = (self.shown.data or "").split()
-        for name, value in stored.items():
-            field = self[name]
-            typed, current = _digest(name, field.data), _digest(name, value)
-            if typed in shown:
-                field.data = value
-            elif current not in (typed, *shown):
-                words = self.in_words(name, value)
-                field.errors = [
-                    _("Someone else has changed this to “%(text)s”. Save again to use yours.", text=words)
-                    if words
-                    else _("Someone else has cleared this. Save again to use yours.")
-                ]
-        self.shown.data = _digests(stored)
+        typed = {name: self[name].data for name in stored}
+        edited, clashes = compare_edits(self.shown.data or "", typed, stored)
+        for name in stored.keys() - edited:
+            self[name].data = stored[name]
+        for name in clashes:
+            words = self.in_words(name, stored[name])
+            self[name].errors = [
+                _("Someone else has changed this to “%(text)s”. Save again to use yours.", text=words)
+                if words
+                else _("Someone else has cleared this. Save again to use yours.")
+            ]
+        self.shown.data = digests(stored)
 
     def in_words(self, name: str, value: object) -> str:
         """Return a field's value as an error should quote it."""
         return str(value)
 
 
-def _digests(values: Mapping[str, object]) -> str:
+def compare_edits(
+    shown: str, typed: Mapping[str, object], stored: Mapping[str, object]
+) -> tuple[list[str], list[str]]:
+    """Return the names of the values that the user edited, and of those that someone else has changed too.
+
+    `shown` has the `digests` of the stored values that the user has seen.
+    """
+    seen = shown.split()
+    edited = [name for name in stored if _digest(name, typed[name]) not in seen]
+    known = {*seen, *digests(typed).split()}
+    return edited, [name for name in edited if _digest(name, stored[name]) not in known]
+
+
+def digests(values: Mapping[str, object]) -> str:
     return " ".join(_digest(name, value) for name, value in values.items())
 
 

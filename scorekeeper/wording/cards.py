@@ -7,9 +7,10 @@ from flask import g, has_app_context
 
 from ..rules.cards import Card, Colour, Kind
 from ..rules.editions import PURPLE_EDITIONS
+from ..rules.option_kinds import N_
 from ..rules.phases import Group, GroupKind, Phase
 from ..rules.ruleset import Rules
-from .messages import N_, Messages
+from .messages import Messages
 from .translate import _, all_of, ngettext, sentence_case
 
 _COLOURS = {

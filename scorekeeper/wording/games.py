@@ -1,77 +1,37 @@
 """What happened in a game, and why something cannot be done to one."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 
-from ..rules.events import ChangeEvent, ChangeKind
+from ..rules.events import Adjust, ChangeEvent, CorrectRules, HeadStart
 from ..rules.hands import Result
+from ..rules.option_kinds import N_
 from ..rules.state import GameState, Reason
-from .messages import N_, Messages
+from .messages import Messages
 from .rulesets import rules_name
 from .translate import _, all_of, ngettext
 
-_CHANGES = {
-    ChangeKind.JOIN: N_("%(player)s joined with %(points)s points"),
-    ChangeKind.SIT_OUT: N_("%(player)s sat out a hand"),
-    ChangeKind.LEAVE: N_("%(player)s left"),
-    ChangeKind.TAKE_OVER: N_("%(player)s took over from %(other)s"),
-    ChangeKind.RESEAT: N_("New seats: %(players)s"),
-    ChangeKind.DEALER: N_("%(player)s was made dealer"),
-    ChangeKind.RULES: N_("Rules corrected to: %(rules)s"),
-    ChangeKind.SHARE: N_("%(players)s shared the win"),
-    ChangeKind.END: N_("Ended early"),
-    ChangeKind.ABANDON: N_("Abandoned"),
-    ChangeKind.TOTALS: N_("Only the totals are known"),
-}
-
-
-def _change_message(change: ChangeEvent) -> str:
-    match change.kind:
-        case ChangeKind.SIT_OUT if change.points:
-            return N_("%(player)s sat out a hand for %(points)s points")
-        case ChangeKind.JOIN if change.missed:
-            return N_("%(player)s came back, with %(missed)s points for the missed hands")
-        case ChangeKind.JOIN if change.missed is not None:
-            return N_("%(player)s came back")
-        case ChangeKind.JOIN if not change.gives("points"):
-            return N_("%(player)s joined")
-        case ChangeKind.TAKE_OVER if change.missed:
-            return N_("%(player)s took over from %(other)s, with %(missed)s points for the missed hands")
-    return _CHANGES[change.kind]
-
-
-def _head_start_words(change: ChangeEvent, player: str | None) -> str:
-    phases = ngettext("%(num)s phase done", "%(num)s phases done", len(change.completed))
-    points = ngettext("%(num)s point", "%(num)s points", change.points)
-    given = [words for words, amount in ((phases, change.completed), (points, change.points)) if amount]
-    return _("%(player)s started with %(head_start)s", player=player, head_start=all_of(given or [points]))
-
-
-def _adjustment_words(change: ChangeEvent, player: str | None) -> str:
-    points = ngettext("%(num)s point", "%(num)s points", abs(change.points))
-    message = (
-        N_("Bonus for %(player)s: %(points)s off")
-        if change.points < 0
-        else N_("Penalty for %(player)s: %(points)s")
-    )
-    return _(message, player=player, points=points) + (f" ({change.note})" if change.note else "")
-
 
 def change_words(change: ChangeEvent, names: Mapping[int, str]) -> str:
-    if change.kind is ChangeKind.HEAD_START:
-        return _head_start_words(change, names.get(change.seat or 0))
-    if change.kind is ChangeKind.ADJUST:
-        return _adjustment_words(change, names.get(change.seat or 0))
-    if change.phases:
-        return _("Only the totals and phases are known")
-    return _(
-        _change_message(change),
-        missed=change.missed,
-        player=names.get(change.seat or 0),
-        other=names.get(change.other or 0),
-        players=all_of(names[seat] for seat in change.seats),
-        points=change.points,
-        rules=change.rules and rules_name(change.rules),
-    )
+    """Return the change's line on the score sheet."""
+    values: dict[str, object] = {each.name: getattr(change, each.name) for each in fields(change)}
+    for name in change.seat_fields():
+        seats = getattr(change, name)
+        values[name] = all_of(names[seat] for seat in seats) if isinstance(seats, tuple) else names.get(seats)
+    match change:
+        case CorrectRules():
+            values["rules"] = rules_name(change.rules)
+        case HeadStart():
+            phases = ngettext("%(num)s phase done", "%(num)s phases done", len(change.completed))
+            points = [_points(change.points)] * (bool(change.points) or not change.completed)
+            values["amount"] = all_of([phases] * bool(change.completed) + points)
+        case Adjust():
+            values["amount"] = _points(abs(change.points))
+    return _(change.wording(), **values) + (f" ({values['note']})" if values.get("note") else "")
+
+
+def _points(count: int) -> str:
+    return ngettext("%(num)s point", "%(num)s points", count)
 
 
 def result_words(result: Result, with_points: bool = True) -> str:
@@ -170,7 +130,7 @@ MESSAGES: Messages = {
         N_("The bonus of %(points)s for %(player)s stays. It has its own Undo on the score sheet.")
         if p["points"] < 0
         else N_("The penalty of %(points)s for %(player)s stays. It has its own Undo on the score sheet."),
-        points=ngettext("%(num)s point", "%(num)s points", abs(p["points"])),
+        points=_points(abs(p["points"])),
         player=p["player"],
     ),
     "joined_later": N_("%(player)s joined after the first deal, so has no head start."),

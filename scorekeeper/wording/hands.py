@@ -1,6 +1,7 @@
 """Why a hand is refused, doubted or flagged, and what correcting it would do."""
 
-from .messages import N_, Messages, Params
+from ..rules.option_kinds import N_
+from .messages import Messages, Params
 from .translate import _, all_of, ngettext
 
 

@@ -1,7 +1,8 @@
 """A game's highlights in words, and why its details, a cup or the roster cannot be changed so."""
 
 from ..history.highlights import Highlight, HighlightKind
-from .messages import N_, Messages
+from ..rules.option_kinds import N_
+from .messages import Messages
 from .translate import _, ngettext
 
 _TITLES = {

@@ -11,9 +11,10 @@ from ..exchange.importing.choices import Layout
 from ..exchange.importing.locations import Location
 from ..exchange.importing.plan import CheckedGame, ImportPlan
 from ..exchange.importing.reading import Reading, SheetReading
+from ..rules.option_kinds import N_
 from ..rules.problems import quote
 from ..settings import current_settings
-from .messages import N_, Messages, Params
+from .messages import Messages, Params
 from .problems import describe
 from .sheets import SHEET_MESSAGES
 from .translate import _, all_of, language, ngettext

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from ..rules.option_kinds import N_
 from ..rules.phases import GroupKind
 from .cards import card_names, colour_name
-from .messages import N_, Messages, Params
+from .messages import Messages, Params
 from .translate import _, all_of, ngettext, one_of
 
 # Whole phrases, because the article and the ordinal follow the noun's gender.

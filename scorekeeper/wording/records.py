@@ -1,7 +1,7 @@
 """Records in words."""
 
 from ..history.records import Record, RecordKind
-from .messages import N_
+from ..rules.option_kinds import N_
 from .translate import _, all_of, ngettext
 
 _TITLES = {

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from babel import Locale
 from babel.numbers import format_decimal, format_percent
 
+from ..rules.option_kinds import N_
 from ..rules.phases import GroupKind
 from ..rules.referee import HitStep, LayStep, Odds, Step, TableGroup
 from .cards import card_name, card_names, card_text, colour_name
-from .messages import N_, Messages, Params
+from .messages import Messages, Params
 from .problems import describe
 from .translate import _, all_of, language, ngettext
 

@@ -3,7 +3,8 @@
 from flask_babel import format_date
 
 from ..models import Family
-from .messages import N_, Messages
+from ..rules.option_kinds import N_
+from .messages import Messages
 from .translate import _
 
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from ..rules.option_kinds import N_
 from ..rules.phases import GroupKind, Phase
 from ..rules.progress import Progress
 from ..rules.ruleset import Rules
 from .cards import phase_words
 from .disputes import Article, disputes
-from .messages import N_
 from .referee import kind_name
 from .rulesets import edition_name, edition_notes
 from .tips import tip

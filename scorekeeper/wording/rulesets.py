@@ -1,11 +1,12 @@
 """Rule sets in a few words, and why one makes no sense."""
 
 from ..rules.editions import EDITIONS
+from ..rules.option_kinds import N_
 from ..rules.options import included_switches
 from ..rules.phases import GroupKind
 from ..rules.ruleset import NUMBER_OPTIONS, ORDERS, SWITCHES, Rules
 from .cards import phase_words
-from .messages import N_, Messages
+from .messages import Messages
 from .referee import kind_name
 from .translate import _, ngettext
 

@@ -1,6 +1,7 @@
 """What is refused, asked and noted about a score sheet. `imports` puts the place before each."""
 
-from .messages import N_, Messages
+from ..rules.option_kinds import N_
+from .messages import Messages
 
 _REFUSED: Messages = {
     "too_many_cells": N_("A file may have at most %(rows)s rows, %(columns)s columns and %(cells)s cells."),

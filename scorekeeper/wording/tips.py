@@ -3,8 +3,8 @@
 from collections import Counter
 
 from ..rules.cards import NUMBERS
+from ..rules.option_kinds import N_
 from ..rules.phases import GroupKind, Phase
-from .messages import N_
 from .translate import _
 
 _PHASE_TIPS = {

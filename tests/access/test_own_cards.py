@@ -44,7 +44,7 @@ def test_a_limited_guest_enters_their_own_cards_and_nothing_else(api, member, ga
         send(ben, f"{table}/draft", _1={"points": 5}, _2={}),
         send(ben, f"{table}/hands", **HAND),
         ben.post(f"{table}/referee/melds", {"seat": 0, "after": 0, "melds": "7 7 7 + 9 9 9"}, headers=JSON),
-        ben.post(f"{table}/seats/leave", {"seat": 2}, headers=JSON),
+        ben.post(f"{table}/seats/leave", {"player": 2}, headers=JSON),
         ben.post(f"{table}/skips/2", headers=JSON),
     ]
     assert [(answer.status_code, codes(answer)) for answer in refused] == [(403, ["own_cards_only"])] * 6
@@ -93,7 +93,7 @@ def test_the_limit_and_the_seat_carry_over_to_a_rematch(member, table, ben):
 
 
 def test_the_log_says_whose_phone_made_a_change(member, table, ben):
-    member.post(f"{table}/seats/dealer", {"seat": 2})
+    member.post(f"{table}/seats/dealer", {"player": 2})
     assert "phone" not in words(member.get(f"{table}/log"))
     send(ben, f"{table}/hands", **HAND)
     assert words(member.get(f"{table}/log")).count("on Ben's phone") == 1

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from scorekeeper.models import Family, Game, db, now
-from tests.support.clients import Visitor, csrf_token
+from tests.support.clients import Visitor, csrf_token, poll_of
 
 pytestmark = pytest.mark.both_databases
 
@@ -16,10 +16,9 @@ pytestmark = pytest.mark.both_databases
 def table(app, api, member):
     game = api.start("Ann", "Ben")
     live = f"/games/{game['id']}/live"
-    revision = re.search(r'"revision": ?(\d+)', member.get(live).text)[1]
     guest, viewer = (Visitor(app, api.game_link(game, kind)) for kind in ("guest", "view"))
     phones = {"member": member, "guest": guest, "viewer": viewer}
-    return SimpleNamespace(game=game, live=live, poll=f"{live}?revision={revision}", **phones)
+    return SimpleNamespace(game=game, live=live, poll=poll_of(member, game), **phones)
 
 
 def test_a_poll_is_empty_until_the_game_changes(api, table, stranger):
@@ -38,7 +37,6 @@ def test_a_poll_that_names_the_history_learns_of_other_games(api, table):
     assert table.guest.get(f"{table.poll}&history={history}").status_code == 204
     api.play(api.start("Ann", "Ben", phases=[1]), (0, 15))
     assert table.guest.get(f"{table.poll}&history={history}").status_code == 200
-    assert table.guest.get(table.poll).status_code == 204
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,16 @@ import pytest
 from openapi_spec_validator import validate
 
 from scorekeeper.access import Role
-from scorekeeper.api.openapi import describe_api
-from tests.support.openapi import check_answer, check_json, described_path, examples_of, operation_of
+from tests.support.openapi import (
+    check_answer,
+    check_json,
+    described_path,
+    examples_of,
+    operation_of,
+    served_description,
+)
 from tests.support.world import World, routes
 
-DESCRIPTION = describe_api()
 SAVING = {"query_string": {"dry_run": "0"}}
 
 
@@ -17,23 +22,23 @@ def api_routes(app):
     return [route for route in routes(app) if route.is_api]
 
 
-def test_it_is_served_and_is_valid_openapi(app):
-    served = app.test_client().get("/api/v1/openapi.json").json
-    assert served == DESCRIPTION
-    validate(served)
+def test_it_is_valid_openapi():
+    validate(served_description())
 
 
 def test_it_describes_every_route_and_no_other(app, api_routes):
-    described = {(path, method) for path, methods in DESCRIPTION["paths"].items() for method in methods}
+    described = {
+        (path, method) for path, methods in served_description()["paths"].items() for method in methods
+    }
     assert {(described_path(route), route.method.lower()) for route in api_routes} == described
     for route in api_routes:
         needs_key = app.view_functions[route.endpoint].policy.role > Role.STRANGER
-        assert bool(operation_of(DESCRIPTION, route)["security"]) is needs_key, route
+        assert bool(operation_of(served_description(), route)["security"]) is needs_key, route
 
 
 def test_every_example_works_and_is_answered_as_described(api, api_routes):
     for route in api_routes:
-        operation = operation_of(DESCRIPTION, route)
+        operation = operation_of(served_description(), route)
         for request in examples_of(operation):
             game = api.play(api.start("Ann", "Ben", "Cy"), (0, 15, 60))
             values = {given["name"]: given["example"] for given in operation["parameters"]}
@@ -41,7 +46,9 @@ def test_every_example_works_and_is_answered_as_described(api, api_routes):
                 api.call("POST", f"/games/{game['id']}/changes", {"kind": "leave", "player": "Cy"})
             if "import_id" in values:
                 api.call(
-                    "POST", "/imports", **examples_of(DESCRIPTION["paths"]["/imports"]["post"])[0] | SAVING
+                    "POST",
+                    "/imports",
+                    **examples_of(served_description()["paths"]["/imports"]["post"])[0] | SAVING,
                 )
             path = described_path(route).format_map(values | {"game_id": game["id"]})
             response = api.call(route.method, path, **request)
@@ -54,7 +61,7 @@ def test_every_example_works_and_is_answered_as_described(api, api_routes):
 def test_every_field_that_a_body_may_have_is_described(api, api_routes):
     game = api.start()
     for route in api_routes:
-        content = operation_of(DESCRIPTION, route).get("requestBody", {}).get("content", {})
+        content = operation_of(served_description(), route).get("requestBody", {}).get("content", {})
         schema = content.get("application/json", {}).get("schema", {})
         if "properties" in schema:
             path = described_path(route).format(game_id=game["id"], number=1)
@@ -76,7 +83,7 @@ def test_refusals_are_as_described(app, api_routes):
     world = World(app)
     for route in api_routes:
         path = world.path(route).removeprefix("/api/v1")
-        operation = operation_of(DESCRIPTION, route)
+        operation = operation_of(served_description(), route)
         takes_json = "application/json" in operation.get("requestBody", {}).get("content", {})
         for request, status in (
             ({"headers": {"Authorization": ""}}, operation["security"] and 401),

@@ -345,11 +345,11 @@ def test_a_browser_without_storage_says_so_and_still_sends(api, game, phone, ban
 def test_a_waiting_hand_says_what_to_do_about_someone_who_joined_since(api, game, member, phone, pad):
     phone.context.set_offline(True)
     pad.hand("Ann", 15, 25, 90)
-    member.post(f"/games/{game['id']}/seats", {"kind": "join", "name": "Eve"})
+    member.post(f"/games/{game['id']}/seats/join", {"name": "Eve"})
     phone.context.set_offline(False)
     pad.press("Show it")
     pad.expect_note("Eve", "let them sit it out")
-    member.post(f"/games/{game['id']}/seats", {"kind": "sit_out", "seat": "4"})
+    member.post(f"/games/{game['id']}/seats/sit-out", {"player": "4"})
     expect(pad.row("Eve")).to_contain_text("Sits this hand out")
     pad.save()
     pad.expect_totals(0, 15, 25, 90, 0)

@@ -4,12 +4,14 @@ from datetime import UTC, datetime
 
 from scorekeeper.families.roster import find_or_add_player
 from scorekeeper.families.rule_sets import save_rule_set
-from scorekeeper.games import changes, drafts, seats
+from scorekeeper.games import drafts
+from scorekeeper.games.changes import undo_change
 from scorekeeper.games.start import rematch
 from scorekeeper.models import Family, Game, db
 from scorekeeper.rules.options import read_rules
 from scorekeeper.storage.transactions import writing
 from tests.exchange.files import import_file, sample
+from tests.support import changes
 
 AWKWARD = ("=1+1", "'=2", "-Zoë-", "@Total", 'A "B", C; D', "007", "Winner", "#N/A", "李", "+", "_x0041_")
 NOTE = '=SUM(A1)\n"Quoted", 1,2;3\n<b>🎉</b>'
@@ -33,11 +35,11 @@ def fill(api):
     game = api.play(api.start(), ({"out": True, "melds": "7 7 7 + 11 11 W"}, 15, "2 5 9 10", 95))
     game = api.play(game, (0, 33, 60, 70), (5, 0, 60, 70), force=True)
     game = api.delete(api.correct(game, 3, 10, 0, 60, 70).json, 3).json
-    game = api.play(act(game, seats.join, "Eve", after=0), (5, 10, 0, 60, 70))
-    game = api.play(act(game, seats.sit_out, 1, 50), (0, 60, None, 60, 70))
-    game = act(act(game, seats.take_over, 2, "Flo"), seats.leave, 3)
-    game = act(act(game, seats.reseat, [5, 0, 1, 4]), seats.set_dealer, 4)
-    game = act(act(game, seats.join, "Gus"), lambda g: changes.undo_change(g, g.changes[-1].position))
+    game = api.play(act(game, changes.join, "Eve", after=0), (5, 10, 0, 60, 70))
+    game = api.play(act(game, changes.sit_out, 1, 50), (0, 60, None, 60, 70))
+    game = act(act(game, changes.take_over, 2, "Flo"), changes.leave, 3)
+    game = act(act(game, changes.reseat, [5, 0, 1, 4]), changes.set_dealer, 4)
+    game = act(act(game, changes.join, "Gus"), lambda g: undo_change(g, g.changes[-1].position))
     game = act(game, changes.correct_rules, read_rules({"decks": 2, "values": {"wild": 50}}))
     act(
         game,

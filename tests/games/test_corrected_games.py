@@ -3,6 +3,7 @@
 import pytest
 
 from tests.exchange.files import import_file, stored
+from tests.games.test_seat_changes import seats_of
 from tests.support.clients import Api, codes, column, words
 from tests.support.forms import change, games, try_change, undo
 from tests.support.world import Page
@@ -12,12 +13,12 @@ def texts(game):
     return [line["text"] for line in game["changes"] if line["applied"]]
 
 
-def seats_of(game):
-    return f"/games/{game['id']}/seats"
-
-
 def join_form(member, game):
-    return next(f.data for f in Page(member.get(seats_of(game))).forms if f.action.endswith("/join"))
+    return next(
+        f.data
+        for f in Page(member.get(seats_of(game))).forms
+        if f.action.endswith("/join") and "name" in f.data
+    )
 
 
 @pytest.fixture
@@ -121,7 +122,7 @@ def test_changes_stop_waiting_when_the_hand_is_brought_back_or_given_up(api, mem
     assert api.game(game)["players"] == played["players"]
     api.delete(api.game(game), 1)
     assert "Make them now" in words(member.get(seats_of(game)))
-    member.post(seats_of(game), {"kind": "stop_waiting"})
+    member.post(seats_of(game, "stop_waiting"), {})
     assert column(api.game(game), "left") == [False, True, False]
 
 
@@ -143,8 +144,8 @@ def test_in_ten_hands_a_missed_hand_costs_its_highest_score_unless_agreed(api, t
 
 def test_in_ten_hands_the_page_asks_what_the_missed_hands_cost(api, member, ten_hands):
     assert 'name="missed" inputmode="numeric" placeholder="80"' in member.get(seats_of(ten_hands)).text
-    assert member.post(seats_of(ten_hands), {"kind": "join", "name": "Ben"}).status_code == 422
-    member.post(seats_of(ten_hands), {"kind": "come_back", "seat": 1, "missed": "100"})
+    assert member.post(seats_of(ten_hands, "join"), {"name": "Ben"}).status_code == 422
+    member.post(seats_of(ten_hands, "join"), {"player": 1, "missed": "100"})
     assert column(api.game(ten_hands), "total")[1] == 105
     assert codes(try_change(api, ten_hands, "join", player="Dee", missed=5)) == ["nothing_missed"]
 

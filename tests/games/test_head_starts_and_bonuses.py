@@ -72,7 +72,9 @@ def test_the_form_gives_head_starts_by_row_and_starts_one_game(api, member):
 
 def test_a_bonus_counts_for_the_winner_and_can_be_undone(api, member):
     game = api.play(api.start("Ann", "Ben", phases=[1, 2]), (0, 15))
-    member.post(f"/games/{game['id']}/seats/adjust", {"seat": 1, "bonus": 1, "points": 50, "note": "Dishes"})
+    member.post(
+        f"/games/{game['id']}/seats/adjust", {"player": 1, "bonus": 1, "points": 50, "note": "Dishes"}
+    )
     game = api.play(game, (0, 5))
     assert (game["winners"], column(game, "total")) == (["Ben"], [0, -30])
     sheet = member.get(f"/games/{game['id']}/sheet")
@@ -119,7 +121,7 @@ def test_a_bonus_after_the_last_hand_changes_the_winner(api, member):
     game = api.play(api.start("Ann", "Ben", phases=[1]), (0, 15))
     assert "Bonus or penalty" in words(member.get(f"/games/{game['id']}"))
     assert "can change the winner" in words(member.get(f"/games/{game['id']}/seats"))
-    member.post(f"/games/{game['id']}/seats/adjust", {"seat": 1, "bonus": 1, "points": 20})
+    member.post(f"/games/{game['id']}/seats/adjust", {"player": 1, "bonus": 1, "points": 20})
     game = api.game(game)
     assert (game["winners"], game["reason"], column(game, "rank")) == (["Ben"], "lowest_finisher", [2, 1])
     assert "Ben takes the crown" in words(member.get(f"/games/{game['id']}/records"))
@@ -170,7 +172,7 @@ def test_in_any_order_the_form_takes_the_ticked_phases_and_a_minus(api, member):
 
 def test_a_head_start_is_given_and_changed_during_the_game(api, member):
     game = api.play(api.start("Ann", "Lily"), (0, 5))
-    path, given = f"/games/{game['id']}/seats/head-start", {"seat": 1, "phase": 3, "total": "-20"}
+    path, given = f"/games/{game['id']}/seats/head-start", {"player": 1, "phase": 3, "total": "-20"}
     assert "Lily would be on Phase 4, not Phase 2" in words(member.post(path, given))
     member.post(path, given | {"confirmed": 1})
     assert (column(api.game(game), "phase"), column(api.game(game), "total")) == ([2, 4], [0, -15])

@@ -9,18 +9,18 @@ from random import Random
 
 from flask import render_template_string
 
-from scorekeeper.games import changes, seats
+from scorekeeper.games.changes import stop_waiting, undo_change
 from scorekeeper.games.corrections import correct_hand, delete_hand
 from scorekeeper.games.record import record_hand
 from scorekeeper.games.start import start_game
 from scorekeeper.games.table import editing, load_table
-from scorekeeper.games.waiting_changes import stop_waiting
 from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.progress import Progress
 from scorekeeper.rules.state import PlayedChange
 from scorekeeper.storage.transactions import writing
 from scorekeeper.web.play.sheet import sheet_columns
 from tests.rules.table import seeds
+from tests.support import changes
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal"]
 
@@ -90,37 +90,37 @@ class Twins:
         self.slip(save, self.last_hand)
 
     def join(self):
-        present = {self.right.name(s.seat) for s in seats.present(self.right.state)}
+        present = {self.right.name(s.seat) for s in self.right.state.present}
         if len(present) == len(NAMES):
             raise NoRoom
         name = self.rng.choice([name for name in NAMES if name not in present])
-        self.both(seats.join, name, total=None if self.right.seat_of(name) is not None else self.some(35))
+        self.both(changes.join, name, total=None if self.right.seat_of(name) is not None else self.some(35))
 
     def come_back(self):
         if not (gone := [s.seat for s in self.right.state.standings if s.left]):
             raise NoRoom
         ten_hands = self.right.state.rules.progress is Progress.EVERYONE_ADVANCES
-        self.both(seats.join, self.right.name(gone[0]), missed=self.some(45) if ten_hands else None)
+        self.both(changes.join, self.right.name(gone[0]), missed=self.some(45) if ten_hands else None)
 
     def take_over(self):
         self.both(
-            seats.take_over, self.rng.choice(self.right.state.standings).seat, f"No {self.done.total()}"
+            changes.take_over, self.rng.choice(self.right.state.standings).seat, f"No {self.done.total()}"
         )
 
     def leave(self):
-        self.spare(seats.leave)
+        self.spare(changes.leave)
 
     def sit_out(self):
-        self.spare(seats.sit_out, self.some(self.rng.choice([25, 50])))
+        self.spare(changes.sit_out, self.some(self.rng.choice([25, 50])))
 
     def spare(self, action, *arguments):
         if len(self.right.state.deal.choices) < 3:
             raise NoRoom
-        self.both(action, self.rng.choice(seats.present(self.right.state)).seat, *arguments)
+        self.both(action, self.rng.choice(self.right.state.present).seat, *arguments)
 
     def reseat(self):
-        order = [s.seat for s in seats.present(self.right.state)]
-        self.both(seats.reseat, self.rng.sample(order, len(order)))
+        order = [s.seat for s in self.right.state.present]
+        self.both(changes.reseat, self.rng.sample(order, len(order)))
 
     def change_order(self):
         # A correction is entered under the rules of its time.
@@ -129,8 +129,8 @@ class Twins:
         self.both(amend, progress=self.rng.choice(list(Progress)))
 
     def adjust(self):
-        seat = self.rng.choice(seats.present(self.right.state)).seat
-        self.both(seats.adjust, seat, self.rng.choice([-200, -15, 30]))
+        seat = self.rng.choice(self.right.state.present).seat
+        self.both(changes.adjust, seat, self.rng.choice([-200, -15, 30]))
 
     def change_rule(self):
         self.both(amend, must_discard=not self.right.state.rules.must_discard)
@@ -139,7 +139,7 @@ class Twins:
         rules = self.slipped.state.rules
         self.slip(amend, natural_per_group=not rules.natural_per_group, hand_size=11)
         made = self.slipped.events[-1].id
-        self.mends.append(lambda: self.slip(changes.undo_change, made))
+        self.mends.append(lambda: self.slip(undo_change, made))
 
     def some(self, points):
         return self.rng.choice([None, None, points])
@@ -180,7 +180,11 @@ def sheet_sums(app, table):
     """Adds up the sheet as it is drawn, as someone with a pencil would."""
     with app.test_request_context():
         page = render_template_string(
-            '{% include "play/sheet/grid.html" %}', table=table, columns=sheet_columns(table), role=lambda: 0
+            '{% include "play/sheet/grid.html" %}',
+            table=table,
+            columns=sheet_columns(table),
+            rows=table.state.timeline,
+            role=lambda: 0,
         )
     names, sums = [table.name(seat) for seat in sheet_columns(table)], Counter()
     for row in re.findall(r"<tr.*?</tr>", page.partition("<tbody>")[2].partition("</tbody>")[0], re.S):

@@ -1,9 +1,12 @@
 import pytest
 
-from scorekeeper.games import drafts, seats
+from scorekeeper.games import drafts
 from scorekeeper.games.changes import undo_change
 from scorekeeper.games.start import start_game
+from scorekeeper.rules import replay_game
 from scorekeeper.rules.editions import CLASSIC
+from scorekeeper.web.forms import digests
+from tests.support import changes
 from tests.support.clients import Visitor, codes, column, words
 from tests.support.forms import change, try_change, undo, without_version
 
@@ -12,24 +15,24 @@ CHANGES = {
     "join": ({"player": "Eve"}, {"name": "Eve"}, "Eve joined with 95 points", (0, 5, 5, 5, 5)),
     "sit_out": (
         {"player": "Cy", "points": 20},
-        {"seat": 2, "points": "20"},
+        {"player": 2, "points": "20"},
         "Cy sat out a hand for 20 points",
         (0, 5, None, 5),
     ),
-    "leave": ({"player": "Ben"}, {"seat": 1}, "Ben left", (0, None, 5, 5)),
+    "leave": ({"player": "Ben"}, {"player": 1}, "Ben left", (0, None, 5, 5)),
     "take_over": (
         {"player": "Eve", "from": "Cy"},
-        {"seat": 2, "name": "Eve"},
+        {"from": 2, "name": "Eve"},
         "Eve took over from Cy",
         (0, 5, 5, 5),
     ),
     "reseat": (
         {"players": ["Ben", "Ann", "Dee", "Cy"]},
-        {"order": [1, 0, 3, 2]},
+        {"players": [1, 0, 3, 2], "shown": digests({"players": [0, 1, 2, 3]})},
         "New seats: Ben, Ann, Dee",
         (0, 5, 5, 5),
     ),
-    "dealer": ({"player": "Dee"}, {"seat": 3}, "Dee was made dealer", (0, 5, 5, 5)),
+    "dealer": ({"player": "Dee"}, {"player": 3}, "Dee was made dealer", (0, 5, 5, 5)),
 }
 
 
@@ -38,8 +41,8 @@ def game(api):
     return api.play(api.start(), (0, 15, 25, 95))
 
 
-def seats_of(game):
-    return f"/games/{game['id']}/seats"
+def seats_of(game, kind=""):
+    return f"/games/{game['id']}/seats/{kind.replace('_', '-')}".rstrip("/")
 
 
 def standing(game):
@@ -52,7 +55,7 @@ def test_the_page_and_the_api_make_the_same_change_and_undo_it(api, member, game
     changed = change(api, game, kind, **body)
     assert changed["players"] != game["players"] or changed["dealer"] != game["dealer"]
     assert without_version(undo(api, changed).json) == without_version(game)
-    member.post(seats_of(game), {"kind": kind, **form})
+    member.post(seats_of(game, kind), {**form, "confirmed": 1})
     on_page = api.game(game)
     assert (on_page["players"], on_page["dealer"]) == (changed["players"], changed["dealer"])
     assert said in words(member.get(f"/games/{game['id']}/sheet"))
@@ -90,10 +93,10 @@ def test_every_change_survives_the_correction_and_deletion_of_an_earlier_hand(ap
 
 
 def test_a_newcomer_starts_where_the_table_says(api, member, game):
-    member.post(seats_of(game), {"kind": "join", "name": "Eve", "phase": "4", "total": "70", "after": "0"})
+    member.post(seats_of(game, "join"), {"name": "Eve", "phase": "4", "total": "70", "after": "0"})
     assert standing(api.game(game))[0][:2] == [("Ann", 2, 0), ("Eve", 4, 70)]
     game = api.play(api.start("Ann", "Ben", progress="any_order"), ({"out": True, "phase": 7}, 60))
-    member.post(seats_of(game), {"kind": "join", "pick": "Cy", "completed": ["9", "3"]})
+    member.post(seats_of(game, "join"), {"pick": "Cy", "completed": ["9", "3"]})
     assert column(api.game(game), "completed") == [[7], [], [9, 3]]
     game = api.play(api.start("Ann", "Ben", progress="everyone_advances"), (0, 60))
     assert standing(change(api, game, "join", player="Cy"))[0][2] == ("Cy", 2, 60)
@@ -101,7 +104,7 @@ def test_a_newcomer_starts_where_the_table_says(api, member, game):
 
 def test_someone_who_left_comes_back_where_they_stood(api, member, game):
     api.play(change(api, game, "leave", player="Ben"), (0, None, 5, 5))
-    member.post(seats_of(game), {"kind": "come_back", "seat": 1})
+    member.post(seats_of(game, "join"), {"player": 1})
     assert standing(api.game(game))[0][1] == ("Ben", 2, 15)
 
 
@@ -116,7 +119,7 @@ def test_a_half_entered_hand_goes_with_the_seat(family):
     game = start_game(family, ["Ann", "Ben"], CLASSIC).game
     drafts.enter_draft(game, {1: {"points": 15}}, after=0)
     drafts.mark_skipped(game, 1)
-    table = seats.take_over(game, 1, "Cy")
+    table = changes.take_over(game, 1, "Cy")
     assert (drafts.draft_of(table), game.skipped) == ({2: {"points": 15}}, [2])
     table = undo_change(game, table.events[-1].id)
     assert (drafts.draft_of(table), game.skipped) == ({1: {"points": 15}}, [1])
@@ -130,12 +133,12 @@ def test_sitting_out_twice_is_one_change(api, game):
 
 def test_the_seventh_player_raises_the_question_of_decks(api, member):
     game = api.start(*"ABCDEF")
-    asked = member.post(seats_of(game), {"kind": "join", "name": "Gus", "total": "35"})
+    asked = member.post(seats_of(game, "join"), {"name": "Gus", "total": "35"})
     assert "say how many decks" in words(asked)
     assert ('value="Gus"' in asked.text, 'value="35"' in asked.text) == (True, True)
-    member.post(seats_of(game), {"kind": "join", "name": "A", "decks": "2"})
+    member.post(seats_of(game, "join"), {"name": "A", "decks": "2"})
     assert api.game(game) == game
-    member.post(seats_of(game), {"kind": "join", "name": "Gus", "decks": "2"})
+    member.post(seats_of(game, "join"), {"name": "Gus", "decks": "2"})
     assert (len(api.game(game)["players"]), api.game(game)["rules"]["decks"]) == (7, 2)
 
 
@@ -154,14 +157,14 @@ def test_a_guest_changes_seats_but_sees_no_roster_and_changes_no_rule(app, api, 
     guest, viewer = (Visitor(app, api.game_link(game, kind)) for kind in ("guest", "view"))
     assert "Secret Sue" in member.get(seats_of(game)).text
     assert "Secret Sue" not in guest.get(seats_of(game)).text
-    guest.post(seats_of(game), {"kind": "join", "name": "Gus", "decks": "3"})
+    guest.post(seats_of(game, "join"), {"name": "Gus", "decks": "3"})
     assert (column(api.game(game), "name")[-1], api.game(game)["rules"]["decks"]) == ("Gus", 1)
     assert guest.get(f"/games/{game['id']}/rules/edit").status_code == 403
-    assert viewer.post(seats_of(game), {"kind": "leave", "seat": 0}).status_code == 403
+    assert viewer.post(seats_of(game, "leave"), {"player": 0}).status_code == 403
 
 
 def test_seats_are_reordered_without_a_script(api, member, game):
-    page = member.post(seats_of(game), {"kind": "reseat", "order": [0, 1, 2, 3], "up": "2"})
+    page = member.post(seats_of(game, "reseat"), {"players": [0, 1, 2, 3], "up": "2"})
     assert "Change seats A Ann C Cy B Ben D Dee" in words(page)
     assert api.game(game) == game
 
@@ -187,20 +190,27 @@ def test_a_change_that_makes_no_sense_says_why_and_changes_nothing(api, member):
         ({"kind": "end"}, "nothing_to_rank"),
     ]:
         assert codes(try_change(api, game, **body)) == [code], body
-    for kind in [*CHANGES, "come_back", "dance"]:
+    for kind in CHANGES:
         for text in ("", "77", "\x00²"):
-            form = dict.fromkeys(["seat", "name", "phase", "after", "order", "up", "total"], text)
-            # No page offers an unknown kind, or to bring back a seat that does not exist.
-            status = 400 if kind == "dance" or (kind, text) == ("come_back", "77") else 422
-            assert member.post(seats_of(game), {"kind": kind, **form}).status_code == status, (kind, text)
+            form = dict.fromkeys(["player", "from", "name", "phase", "after", "players", "up", "total"], text)
+            assert member.post(seats_of(game, kind), form).status_code == 422, (kind, text)
     assert api.game(game) == game
 
 
 @pytest.mark.parametrize("kind", ["leave", "sit_out"])
 def test_points_entered_for_this_hand_are_not_dropped_unasked(api, member, game, kind):
     member.send(f"/games/{game['id']}/draft", {"after": 1, "results": {"2": {"points": 80}}})
-    asked = member.post(seats_of(game), {"kind": kind, "seat": 2})
+    asked = member.post(seats_of(game, kind), {"player": 2})
     assert "What is entered for Cy in this hand would not count." in words(asked)
     assert api.game(game)["version"] == game["version"]
-    member.post(seats_of(game), {"kind": kind, "seat": 2, "confirmed": "1"})
+    member.post(seats_of(game, kind), {"player": 2, "confirmed": "1"})
     assert api.game(game)["version"] > game["version"]
+
+
+def test_a_request_replays_a_game_once_and_once_more_after_it_writes(api, game, monkeypatch):
+    replays = []
+    counted = lambda *arguments: replays.append(1) or replay_game(*arguments)  # noqa: E731
+    monkeypatch.setattr("scorekeeper.games.table.replay_game", counted)
+    game = change(api, game, "join", player="Eve")
+    api.play(game, (0, 5, 5, 5, 5))
+    assert len(replays) == 4

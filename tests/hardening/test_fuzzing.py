@@ -12,11 +12,10 @@ import pytest
 from wtforms.fields.core import UnboundField
 from wtforms.form import FormMeta
 
-from scorekeeper.api.openapi import describe_api
 from tests.hardening import fuzzing
 from tests.hardening.test_pages import check_markup
 from tests.support.clients import Visitor
-from tests.support.openapi import check_answer, examples_of, operation_of
+from tests.support.openapi import check_answer, examples_of, operation_of, served_description
 from tests.support.world import Form, Page, World, crawl, put_back, routes, stored
 
 pytestmark = pytest.mark.both_databases
@@ -191,7 +190,7 @@ def test_the_pages(app):
 
 
 def test_the_api(app):
-    fuzzer, description = Fuzzer(app), describe_api()
+    fuzzer, description = Fuzzer(app), served_description()
     for route in (route for route in routes(app) if route.is_api):
         examples = examples_of(operation_of(description, route))
         effort = 6 if "json" in examples[0] else 2

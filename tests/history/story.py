@@ -4,14 +4,14 @@ from datetime import UTC, datetime, timedelta
 
 from scorekeeper.families.roster import find_player
 from scorekeeper.games.bin import delete_game
-from scorekeeper.games.changes import abandon, add_change, share_win
+from scorekeeper.games.changes import make_change
 from scorekeeper.games.corrections import correct_hand
 from scorekeeper.games.record import record_hand
 from scorekeeper.games.start import start_game
-from scorekeeper.games.table import editing
-from scorekeeper.rules.events import ChangeEvent, ChangeKind
+from scorekeeper.rules.events import Totals
 from scorekeeper.rules.options import read_rules
 from scorekeeper.storage.transactions import writing
+from tests.support.changes import abandon, share_win
 from tests.support.clients import results
 
 THREE = {"phases": [1, 2, 3]}
@@ -35,8 +35,7 @@ def play(family, names, *hands, **rules):
 
 def remember(family, names, totals, winners):
     game = play(family, names)
-    with editing(game) as table:
-        add_change(table, ChangeEvent(ChangeKind.TOTALS, totals=totals, seats=winners))
+    make_change(game, Totals(totals=totals, seats=winners))
     return game
 
 

@@ -2,12 +2,12 @@ from math import comb
 
 import pytest
 
-from scorekeeper.games import seats
 from scorekeeper.games.table import load_table
 from scorekeeper.history import chances
 from scorekeeper.history.chances import chances_by_hand, chances_now, family_rates, win_chances
 from scorekeeper.rules.editions import CLASSIC
 from tests.history.story import deal, play
+from tests.support import changes
 
 
 def chances_of(game):
@@ -29,8 +29,8 @@ def test_phases_count_before_points_and_points_count_too(family):
 def test_the_simulation_agrees_with_the_exact_answer(family):
     # Ann needs one phase and Cy two, at one chance in two a hand. A dead heat goes to Ann on points.
     game = play(family, "Ann Ben", (0, {"points": 200}), phases=[1, 2])
-    seats.join(game, "Cy", completed=[], total=100_000)
-    seats.leave(game, 1)
+    changes.join(game, "Cy", completed=[], total=100_000)
+    changes.leave(game, 1)
     cy_first = sum(comb(hand - 1, 1) * 0.5**hand * 0.5**hand for hand in range(2, 60))
     assert chances_now(load_table(game).state, (0.5, 0.5)) == pytest.approx(
         {0: 1 - cy_first, 1: 0, 2: cy_first}, abs=0.02
@@ -63,7 +63,7 @@ def test_an_ending_leaves_nothing_to_chance(family, story):
 
 def test_sitting_out_costs_a_hand(family):
     game = play(family, "Ann Ben Cy")
-    seats.sit_out(game, 2)
+    changes.sit_out(game, 2)
     found = chances_of(game)
     assert found[0] == found[1] > 1.5 * found[2]
 

@@ -1,11 +1,11 @@
 import pytest
 
 from scorekeeper.games.bin import delete_game
-from scorekeeper.games.changes import share_win
 from scorekeeper.games.corrections import correct_hand
 from scorekeeper.history.crown import MOST_MISSED, champions
 from scorekeeper.models import Player, db
 from tests.history.story import entries, play, remember
+from tests.support.changes import share_win
 from tests.support.clients import words
 
 

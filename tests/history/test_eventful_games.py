@@ -5,18 +5,19 @@ from random import Random
 
 import pytest
 
-from scorekeeper.games import seats
-from scorekeeper.games.changes import correct_rules, end_early, undo_change
+from scorekeeper.games.changes import undo_change
 from scorekeeper.games.corrections import delete_hand
 from scorekeeper.games.record import record_hand
 from scorekeeper.games.table import load_table
 from scorekeeper.history.chances import win_chances
-from scorekeeper.history.past_games import ledger_of
+from scorekeeper.history.past_games import history_of
 from scorekeeper.models import Family, db
 from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.problems import Refused
 from scorekeeper.rules.progress import Progress
 from tests.history.story import play
+from tests.support import changes
+from tests.support.changes import correct_rules, end_early
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eve"]
 
@@ -38,10 +39,10 @@ def anything_else(rng, game):
     }
     rng.choice(
         [
-            lambda: seats.join(game, rng.choice(NAMES)),
-            lambda: seats.leave(game, seat),
-            lambda: seats.sit_out(game, seat, 50),
-            lambda: seats.take_over(game, seat, rng.choice(NAMES)),
+            lambda: changes.join(game, rng.choice(NAMES)),
+            lambda: changes.leave(game, seat),
+            lambda: changes.sit_out(game, seat, 50),
+            lambda: changes.take_over(game, seat, rng.choice(NAMES)),
             lambda: delete_hand(game, position),
             lambda: undo_change(game, position),
             lambda: correct_rules(game, read_rules(rules)),
@@ -63,7 +64,7 @@ def test_eventful_games(app, api, member, progress):
             with suppress(Refused):
                 end_early(game)
             paths += [f"/games/{game.id}/sheet", f"/games/{game.id}/picture.svg"]
-        games = ledger_of(family).games
+        games = history_of(family).games
         assert len(games) >= 10
         # A hand that changed seats is still counted only once.
         assert all(sum(own.outs for own in game.players.values()) <= game.hand_count for game in games)

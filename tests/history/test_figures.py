@@ -11,21 +11,19 @@ from openskill.models import BradleyTerryFull
 from sqlalchemy import update
 
 from scorekeeper.cli.rebuild import rebuild_summaries
-from scorekeeper.families.family import create_family
-from scorekeeper.games import seats
 from scorekeeper.games.bin import delete_game, restore_game
-from scorekeeper.games.changes import end_early
 from scorekeeper.games.corrections import correct_hand, delete_hand
 from scorekeeper.games.details import name_winners
-from scorekeeper.history import past_games as ledgers
 from scorekeeper.history.leaderboard import leaderboard
-from scorekeeper.history.past_games import Ledger, PastGame, forget_ledgers, ledger_of
+from scorekeeper.history.past_games import MAX_GAMES, History, PastGame, histories, history_of
 from scorekeeper.history.profiles import profile_of
 from scorekeeper.history.ratings import ratings_in
 from scorekeeper.history.scope import Scope, years_played
 from scorekeeper.models import Game, Player, db
 from scorekeeper.storage.transactions import writing
 from tests.history.story import date_at, deal, entries, id_of, play
+from tests.support import changes
+from tests.support.changes import end_early
 
 #: The places in each game that counts, oldest first. Totals alone leave the losers level.
 PLACES = [
@@ -51,12 +49,12 @@ def board(family, *fields, **scope):
         values = tuple(getattr(row, field) for field in fields)
         return values if len(values) > 1 else values[0]
 
-    rows = leaderboard(ledger_of(family), Scope(**scope))
+    rows = leaderboard(history_of(family), Scope(**scope))
     return {db.session.get(Player, row.player_id).name: pick(row) for row in rows}
 
 
 def profile(family, name, **scope):
-    return profile_of(ledger_of(family), id_of(family, name), Scope(**scope))
+    return profile_of(history_of(family), id_of(family, name), Scope(**scope))
 
 
 @pytest.mark.both_databases
@@ -80,7 +78,7 @@ def test_the_year_is_the_viewers_unless_the_date_came_from_a_sheet(family):
     date_at(play(family, "Cy Dee", (0, 50), phases=[1]), midnight, zoneless=True)
     assert list(board(family, "games", year=2023, zone=chicago)) == ["Ann", "Ben"]
     assert list(board(family, "games", year=2024, zone=chicago)) == ["Cy", "Dee"]
-    assert years_played(ledger_of(family), UTC) == [2024]
+    assert years_played(history_of(family), UTC) == [2024]
 
 
 def test_a_lucky_newcomer_ranks_after_the_regulars(family, story):
@@ -112,7 +110,7 @@ def test_the_same_skill_earns_the_same_rating_at_any_size_of_table():
             order = sorted(range(size), key=lambda player: rng.expovariate(1 if player else 2))
             places = {player: SimpleNamespace(rank=place) for place, player in enumerate(order, 1)}
             games.append(PastGame("", None, False, "", "only_finisher", 0, places))
-        course = ratings_in(Ledger("", dict(enumerate(games)), {}), Scope()).course(60)[20:]
+        course = ratings_in(History("", games, {}), Scope()).course(60)[20:]
         return mean(after[0] - mean(after[other] for other in range(1, size)) for _, after in course)
 
     assert lead(2) == pytest.approx(lead(8), rel=0.25)
@@ -163,8 +161,8 @@ def test_record_against_each_other_player(family, story):
 
 def test_whoever_hands_over_a_seat_keeps_their_hands_and_not_the_result(family):
     game = play(family, "Ann Ben Cy", (0, 10, 60))
-    seats.take_over(game, 0, "Dee")
-    seats.leave(game, 1)
+    changes.take_over(game, 0, "Dee")
+    changes.leave(game, 1)
     deal(game, (None, None, 70, 0), (None, None, 80, 0))
     assert board(family, "games", "wins", "place") == {"Dee": (1, 1, 1), "Cy": (1, 0, 2), "Ben": (1, 0, 3)}
     ann, dee = profile(family, "Ann"), profile(family, "Dee")
@@ -173,7 +171,7 @@ def test_whoever_hands_over_a_seat_keeps_their_hands_and_not_the_result(family):
 
 def test_points_for_sitting_out_are_not_a_hand(family):
     game = play(family, "Ann Ben Cy", (0, 10, 60))
-    seats.sit_out(game, 2, 50)
+    changes.sit_out(game, 2, 50)
     end_early(deal(game, (0, 15)))
     assert (profile(family, "Cy").hands, profile(family, "Cy").points) == (1, 60)
 
@@ -206,17 +204,14 @@ def test_stored_figures_can_be_lost_and_rebuilt(family, story):
     before, stored = profile(family, "Ben"), story["comeback"].stats
     with writing(family):
         db.session.execute(update(Game).values(stats={"format": 0}))
-    forget_ledgers()
-    assert profile(family, "Ben") == before
+    histories.clear()
     assert rebuild_summaries(family) == len(story)
+    assert profile(family, "Ben") == before
     assert db.session.get(Game, story["comeback"].id).stats == stored
 
 
-def test_a_process_keeps_a_bounded_number_of_games(family, story, monkeypatch):
-    monkeypatch.setattr(ledgers, "_ledgers", ledgers._ledger_cache(7))
-    first = ledger_of(family)
-    assert ledger_of(family) is first
-    other = create_family("Others")
-    play(other, "Ann Ben", (0, 50), phases=[1])
-    assert len(ledger_of(other).games) == 1
-    assert ledger_of(family) is not first
+def test_a_process_keeps_a_bounded_number_of_games(family, story):
+    first = history_of(family)
+    assert history_of(family) is first
+    histories["large"] = History("", first.games[:1] * MAX_GAMES, {})
+    assert history_of(family) is not first and "large" not in histories

@@ -5,12 +5,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scorekeeper.games import seats
 from scorekeeper.games.cups import set_cup
 from scorekeeper.history import game_list
 from scorekeeper.history.sample import fill_family
 from scorekeeper.models import Family, Game, db
 from tests.history.story import THREE, date_at, deal, play
+from tests.support import changes
 from tests.support.clients import Api, Visitor, words
 
 PAGES = ["/history", "/history/leaderboard", "/history/records", "/history/bin", "/roster"]
@@ -177,10 +177,10 @@ def test_in_ten_hands_the_race_counts_each_players_own_lays(api, member):
 def test_charts_follow_people_who_come_and_go(app, api, member):
     with app.app_context():
         game = play(db.session.get(Family, api.id), "Ann Ben Cy", (0, 10, 60))
-        seats.leave(game, 1)
-        seats.take_over(game, 2, "Dee")
+        changes.leave(game, 1)
+        changes.take_over(game, 2, "Dee")
         deal(game, (0, None, None, 70))
-        seats.join(game, "Eve")
+        changes.join(game, "Eve")
     page = member.get(f"/games/{game.id}/sheet")
     assert figures(page, "points") == [["0", "–", "–", "10", "60"], ["0", "130", "–", "–", "–"]]
 

@@ -1,18 +1,18 @@
-from scorekeeper.games import seats
-from scorekeeper.games.changes import end_early
 from scorekeeper.games.table import load_table
 from scorekeeper.history.highlights import highlights
-from scorekeeper.history.past_games import ledger_of
+from scorekeeper.history.past_games import history_of
 from scorekeeper.history.records import records_broken_by, records_under
 from scorekeeper.wording.history import highlight_words
 from scorekeeper.wording.records import record_words
 from tests.history.story import COMEBACK, deal, play
+from tests.support import changes
+from tests.support.changes import end_early
 
 
 def records(game):
     return {
         record.feat: (record.value, *(player.name for player in record.players))
-        for record in records_under(ledger_of(game.family), game.rules_key)
+        for record in records_under(history_of(game.family), game.rules_key)
     }
 
 
@@ -29,7 +29,7 @@ def test_the_records_and_their_games(family, story):
         "worst_hand": (100, "Ann"),
         "stuck": (3, "Ben"),
     }
-    found = records_under(ledger_of(family), story["comeback"].rules_key)
+    found = records_under(history_of(family), story["comeback"].rules_key)
     games = ["corrected", "tiebreak", "comeback", "comeback", "comeback"]
     assert [record.game.id for record in found] == [story[name].id for name in games]
     assert (found[3].hand, found[4].phase) == (2, 3)
@@ -66,18 +66,18 @@ def test_a_record_set_together_names_both(family):
 def test_a_short_cut_to_winning_sets_no_record(family):
     end_early(play(family, "Ann Ben", (0, 50)))
     late = play(family, "Ann Ben", (0, 50))
-    seats.join(late, "Cy", completed=[1, 2], total=0)
+    changes.join(late, "Cy", completed=[1, 2], total=0)
     deal(late, (55, 55, 0))
     head_start = play(family, "Ann Ben")
-    seats.join(head_start, "Cy", completed=[1, 2], total=0)
+    changes.join(head_start, "Cy", completed=[1, 2], total=0)
     deal(head_start, (55, 55, 0))
     assert set(records(late)) == {"worst_hand", "stuck"}
 
 
 def test_someone_who_left_is_no_leader_to_come_back_from(family):
     game = play(family, "Ann Ben Cy", (50, 0, 50))
-    seats.join(game, "Dee", completed=[1, 2])
-    seats.leave(game, 3)
+    changes.join(game, "Dee", completed=[1, 2])
+    changes.leave(game, 3)
     deal(game, (50, 50, 0), (0, 50, 50), (0, 50, 50), (0, 50, 50))
     assert records(game)["comeback"] == (1, "Ann")
 

@@ -64,7 +64,8 @@ class Tab:
     def poll(self):
         event = {"type": "polled", "asked": self.revision}
         if self.phone.online:
-            response = self.phone.browser.get(f"{self.table}/live?revision={self.shown['revision']}")
+            shown = {key: self.shown[key] for key in ("revision", "history")}
+            response = self.phone.browser.get(f"{self.table}/live", query_string=shown)
             event["game"] = data(response.text, "state") if response.status_code == 200 else self.shown
         self.answers.append(event)
 

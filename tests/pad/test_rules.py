@@ -95,9 +95,7 @@ def test_hands_that_wait_lead_to_the_same_table_and_winner(api, member, call, pr
         rng, game = Random(seed), api.start("Ann", "Ben", "Cy", phases=[1, 4, 9], progress=progress)
         path = f"/games/{game['id']}"
         if seed % 3 == 0:
-            member.post(
-                f"{path}/seats", {"kind": "sit_out", "seat": seed % 2, "points": "" if seed % 2 else 10}
-            )
+            member.post(f"{path}/seats/sit-out", {"player": seed % 2, "points": "" if seed % 2 else 10})
         table = table_of(member.get(path).text)
         assert any("sitsOut" in seat for seat in table["seats"]) == (seed % 3 == 0)
         after = 0

@@ -88,7 +88,7 @@ def change_seats(rng, game, sheet):
         sheet.chosen = line
     elif len(sheet.playing) > 2:
         points = rng.choice([0, 5])
-        game.change(kind, seat=seat, points=points)
+        game.change(kind, seat=seat, **({} if kind == "leave" else {"points": points}))
         line.update({"left": True} if kind == "leave" else {"sits_out": points})
 
 

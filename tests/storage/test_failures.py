@@ -9,7 +9,7 @@ from sqlalchemy import event, make_url
 from scorekeeper.api import games as api_games
 from scorekeeper.models import db
 from tests.storage.relay import Relay
-from tests.support.clients import Api, Visitor, codes, words
+from tests.support.clients import Api, Visitor, codes, poll_of, words
 from tests.support.processes import endless_hand, marks_in
 
 
@@ -32,7 +32,7 @@ def test_a_lost_database_is_said_plainly_and_recovered_from(fragile):
     app, lose, bring_back = fragile
     api = Api(app)
     member, game = Visitor(app, api.link), api.play(api.start("Ann", "Ben"), (0, 15))
-    poll = f"/games/{game['id']}/live?revision=2"
+    poll = poll_of(member, game)
     assert member.get(poll).status_code == 204
     lose()
 

@@ -1,5 +1,6 @@
 """A phone that slept through a restore must change nothing that it never saw."""
 
+import re
 import shutil
 from io import BytesIO
 from pathlib import Path
@@ -9,7 +10,7 @@ from sqlalchemy import func, select
 
 from scorekeeper.models import Game, LogEntry, db
 from tests.storage.files import scramble, sql
-from tests.support.clients import codes, column
+from tests.support.clients import codes, column, poll_of
 
 FIRST_RELEASE = next(Path(__file__).parents[1].glob("*/version_1_0/scorekeeper.db"))
 
@@ -44,7 +45,8 @@ def test_whatever_it_quotes_is_stale(app, api, member, run_command, tmp_path, mi
         game = api.correct(api.play(api.game(game), (35, 0)), 2, 40, 0).json
         assert all(old[name] < number < 10**9 for name, number in numbers(app, game).items())
 
-        assert member.get(f"{path}/live?revision={old['revision']}").status_code == 200
+        stale = re.sub(r"revision=\d+", f"revision={old['revision']}", poll_of(member, game))
+        assert member.get(stale).status_code == 200
         assert codes(api.delete(remembered, 2)) == ["stale_version"]
         seen = {"seen": old["version"], "confirmed": "1"}
         assert member.post(f"{path}/hands/{old['hand']}/delete", seen).status_code == 404

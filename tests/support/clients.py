@@ -105,3 +105,11 @@ class Visitor:
         return self.client.post(
             path, json=json, headers={"X-CSRFToken": self.token, "Accept": "application/json"}
         )
+
+
+def poll_of(visitor, game):
+    """The address at which a phone that has just drawn the game asks for news."""
+    live = f"/games/{game['id']}/live"
+    page = visitor.get(live).text
+    revision, history = (re.search(rf'"{key}": ?"?(\w+)', page)[1] for key in ("revision", "history"))
+    return f"{live}?revision={revision}&history={history}"

@@ -2,7 +2,6 @@
 
 from random import Random
 
-from scorekeeper.games import seats
 from scorekeeper.games.log import Action, log_action
 from scorekeeper.games.table import MAX_HANDS, replay_and_store
 from scorekeeper.models import Change, Game, Hand, db
@@ -17,7 +16,7 @@ def long_game(api, hands=MAX_HANDS, changes=0, corrections=0, names=NAMES):
     rng = Random(0)
     with api.app.app_context():
         game = db.session.get(Game, shown["id"])
-        seats.adjust(game, 0, 5)
+        changes.adjust(game, 0, 5)
         with writing(game.family):
             [first], [penalty] = game.hands, game.changes
 

@@ -3,10 +3,20 @@
 import re
 from functools import cache
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from jsonschema import Draft202012Validator
 
-from scorekeeper.api.openapi import describe_api
+from scorekeeper import create_app
+from scorekeeper.settings import Settings
+
+
+@cache
+def served_description():
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        app = create_app(Settings(Path(folder), chores=False))
+        return app.test_client().get("/api/v1/openapi.json").json
 
 
 def described_path(route):
@@ -50,4 +60,4 @@ def _strict_description():
             return closed | {key: strict(value) for key, value in node.items()}
         return [strict(item) for item in node] if isinstance(node, list) else node
 
-    return strict(describe_api())
+    return strict(served_description())

@@ -8,11 +8,11 @@ from urllib.parse import urljoin, urlsplit
 
 from sqlalchemy import select
 
-from scorekeeper.games import seats
 from scorekeeper.games.cups import set_awarded, set_cup
 from scorekeeper.games.drafts import enter_draft
 from scorekeeper.models import Family, Game, Import, Player, RuleSet, db
 from scorekeeper.rules.editions import CLASSIC
+from tests.support import changes
 from tests.support.clients import Api
 
 
@@ -57,7 +57,7 @@ class World:
         }
         with app.app_context():
             game = db.session.get(Game, playing["id"])
-            seats.join(game, f"Dee{mark}")
+            changes.join(game, f"Dee{mark}")
             enter_draft(game, {1: {"cards": "2 5"}}, after=2)
             for name, cup in [("tied", "Summer"), ("finished", "Winter")]:
                 set_cup(db.session.get(Game, self.games[name]["id"]), f"{cup}{mark}")

@@ -9,7 +9,7 @@ from uuid import NAMESPACE_URL, uuid5
 from ...families.names import name_key
 from ...games.table import Table
 from ...models.base import Json
-from ...rules.events import ChangeEvent, ChangeKind
+from ...rules.events import Totals
 from ...rules.problems import quote, refuse
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 from ...rules.state import Status
@@ -149,9 +149,7 @@ def write_bgsplay(table: Table, zone: tzinfo, about: str, my_player_id: int | No
     game, state = table.game, table.state
     start = start_time(game, zone)
     changed = {"modificationDate": start.strftime(_MOMENT)}
-    unscored = any(
-        isinstance(e, ChangeEvent) and e.kind is ChangeKind.TOTALS and not e.totals for e in table.events
-    )
+    unscored = any(isinstance(e, Totals) and not e.totals for e in table.events)
 
     def named(kind: str, key: object, number: int, name: str) -> Json:
         # The same in every export, so that the app can recognise whom it has seen before.

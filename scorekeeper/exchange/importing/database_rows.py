@@ -14,7 +14,7 @@ from ...games.summary import game_summary, seat_summary
 from ...models import Change, DraftEntry, Family, Game, Hand, LogEntry, Seat, SyncStatus, db
 from ...models.base import Base, Json, new_id, new_key, new_mark
 from ...models.marking import joined_marks
-from ...rules.events import ChangeEvent, HandEvent
+from ...rules.events import CorrectRules, HandEvent
 from ...rules.ruleset import Rules
 from ...storage.codec import dump_details, dump_entered, dump_results
 from .plan import CheckedGame
@@ -138,7 +138,7 @@ def _drop_derived_phases(found: CheckedGame, hands: Sequence[Json]) -> Sequence[
     The export writes them for people to read. Stored, they would go stale at the next correction.
     """
     record = found.record
-    corrected = [event.rules for event in record.events if isinstance(event, ChangeEvent) and event.rules]
+    corrected = [event.rules for event in record.events if isinstance(event, CorrectRules)]
     if any(rules.progress.players_choose for rules in (record.rules, *corrected)):
         return record.log
     played = {hand.id: hand for hand in found.state.hands if hand.counted}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...families.names import name_key
 from ...games.cups import CupRecord
 from ...models.base import Json
-from ...rules.events import ChangeEvent, ChangeKind, Event
+from ...rules.events import Event, Totals
 from ...rules.replay import replay_game
 from ...rules.ruleset import Rules
 from ...rules.state import GameState
@@ -93,7 +93,7 @@ def totals_only_events(
     totals: Sequence[int], winners: Sequence[int], phases: Sequence[int] = ()
 ) -> list[Event]:
     """Return the events of a game without hands. `phases` has how many each seat completed, if known."""
-    return [ChangeEvent(ChangeKind.TOTALS, 1, seats=(*winners,), totals=(*totals,), phases=(*phases,))]
+    return [Totals(id=1, seats=(*winners,), totals=(*totals,), phases=(*phases,))]
 
 
 def fingerprint(names: Sequence[str], rows: Sequence[Sequence[int | None]], day: datetime | None) -> str:

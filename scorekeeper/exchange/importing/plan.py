@@ -18,7 +18,7 @@ from ...games.start_times import MIDDAY, StartTimes, today
 from ...games.table import Table
 from ...models import Cup, Family, Game, Player, Seat, db, now
 from ...models.base import new_id
-from ...rules.events import ChangeEvent, ChangeKind, Event
+from ...rules.events import Event, Totals
 from ...rules.problems import Refused, quote, refuse
 from ...rules.state import GameState, Reason, Status
 from .choices import BIN, BOTH, FILE, HERE, NOBODY, OPTIONS
@@ -286,7 +286,7 @@ class _Planner:
 
     def _pick_winner(self, record: IncomingGame, names: Sequence[str]) -> None:
         key, first = f"winner.{record.at.key}", next(iter(record.events), None)
-        if not isinstance(first, ChangeEvent) or first.kind is not ChangeKind.TOTALS:
+        if not isinstance(first, Totals):
             return
         if (picked := self._choices.get(key)) is None:
             return

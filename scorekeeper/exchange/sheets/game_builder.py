@@ -1,9 +1,9 @@
 """Plays a sheet's hands through the rules, and keeps the events that they make."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
 
-from ...rules.events import ChangeEvent, ChangeKind, Event, HandEvent
+from ...rules.events import Adjust, ChangeEvent, Dealer, End, Event, HandEvent, Leave, SitOut
 from ...rules.hands import Deal, Result, infer_laid
 from ...rules.phases import Phase
 from ...rules.problems import quote
@@ -43,7 +43,7 @@ class GameBuilder:
             pass
         self._check_phases()
         if self.replay.deal() and self._reading.choices.get("unfinished") == "end":
-            self._change(ChangeKind.END)
+            self._change(End())
 
     def hand_by_hand(self) -> Iterator[None]:
         for index, (hand, tried) in enumerate(
@@ -78,8 +78,8 @@ class GameBuilder:
         self.events.append(event)
         self.replay.add(event)
 
-    def _change(self, kind: ChangeKind, **details: Any) -> None:
-        self._add(ChangeEvent(kind, len(self.events) + 1, **details))
+    def _change(self, change: ChangeEvent) -> None:
+        self._add(replace(change, id=len(self.events) + 1))
 
     def _named(self, hand: ScoreRow, word: Keyword) -> list[int]:
         text = self._sheet.cell(hand, word)
@@ -122,17 +122,17 @@ class GameBuilder:
                 )
                 leaves = leaves and bool(later) and self._others_go_out(index)
                 self._left |= {seat} if leaves else set()
-                self._change(ChangeKind.LEAVE if leaves else ChangeKind.SIT_OUT, seat=seat)
+                self._change(Leave(seat=seat) if leaves else SitOut(seat=seat, points=0))
         dealer = self._named(self._hands[index], Keyword.DEALER) if index else []
         if dealer and dealer[0] != self.replay.state().dealer:
-            self._change(ChangeKind.DEALER, seat=dealer[0])
+            self._change(Dealer(seat=dealer[0]))
 
     def _add_bonuses(self, hand: ScoreRow) -> None:
-        """Add the hand's bonuses. They come before it, since nothing counts after the last hand."""
+        """Add the hand's bonuses. They come before it."""
         for row in (hand, *hand.bonuses):
             for seat in (seat for seat in self._seats if _is_bonus(row.scores[seat])):
                 name, points = self._sheet.columns.names[seat], row.scores[seat].points
-                self._change(ChangeKind.ADJUST, seat=seat, points=points)
+                self._change(Adjust(seat=seat, points=points or 0))
                 self._reading.note("bonus_taken", self._sheet.spot(row, seat), name=name, points=points)
 
     def _others_go_out(self, index: int) -> bool:

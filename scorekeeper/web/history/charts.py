@@ -14,7 +14,6 @@ from ...history.chances import RUNS, chances_by_hand, chances_now, family_rates
 from ...history.charts import Plot, Series, plot, round_ticks
 from ...history.ratings import START, Ratings
 from ...models import Player
-from ...rules.events import ChangeEvent, ChangeKind
 from ...rules.replay import replay_game
 from ...serving.locale import viewer_zone
 from ...wording.translate import _, language
@@ -91,8 +90,7 @@ def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
     phases = len(state.rules.phases)
     totals = [step.hand.totals for step in steps]
     every_total = [0, *(total for hand in totals for total in hand.values())]
-    head_starts = [e for e in table.events if isinstance(e, ChangeEvent) and e.kind is ChangeKind.HEAD_START]
-    opening = replay_game(state.rules, first_seats, 0, head_starts)
+    opening = replay_game(state.rules, first_seats, 0, list(state.head_starts.values()))
     rates = family_rates(table.game.family, state.rules)
     before = chances_now(opening, rates)
     start, *chances = (

@@ -15,9 +15,9 @@ from ...games.cups import cup_name
 from ...history.game_list import YEARS
 from ...history.scope import Scope
 from ...models import Family, Player, RuleSet, db
-from ...rules.options import whole_number
 from ...rules.problems import quote, refuse
 from ...rules.ruleset import Rules
+from ...rules.shapes import whole_number
 from ...serving.locale import viewer_zone
 from ...storage.codec import load_rules, rules_key
 from ...wording.rulesets import rules_name

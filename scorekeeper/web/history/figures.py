@@ -12,7 +12,7 @@ from ...families.players import player_by_id
 from ...history.crown import champions
 from ...history.leaderboard import LeaderboardRow
 from ...history.leaderboard import leaderboard as rank_players
-from ...history.past_games import ledger_of
+from ...history.past_games import history_of
 from ...history.personal_bests import personal_bests
 from ...history.profiles import profile_of
 from ...history.ratings import SETTLED_AFTER, ratings_in
@@ -44,9 +44,9 @@ _ORDERS: dict[str, Callable[[Player, LeaderboardRow], Any]] = {
 @needs(Role.MEMBER)
 def leaderboard() -> str:
     family, scope = current_family(), replace(asked_scope(), rules_key=None)
-    ledger, players = ledger_of(family), players_of(family)
-    rows = [(players[row.player_id], row) for row in rank_players(ledger, scope)]
-    ratings = ratings_in(ledger, scope)
+    history, players = history_of(family), players_of(family)
+    rows = [(players[row.player_id], row) for row in rank_players(history, scope)]
+    ratings = ratings_in(history, scope)
     asked = request.args.get("sort") or "rating"
     sort = asked.removeprefix("-")
     if sort not in _ORDERS:
@@ -59,7 +59,7 @@ def leaderboard() -> str:
         backwards=asked != sort,
         champions=champions(family),
         year=scope.year,
-        years={year: year for year in years_played(ledger, viewer_zone())},
+        years={year: year for year in years_played(history, viewer_zone())},
         games=len(ratings.games),
         chart=rating_chart(ratings, [player for player, _ in rows[:MOST_LINES]]) if rows else None,
         settled_after=SETTLED_AFTER,
@@ -70,15 +70,15 @@ def leaderboard() -> str:
 @needs(Role.MEMBER)
 def records() -> str:
     family = current_family()
-    ledger = ledger_of(family)
-    played = rules_played(ledger.games)
+    history = history_of(family)
+    played = rules_played(history.games)
     key = asked_scope().rules_key or next(iter(played), "")
     return render_template(
         "history/records.html",
-        records=records_under(ledger, key),
+        records=records_under(history, key),
         key=key,
         played=played,
-        labels=rules_labels(family, {key: ledger.rules[key] for key in played}),
+        labels=rules_labels(family, {key: history.rules[key] for key in played}),
         title_of=record_title,
         unit_of=record_unit,
     )
@@ -88,20 +88,20 @@ def records() -> str:
 @needs(Role.MEMBER)
 def player(player_id: int) -> str:
     family, scope = current_family(), asked_scope()
-    person, ledger = player_by_id(family, player_id), ledger_of(family)
-    row = next((row for row in rank_players(ledger, scope) if row.player_id == player_id), None)
+    person, history = player_by_id(family, player_id), history_of(family)
+    row = next((row for row in rank_players(history, scope) if row.player_id == player_id), None)
     return render_template(
         "history/player.html",
         player=person,
         players=players_of(family),
-        profile=profile_of(ledger, player_id, scope),
+        profile=profile_of(history, player_id, scope),
         row=row,
         reign=champions(family).get(player_id),
-        bests=personal_bests(ledger, player_id, scope),
+        bests=personal_bests(history, player_id, scope),
         best_title=best_title,
         best_words=best_words,
-        chart=rating_chart(ratings_in(ledger, scope), [person]) if row else None,
+        chart=rating_chart(ratings_in(history, scope), [person]) if row else None,
         scope=scope,
-        years={year: year for year in years_played(ledger, viewer_zone())},
-        rules=rules_labels(family, ledger.rules),
+        years={year: year for year in years_played(history, viewer_zone())},
+        rules=rules_labels(family, history.rules),
     )

@@ -8,7 +8,7 @@ from flask_babel import format_date
 
 from ...access import Role, current_family, needs
 from ...games.start_times import today
-from ...history.past_games import Ledger, ledger_of
+from ...history.past_games import History, history_of
 from ...history.personal_bests import personal_bests
 from ...history.records import RecordKind
 from ...history.scope import Scope, years_played
@@ -46,31 +46,31 @@ class ReviewCard(NamedTuple):
 @bp.get("")
 @needs(Role.MEMBER)
 def page() -> str:
-    ledger = ledger_of(current_family())
-    years, scope = years_played(ledger, viewer_zone()), _scope(ledger)
-    cards = _cards(ledger, scope)
+    history = history_of(current_family())
+    years, scope = years_played(history, viewer_zone()), _scope(history)
+    cards = _cards(history, scope)
     return render_template("history/review/page.html", cards=cards, year=scope.year, years=years)
 
 
 @bp.get("/card.svg")
 @needs(Role.MEMBER)
 def drawing() -> Response:
-    ledger = ledger_of(current_family())
-    scope, key = _scope(ledger), request.args.get("card", "family")
-    card = next((card for card in _cards(ledger, scope) if card.key == key), None) or abort(404)
+    history = history_of(current_family())
+    scope, key = _scope(history), request.args.get("card", "family")
+    card = next((card for card in _cards(history, scope) if card.key == key), None) or abort(404)
     svg = render_template("history/review/card.html", card=card, year=scope.year, family=current_family())
     return Response(svg, mimetype="image/svg+xml")
 
 
-def _scope(ledger: Ledger) -> Scope:
+def _scope(history: History) -> Scope:
     """Return the year asked for, or else the last in which a game was finished."""
     zone = viewer_zone()
-    return Scope(asked_scope().year or next(iter(years_played(ledger, zone)), today(zone).year), zone)
+    return Scope(asked_scope().year or next(iter(years_played(history, zone)), today(zone).year), zone)
 
 
-def _cards(ledger: Ledger, scope: Scope) -> list[ReviewCard]:
+def _cards(history: History, scope: Scope) -> list[ReviewCard]:
     family = current_family()
-    review, players = year_review(family, ledger, scope), players_of(family)
+    review, players = year_review(family, history, scope), players_of(family)
     if review is None:
         return []
     cards = [
@@ -79,7 +79,7 @@ def _cards(ledger: Ledger, scope: Scope) -> list[ReviewCard]:
         ReviewCard("moments", _("Moments to remember"), list(_record_lines(review, players)), "flag"),
     ]
     for player_id, own in list(review.players.items())[:MOST_PLAYERS]:
-        bests = personal_bests(ledger, player_id, scope)
+        bests = personal_bests(history, player_id, scope)
         lines = [
             *_player_lines(own),
             *(CardLine(best.amount, best_title(best.kind), _("Best of the year")) for best in bests),

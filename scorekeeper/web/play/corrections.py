@@ -6,12 +6,13 @@ from flask.typing import ResponseReturnValue
 from ...access import Role, current_role, needs
 from ...errors import Unconfirmed
 from ...games import corrections
-from ...games.changes import MEMBERS_CHANGES, undo_change
+from ...games.changes import undo_change
 from ...games.log import log_of
 from ...games.record import Disagreement
 from ...games.table import load_table
 from ...models import Game
 from ...rules.problems import Problem, Refused
+from ...serving.bodies import read_body
 from ...serving.problems import seat_names
 from ...storage.codec import load_change, load_results
 from ...wording.problems import describe_alone
@@ -21,7 +22,7 @@ from ..forms import Form, is_confirmed, redirect_back, redirect_to
 from .hand_form import CorrectionForm, entries_of, filled_form, render_refused
 from .live import table_context
 from .pad import pad_context
-from .sent_hands import both_versions, read_hand
+from .sent_hands import SentCorrection, both_versions
 
 bp = Blueprint("corrections", __name__, url_prefix="/games/<game_id>")
 
@@ -55,10 +56,11 @@ def page(game: Game, hand_id: int) -> str:
 @bp.post("/hands/<int:hand_id>")
 @needs(Role.GUEST)
 def correct(game: Game, hand_id: int) -> ResponseReturnValue:
-    body = read_hand(game, "results", "seen")
-    options = {name: body[name] for name in ("seen", "force", "confirmed")}
+    sent = read_body(SentCorrection)
     try:
-        corrections.correct_hand(game, hand_id, body["results"], **options)
+        corrections.correct_hand(
+            game, hand_id, sent.results, seen=sent.seen, force=sent.force, confirmed=sent.confirmed
+        )
     except Disagreement as clash:
         return both_versions(clash)
     except Unconfirmed as asked:
@@ -101,8 +103,8 @@ def delete(game: Game, hand_id: int) -> ResponseReturnValue:
 @bp.post("/changes/<int:change_id>/undo")
 @needs(Role.GUEST)
 def undo(game: Game, change_id: int) -> ResponseReturnValue:
-    kinds = [row.kind for row in game.changes if row.position == change_id]
-    if current_role() < Role.MEMBER and set(kinds) & set(MEMBERS_CHANGES):
+    changes = [load_change(row) for row in game.changes if row.position == change_id]
+    if current_role() < Role.MEMBER and any(change.members_only for change in changes):
         abort(403)
     undo_change(game, change_id, confirmed=is_confirmed())
     return redirect_back("table.page", game_id=game.id)

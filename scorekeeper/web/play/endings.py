@@ -4,11 +4,13 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from ...access import Role, needs
-from ...games import changes, start
+from ...games import start
+from ...games.changes import make_change
 from ...games.cups import cups_of
 from ...history.crown import champions
 from ...history.records import records_broken_by
 from ...models import Game
+from ...rules.events import Abandon, End, Share
 from ...wording.records import record_words
 from ...wording.standings import crown_words
 from ..forms import ask_first, redirect_to
@@ -22,7 +24,7 @@ MOST_RECORDS = 2
 @bp.post("/share-win")
 @needs(Role.GUEST)
 def share_win(game: Game) -> ResponseReturnValue:
-    changes.share_win(game)
+    make_change(game, Share())
     return redirect_to("table.page", game_id=game.id)
 
 
@@ -30,7 +32,7 @@ def share_win(game: Game) -> ResponseReturnValue:
 @needs(Role.MEMBER)
 def end_early(game: Game) -> ResponseReturnValue:
     ask_first("would_end_early")
-    changes.end_early(game)
+    make_change(game, End())
     return redirect_to("table.page", game_id=game.id)
 
 
@@ -38,7 +40,7 @@ def end_early(game: Game) -> ResponseReturnValue:
 @needs(Role.MEMBER)
 def abandon(game: Game) -> ResponseReturnValue:
     ask_first("would_abandon")
-    changes.abandon(game)
+    make_change(game, Abandon())
     return redirect_to("table.page", game_id=game.id)
 
 

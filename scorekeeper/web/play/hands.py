@@ -11,10 +11,11 @@ from ...games.record import Disagreement, read_client_id, record_hand
 from ...games.table import load_table
 from ...models import Game
 from ...rules.problems import Refused
+from ...serving.bodies import read_body
 from ..forms import redirect_to
 from .hand_form import NextHandForm, filled_form, render_refused
 from .live import live_html
-from .sent_hands import both_versions, read_hand
+from .sent_hands import SentHand, SentPlace, both_versions
 
 bp = Blueprint("hands", __name__, url_prefix="/games/<game_id>")
 bp.register_error_handler(Disagreement, both_versions)
@@ -28,14 +29,14 @@ def show_newer_game(_: Outdated) -> ResponseReturnValue:
 @bp.post("/hands")
 @needs(Role.GUEST)
 def save(game: Game) -> ResponseReturnValue:
-    sent = read_hand(game, "results", "after")
+    sent = read_body(SentHand)
     saved = record_hand(
         game,
-        sent["results"],
-        client_id=sent.get("id"),
-        after=sent["after"],
-        revision=sent.get("revision"),
-        force=sent["force"],
+        sent.results,
+        client_id=sent.id,
+        after=sent.after,
+        revision=sent.revision,
+        force=sent.force,
     )
     return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
 
@@ -43,13 +44,13 @@ def save(game: Game) -> ResponseReturnValue:
 @bp.post("/draft")
 @needs(Role.PLAYER)
 def share(game: Game) -> ResponseReturnValue:
-    sent = read_hand(game, "results", "after")
-    require_own(game, sent["results"])
+    sent = read_body(SentHand)
+    require_own(game, sent.results)
     table, saved = share_entries(
         game,
-        sent["results"],
-        after=sent["after"],
-        revision=sent.get("revision"),
+        sent.results,
+        after=sent.after,
+        revision=sent.revision,
         may_move_out=not only_own_cards(game),
     )
     return {"html": live_html(table)} | ({"hand": saved.id} if saved else {})
@@ -59,8 +60,8 @@ def share(game: Game) -> ResponseReturnValue:
 @needs(Role.PLAYER)
 def join(game: Game) -> ResponseReturnValue:
     """Save a hand whose parts were entered on several phones. A limited phone adds nothing to it here."""
-    sent = read_hand(game, "after")
-    saved = save_draft(game, after=sent["after"], revision=sent.get("revision"))
+    sent = read_body(SentPlace)
+    saved = save_draft(game, after=sent.after, revision=sent.revision)
     return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
 
 

@@ -7,7 +7,6 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from ...games.changes import ENDINGS
 from ...games.drafts import draft_of
 from ...games.log import Action
 from ...games.table import Table, load_table
@@ -15,8 +14,6 @@ from ...history.crown import champions
 from ...history.series import series_at
 from ...models import Game, LogEntry, db
 from ...rules.cards import parse_groups
-from ...rules.events import ChangeEvent
-from ...rules.state import GameState, PlayedChange
 from ...wording.games import why_won
 from ...wording.standings import series_words
 from .snapshot import snapshot
@@ -25,7 +22,7 @@ from .snapshot import snapshot
 def answer_poll(game: Game, render: Callable[[Table], str]) -> ResponseReturnValue:
     """Return 204 if the game and the history are still as the phone shows them, or else the rendered game."""
     # The series and the crown come from other games. Scripts of version 1.0 do not ask about those.
-    same_history = request.args.get("history") in (None, game.family.revision)
+    same_history = request.args.get("history") == game.family.revision
     if request.args.get("revision") == str(game.revision) and same_history:
         return "", 204
     return render(load_table(game))
@@ -50,7 +47,6 @@ def live_context(table: Table, follow: str = "table.page") -> dict[str, Any]:
         "table": table,
         "live": live,
         "why": why,
-        "ending": _ending(state),
         "series": series_words(series_at(table), table.names) if state.deal or state.winners else "",
         "champions": champions(table.game.family),
     }
@@ -64,9 +60,3 @@ def _last_undo(table: Table) -> LogEntry | None:
     position = max(undone, key=lambda row: row.version).position
     entries = select(LogEntry).filter_by(game_id=table.game.id, position=position, action=Action.DELETED)
     return db.session.scalar(entries.order_by(LogEntry.id.desc()).limit(1))
-
-
-def _ending(state: GameState) -> ChangeEvent | None:
-    """Return the change that ended the game, if no hand did."""
-    changes = [item.change for item in state.timeline if isinstance(item, PlayedChange) and item.applied]
-    return next((change for change in changes if change.kind in ENDINGS), None)

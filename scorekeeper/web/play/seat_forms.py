@@ -1,95 +1,127 @@
-"""The forms of the Seats page, one for each thing that can happen to a seat.
+"""The forms of the Seats page. Their fields come from the kinds of change, under the API's names."""
 
-Where two have a field of one name, `kind` tells the page which to show filled in again.
-"""
+from typing import ClassVar
 
 from flask_babel import lazy_gettext
-from wtforms import SelectMultipleField
+from wtforms import Field, SelectMultipleField
 from wtforms.validators import InputRequired
 
-from ...games.head_starts import STARTING_TOTALS, TOTALS, phases_before
-from ...rules.hands import POINTS
-from ...rules.ruleset import DECKS, MAX_PHASES, Rules
-from ...wording.messages import N_
+from ...games.seats import TableNames
+from ...games.table import Table
+from ...rules import events
+from ...rules.events import CHANGES, SEAT_NUMBERS, ChangeEvent, SeatShape, holds_seats
+from ...rules.option_kinds import N_
+from ...rules.shapes import Context, Member, read_json, record_of
 from ..fields import FlagField, NumberField, TextField, optional_number
 from ..forms import Form
 
-_SEATS = range(10_000)
 
+class ChangeForm(Form):
+    """A subclass names its kind of change, and has a field for each of that kind's.
 
-class RequiredNumber(NumberField):
-    #: Once the form is valid.
-    data: int
+    A seat is sent as its number. A newcomer is typed as `name`, or else chosen from the roster as `pick`.
+    """
 
+    change_type: ClassVar[type[ChangeEvent]]
+    #: Tells the page which of its forms to show filled in again.
+    kind: ClassVar[str]
 
-class SeatForm(Form):
-    seat = RequiredNumber(N_("Seat"), allowed=_SEATS)
-
-
-class SitOutForm(SeatForm):
-    points = optional_number(N_("Points"), POINTS)
-
-
-class ComeBackForm(SeatForm):
-    kind = "come_back"
-    missed = optional_number(N_("Points"), TOTALS)
-
-
-class AdjustForm(Form):
-    kind = "adjust"
-    seat = RequiredNumber(validators=[InputRequired(lazy_gettext(N_("Choose a player.")))], allowed=_SEATS)
-    bonus = FlagField()
-    points = RequiredNumber(N_("Points"), allowed=range(1, POINTS.stop))
-    note = TextField()
-
-
-class HeadStartForm(SeatForm):
-    kind = "head_start"
-    phase = optional_number(N_("Phase"), range(1, MAX_PHASES + 1))
-    completed = SelectMultipleField(coerce=int, validate_choice=False)
-    total = optional_number(N_("Points"), STARTING_TOTALS)
-
-
-class NewcomerForm(Form):
-    #: Typed, or else chosen from the roster.
     name = TextField()
     pick = TextField()
 
-    @property
-    def player(self) -> str:
-        return self.name.data.strip() or self.pick.data
+    def __init_subclass__(cls) -> None:
+        cls.kind = next(kind for kind, each in CHANGES.items() if each is cls.change_type)
+        for key, member in record_of(cls.change_type).members.items():
+            setattr(cls, key, _field_for(member))
+
+    def values(self, table: Table) -> dict[str, object]:
+        """Return what was sent, as the body that the API would take."""
+        values = dict[str, object]()
+        for key, member in record_of(self.change_type).members.items():
+            sent = self[key].data
+            if member.shape == SeatShape(new=True) and sent is None:
+                values[key] = self.name.data.strip() or self.pick.data
+            elif holds_seats(member.shape) and isinstance(sent, list):
+                values[key] = [table.names.get(seat, "") for seat in sent]
+            elif holds_seats(member.shape) and sent is not None:
+                values[key] = table.names.get(sent, "")
+            else:
+                values[key] = None if sent == [] else sent
+        return values
+
+    def change(self, table: Table) -> ChangeEvent:
+        """Return the change of a valid form. Call it inside `editing`."""
+        return read_json(self.change_type, self.values(table), "form", Context(names=TableNames(table)))
 
 
-class TakeOverForm(ComeBackForm, NewcomerForm):
-    kind = "take_over"
+def _field_for(member: Member) -> Field:
+    schema = member.shape.schema()
+    if schema["type"] == "array":
+        return SelectMultipleField(coerce=int, validate_choice=False)
+    if holds_seats(member.shape):
+        if not member.required or member.shape == SeatShape(new=True):
+            return optional_number(N_("Seat"), SEAT_NUMBERS)
+        chosen = InputRequired(lazy_gettext(N_("Choose a player.")))
+        return NumberField(N_("Seat"), [chosen], allowed=SEAT_NUMBERS)
+    if schema["type"] == "string":
+        return TextField()
+    allowed = range(int(str(schema["minimum"])), int(str(schema["maximum"])) + 1)
+    return (
+        NumberField(member.label, allowed=allowed)
+        if member.required
+        else optional_number(member.label, allowed)
+    )
 
 
-class JoinForm(NewcomerForm):
-    kind = "join"
-    #: Where they start: on a `phase`, or in any order with some `completed`.
-    phase = optional_number(N_("Phase"), range(1, MAX_PHASES + 1))
-    completed = SelectMultipleField(coerce=int, validate_choice=False)
+class DealerForm(ChangeForm):
+    change_type = events.Dealer
+
+
+class SitOutForm(ChangeForm):
+    change_type = events.SitOut
+
+
+class LeaveForm(ChangeForm):
+    change_type = events.Leave
+
+
+class TakeOverForm(ChangeForm):
+    change_type = events.TakeOver
+
+
+class HeadStartForm(ChangeForm):
+    change_type = events.HeadStart
+
+
+class AdjustForm(ChangeForm):
+    change_type = events.Adjust
+    bonus = FlagField()
+
+    def values(self, table: Table) -> dict[str, object]:
+        size = abs(self.points.data)
+        return super().values(table) | {"points": -size if self.bonus.data else size}
+
+
+class JoinForm(ChangeForm):
+    """For a newcomer, and with a seat as `player` for someone who comes back."""
+
+    change_type = events.Join
     #: The `completed` that the page showed as level with the last player.
     level = TextField()
-    total = optional_number(N_("Points"), STARTING_TOTALS)
-    after = optional_number(N_("Seat"), _SEATS)
-    decks = optional_number(N_("Decks"), DECKS)
 
     @property
     def chose_completed(self) -> bool:
         return set(self.level.data.split()) != set(map(str, self.completed.data or ()))
 
-    def phases_behind(self, rules: Rules) -> list[int] | None:
-        """Return the phases that count as completed, or None to start level with the last player."""
-        if self.chose_completed:
-            return self.completed.data or []
-        return phases_before(rules, self.phase.data) if self.phase.data else None
+    def values(self, table: Table) -> dict[str, object]:
+        return super().values(table) | {
+            "completed": self.completed.data or [] if self.chose_completed else None
+        }
 
 
-class ReseatForm(Form):
-    kind = "reseat"
-    order = SelectMultipleField(coerce=int, validate_choice=False)
-    #: The order that the page showed.
+class ReseatForm(ChangeForm):
+    change_type = events.Reseat
+    #: A digest of the order that the page showed.
     shown = TextField()
-    #: Without a script: the place in `order` that moves up.
+    #: Without a script: the place in `players` that moves up.
     up = optional_number()

@@ -1,45 +1,52 @@
 """Reads a hand that the pad's script sends, and shows it beside another phone's account of it."""
 
 from collections.abc import Mapping
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated
 
 from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ...games.record import Disagreement, read_client_id
+from ...games.record import ClientId, Disagreement
 from ...games.table import load_table
-from ...models import Game
-from ...rules.options import switch, whole_number
 from ...rules.problems import quote, refuse
-from ...serving.bodies import Reader, as_object, read_body
+from ...rules.shapes import Plain, as_object
 from ...serving.problems import problems_json
-from ..fields import ANY_COUNT
 from .hand_form import entries_of
 
-COUNT = partial(whole_number, allowed=ANY_COUNT)
+
+def _by_seat(field: str, value: object) -> dict[int, object]:
+    results = as_object(field, value)
+    for seat in results.keys() - {str(seat.number) for seat in g.game.seats}:
+        raise refuse("unknown_player", player=quote(seat))
+    return {int(seat): entry for seat, entry in results.items()}
 
 
-def read_hand(game: Game, *required: str) -> dict[str, Any]:
-    """Return the JSON body's fields, with `results` by seat number. Raises `Refused`."""
-    seats = {str(seat.number) for seat in game.seats}
+Results = Annotated[Mapping[int, object], Plain(_by_seat, {})]
 
-    def by_seat(field: str, value: object) -> dict[int, object]:
-        results = as_object(field, value)
-        for seat in results.keys() - seats:
-            raise refuse("unknown_player", player=quote(seat))
-        return {int(seat): entry for seat, entry in results.items()}
 
-    readers: Mapping[str, Reader] = {
-        "id": read_client_id,
-        "after": COUNT,
-        "revision": COUNT,
-        "seen": COUNT,
-        "results": by_seat,
-        "force": switch,
-        "confirmed": switch,
-    }
-    return {"force": False, "confirmed": False} | read_body(readers, required)
+@dataclass(frozen=True, kw_only=True)
+class SentPlace:
+    """Which hand is meant: the one `after` this id, in the game as it stood at this `revision`."""
+
+    after: int
+    revision: int | None = None
+    id: ClientId | None = None
+    force: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentHand(SentPlace):
+    results: Results
+
+
+@dataclass(frozen=True)
+class SentCorrection:
+    results: Results
+    #: The game's version on the sender's screen.
+    seen: int
+    force: bool = False
+    confirmed: bool = False
 
 
 def both_versions(clash: Disagreement) -> ResponseReturnValue:

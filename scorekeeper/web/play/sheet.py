@@ -9,7 +9,7 @@ from ...history.highlights import highlights
 from ...history.personal_bests import firsts_and_bests
 from ...models import Game
 from ...rules.cards import parse_groups
-from ...rules.events import ChangeEvent, ChangeKind
+from ...rules.events import TakeOver
 from ...rules.state import GameState, PlayedHand
 from ...wording.games import why_won
 from ...wording.history import highlight_title, highlight_words
@@ -72,10 +72,9 @@ def hand(game: Game, hand_id: int) -> str:
 def sheet_columns(table: Table) -> list[int]:
     """Return the seats in today's order. A seat that was taken over stays just before who took it."""
     columns = [standing.seat for standing in table.state.standings]
-    for change in reversed([event for event in table.events if isinstance(event, ChangeEvent)]):
-        seat, other = change.seat or 0, change.other or 0
-        if change.kind is ChangeKind.TAKE_OVER and seat in columns and other not in columns:
-            columns.insert(columns.index(seat), other)
+    for change in reversed(table.events):
+        if isinstance(change, TakeOver) and change.seat in columns and change.other not in columns:
+            columns.insert(columns.index(change.seat), change.other)
     return list(dict.fromkeys([*columns, *(seat for hand in table.state.hands for seat in hand.results)]))
 
 

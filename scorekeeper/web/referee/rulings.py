@@ -9,8 +9,8 @@ from ...rules.groups import LaidGroup
 from ...rules.melds import MeldVerdict, check_meld
 from ...rules.phases import Phase
 from ...rules.problems import Problem
-from ...rules.referee import advise, check_hit, find_missing, phases_made
-from ...rules.remarks import hand_miscount, hand_remarks, meld_miscount, meld_remarks, other_phases
+from ...rules.referee import check_hit, find_missing, phases_made
+from ...rules.remarks import hand_miscount, rule_on_hand, rule_on_meld
 from .groups import shortest_of_kinds
 from .question import RefereeQuestion
 from .setting import Setting
@@ -55,20 +55,21 @@ def _rule_on_meld(question: RefereeQuestion, setting: Setting) -> Ruling:
     if not cards:
         return Ruling("empty", colours=colours)
     phase = _meant_phase(question, setting)
-    verdict = check_meld(phase, typed, rules)
+    ruling = rule_on_meld(phase, typed, rules)
+    verdict = ruling.verdict
     facts = {
         "phase": phase,
         "verdict": verdict,
         "unfinished": _only_lacks_cards(verdict.problems),
-        "remarks": meld_remarks(phase, typed, rules, verdict),
-        "others": other_phases(phase, typed, rules),
+        "remarks": ruling.remarks,
+        "others": ruling.other_phases,
         "melds": format_groups(group.cards for group in verdict.groups),
         "recorded": _is_recorded(phase, verdict, setting),
     }
     # Until the grouping is certain, a card may yet belong to a group that has no colour.
     certain = verdict.undecided or len(phase.groups) == 1
     asked = [positions for group in verdict.groups if certain and (positions := _needing_colour(group))]
-    return Ruling("meld", facts, verdict.problems, colours, asked, meld_miscount(len(cards), rules))
+    return Ruling("meld", facts, verdict.problems, colours, asked, ruling.miscount)
 
 
 def _is_recorded(phase: Phase, verdict: MeldVerdict, setting: Setting) -> bool:
@@ -125,16 +126,12 @@ def _rule_on_hand(question: RefereeQuestion, setting: Setting) -> Ruling:
     if not cards:
         return Ruling("empty", colours=colours)
     phase = _smallest(setting.phases) if laid else _nearest_phase(cards, setting)
-    advice = advise(phase, cards, rules, table, laid=laid)
-    facts = {
-        "phase": phase,
-        "advice": advice,
-        "remarks": hand_remarks(None if laid else phase, cards, table, rules, advice),
-    }
+    ruling = rule_on_hand(phase, cards, table, rules, laid=laid)
+    advice = ruling.advice
+    facts = {"phase": phase, "advice": advice, "remarks": ruling.remarks}
     wanted = any(problem.code.startswith("colours_") for problem in advice.problems)
     asked = [[i] for i in _uncoloured(cards) if wanted]
-    miscount = hand_miscount(len(cards), phase, rules, laid=laid, can_lay=advice.can_lay)
-    return Ruling("hand", facts, advice.problems, colours, asked, miscount)
+    return Ruling("hand", facts, advice.problems, colours, asked, ruling.miscount)
 
 
 def _smallest(phases: Sequence[Phase]) -> Phase:

@@ -110,7 +110,7 @@ def _answer(setting: Setting) -> ResponseReturnValue:
         "after": setting.table and setting.table.newest_hand,
         "melds": {seat: entry["melds"] for seat, entry in setting.draft.items() if "melds" in entry},
     }
-    if not ("HX-Request" in request.headers and request.method == "POST") and not _wants_json():
+    if not ("HX-Request" in request.headers and request.method == "POST"):
         return render_template("referee/page.html", state=state | {"names": _card_names()}, **shown)
     state |= {
         "entries": entries,
@@ -121,11 +121,7 @@ def _answer(setting: Setting) -> ResponseReturnValue:
         "address": setting.address,
         "rulebook": setting.rulebook,
     }
-    if not _wants_json():
-        return render_template("referee/answer.html", state=state, **shown)
-    # As the script of version 1.0 asks.
-    parts = ("heading", "sheet", "verdict")
-    return state | {part: render_template(f"referee/{part}.html", **shown) for part in parts}
+    return render_template("referee/answer.html", state=state, **shown)
 
 
 def _opening_form(setting: Setting, laid: list[dict[str, Any]]) -> QuestionForm:

@@ -5,21 +5,20 @@ from flask.typing import ResponseReturnValue
 
 from ...access import Role, needs
 from ...errors import Unconfirmed, conflict
-from ...games.changes import correct_rules
+from ...games.changes import make_change
 from ...games.table import editing, load_table
 from ...models import Game
-from ...rules.events import ChangeKind
-from ...rules.state import PlayedChange
+from ...rules.events import CorrectRules
 from ..fields import TextField
-from ..forms import ConfirmForm, redirect_to, refusals_on
+from ..forms import ConfirmForm, digests, redirect_to, refusals_on
 from .our_rules import OurRulesForm
-from .rules_form import RulesForm, change_token
+from .rules_form import RulesForm
 
 bp = Blueprint("game_rules", __name__)
 
 
 class AgreementForm(ConfirmForm):
-    #: The change of rules that the user was asked about.
+    #: The change of rules that the user was asked about. A yes counts for no other.
     asked = TextField()
 
     def agrees_to(self, change: str) -> bool:
@@ -46,20 +45,13 @@ def page(game: Game) -> ResponseReturnValue:
     elif form.sent and form.rules:
         try:
             with refusals_on(form), editing(game) as now:
-                rules, clashes = form.applied_to(now.state.rules)
-                asked = change_token(now.state.rules, rules)
-                agreed = AgreementForm().agrees_to(asked)
-                try:
-                    correct_rules(game, rules, confirmed=agreed)
-                except Unconfirmed as unconfirmed:
-                    raise Unconfirmed(*clashes, *unconfirmed.problems) from None
-                if clashes and not agreed:
-                    raise Unconfirmed(*clashes)
+                rules = form.applied_to(now.state.rules)
+                asked = digests({"change": (now.state.rules, rules)})
+                make_change(game, CorrectRules(rules=rules), confirmed=AgreementForm().agrees_to(asked))
                 our_rules.save_if_named(game.family, rules)
                 return redirect_to("table.page", game_id=game.id)
         except Unconfirmed as unconfirmed:
             consequences, status = unconfirmed.problems, 409
-    changes = [item for item in state.timeline if isinstance(item, PlayedChange)]
     html = render_template(
         "setup/game_rules.html",
         game=game,
@@ -68,6 +60,6 @@ def page(game: Game) -> ResponseReturnValue:
         our_rules=our_rules,
         consequences=consequences,
         asked=asked,
-        changes=[item for item in changes if item.change.kind is ChangeKind.RULES],
+        changes=[item for item in state.changes if isinstance(item.change, CorrectRules)],
     )
     return html, status

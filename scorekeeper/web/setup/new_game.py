@@ -11,17 +11,16 @@ from ...access import Role, current_family, needs
 from ...families.names import name_key
 from ...families.rule_sets import default_rules
 from ...games.cups import cup_after, cups_of
-from ...games.head_starts import STARTING_TOTALS, HeadStart
 from ...games.listing import games_of
-from ...games.seats import present
 from ...games.start import likely_players, start_once
 from ...games.table import load_table
 from ...models import Family, Game, db
-from ...rules.options import whole_number
+from ...rules.events import SIGNED_TOTALS, HeadStart
+from ...rules.option_kinds import N_
 from ...rules.problems import quote, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK, Rules
+from ...rules.shapes import whole_number
 from ...storage.transactions import writing
-from ...wording.messages import N_
 from ...wording.translate import _
 from ..fields import FlagField, ListField, TextField, optional_number, typed_number
 from ..forms import Form, redirect_to, refusals_on
@@ -78,17 +77,17 @@ class SeatsForm(Form):
     def read_head_starts(self, rules: Rules) -> list[HeadStart]:
         """Return a head start for each name. Raises `Refused` for what is no number."""
         rows = zip_longest(self.name.data, self.start_phase.data, self.start_total.data, fillvalue="")
-        starts = []
+        starts = list[HeadStart]()
         for row, (name, phase, total) in enumerate(rows if self.head_starts.data else ()):
             if not name:
                 continue
-            points = _number(name, total.strip() or "0", STARTING_TOTALS)
+            points = _number(name, total.strip() or "0", SIGNED_TOTALS)
+            start = HeadStart(seat=len(starts), points=points)
             if rules.progress.players_choose:
-                starts.append(HeadStart(completed=self.completed_in(row), total=points))
-            else:
-                starts.append(
-                    HeadStart(_number(name, phase, NUMBERS) if phase.strip() else None, total=points)
-                )
+                start = replace(start, completed=tuple(self.completed_in(row)))
+            elif phase.strip():
+                start = replace(start, phase=_number(name, phase, NUMBERS))
+            starts.append(start)
         return starts
 
     def with_decks(self, rules: Rules) -> Rules:
@@ -154,6 +153,6 @@ def _cups_offered(family: Family, chosen: str) -> list[str]:
 def again(game: Game) -> ResponseReturnValue:
     """Start a game with this one's players, rules and cup. Unlike a rematch, it lets no earlier guest in."""
     table = load_table(game)
-    names = [table.name(standing.seat) for standing in present(table.state)]
+    names = [table.name(standing.seat) for standing in table.state.present]
     new = start_once(game.family, names, table.state.rules, 0, ticket=game.id, cup=cup_after(game))
     return redirect_to("table.page", game_id=new.id)

@@ -8,12 +8,12 @@ from ...access import Role, current_family, needs
 from ...families import rule_sets
 from ...families.names import name_key
 from ...rules.editions import CLASSIC
-from ...rules.problems import Problem, Refused, refuse
+from ...rules.problems import refuse
 from ...storage.transactions import writing
 from ...wording.translate import _
 from ..fields import TextField, optional_number
 from ..forms import EditForm, Form, ask_first, redirect_to, refusals_on
-from .rules_form import RulesForm, change_token
+from .rules_form import RulesForm
 
 bp = Blueprint("rule_sets", __name__, url_prefix="/rule-sets")
 
@@ -23,8 +23,6 @@ class RuleSetForm(EditForm):
     is_default = BooleanField()
     # The rules beside it have a `shown` of their own.
     shown = HiddenField(name="shown_name", id="shown-name")
-    #: The change of rules that the user has been asked about.
-    asked = TextField()
 
 
 class DefaultForm(Form):
@@ -49,17 +47,13 @@ def edit(rule_set_id: int | None = None) -> ResponseReturnValue:
     if rules_form.redraw_only:
         return rules_form.draw()
     form = RuleSetForm(name=saved.name, is_default=saved.is_default) if saved else RuleSetForm()
-    asked = None
     if rules_form.sent and (rules := rules_form.rules):
         with refusals_on(form.name), writing(family):
             if saved:
                 saved = rule_sets.find_rule_set(family, saved.id)
                 form.merge(name=saved.name, is_default=saved.is_default)
                 with refusals_on(rules_form):
-                    rules, clashes = rules_form.applied_to(rule_sets.rules_of(saved))
-                    asked = change_token(rule_sets.rules_of(saved), rules)
-                    if clashes and form.asked.data != asked:
-                        raise Refused(*clashes, Problem("save_again"))
+                    rules = rules_form.applied_to(rule_sets.rules_of(saved))
             name, classic = form.name.data, rules_form.preset_names["classic"]
             if name_key(name) == name_key(classic):
                 raise refuse("rule_set_name_taken", name=classic)
@@ -67,7 +61,7 @@ def edit(rule_set_id: int | None = None) -> ResponseReturnValue:
                 rule_sets.save_rule_set(family, name, rules, rule_set_id, default=form.is_default.data)
                 flash(_("Saved."))
                 return redirect_to(".page")
-    html = render_template("setup/rule_set.html", form=form, rules_form=rules_form, saved=saved, asked=asked)
+    html = render_template("setup/rule_set.html", form=form, rules_form=rules_form, saved=saved)
     return html, 422 if rules_form.sent else 200
 
 

@@ -14,21 +14,21 @@ from scorekeeper.exchange.importing.choices import Choices
 from scorekeeper.exchange.importing.reading import Reading
 from scorekeeper.exchange.importing.saving import import_games
 from scorekeeper.families.roster import find_player
-from scorekeeper.games import bin, changes, details, drafts, seats
+from scorekeeper.games import bin, details, drafts
 from scorekeeper.games.merging import merge_players
 from scorekeeper.games.record import Disagreement, record_hand
 from scorekeeper.games.start import rematch
 from scorekeeper.models import Family, Game, db
 from scorekeeper.storage.renumbering import renumber
 from tests.exchange.files import read, send, stored
-from tests.support import world
-from tests.support.clients import Visitor, column
+from tests.support import changes, world
+from tests.support.clients import Visitor, column, poll_of
 
 EDITS = {
     "hand": lambda place, game: place.play(game, (0, 5, 5)),
     "correction": lambda place, game: place.correct(game, 1, 0, 10, 60),
     "deletion": lambda place, game: place.delete(game, 1),
-    "join": lambda place, game: place.act(game, seats.join, "Eve"),
+    "join": lambda place, game: place.act(game, changes.join, "Eve"),
     "end": lambda place, game: place.act(game, changes.end_early),
     "date": lambda place, game: place.act(game, details.set_day, date(2020, 2, 2), UTC),
     "place": lambda place, game: place.act(game, details.set_place, "Cabin"),
@@ -71,9 +71,8 @@ def test_changing_an_entry_of_the_unfinished_hand_is_an_edit(home, pocket, taken
 @pytest.mark.both_databases
 def test_the_game_keeps_its_id_and_links_and_is_stale_for_those_who_watch(home, pocket, taken):
     game, there = taken
-    guest, path = Visitor(home.app, home.game_link(game, "guest")), f"/games/{game['id']}"
-    with home.app.app_context():
-        poll = f"{path}/live?revision={db.session.get(Game, game['id']).revision}"
+    guest = Visitor(home.app, home.game_link(game, "guest"))
+    poll = poll_of(guest, game)
     assert guest.get(poll).status_code == 204
     pocket.play(there, (0, 20, 20))
     home.receive(pocket.export())

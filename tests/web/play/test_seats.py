@@ -1,7 +1,8 @@
-"""The forms of the Seats page, at their own addresses and at the one of version 1.0."""
+"""The forms of the Seats page."""
 
 import pytest
 
+from scorekeeper.web.forms import digests
 from tests.support.clients import words
 from tests.support.forms import change
 
@@ -11,31 +12,29 @@ def game(api):
     return change(api, api.start("Ann", "Ben", "Cy", "Dee"), "leave", player="Dee")
 
 
-@pytest.mark.parametrize("old_address", [False, True])
 @pytest.mark.parametrize(
     ("kind", "fields", "recorded"),
     [
-        ("dealer", {"seat": 1}, "dealer"),
-        ("sit_out", {"seat": 1, "points": " 25 "}, "sit_out"),
-        ("leave", {"seat": 1, "confirmed": 1}, "leave"),
-        ("come_back", {"seat": 3}, "join"),
-        ("take_over", {"seat": 1, "name": "Eve"}, "take_over"),
+        ("dealer", {"player": 1}, "dealer"),
+        ("sit_out", {"player": 1, "points": " 25 "}, "sit_out"),
+        ("leave", {"player": 1, "confirmed": 1}, "leave"),
+        ("join", {"player": 3}, "join"),
+        ("take_over", {"from": 1, "name": "Eve"}, "take_over"),
         ("join", {"pick": "Eve", "phase": 2, "total": ""}, "join"),
-        ("reseat", {"order": [2, 0, 1], "shown": "0 1 2"}, "reseat"),
+        ("reseat", {"players": [2, 0, 1], "shown": digests({"players": [0, 1, 2]})}, "reseat"),
     ],
 )
-def test_each_form_makes_its_change(api, member, game, kind, fields, recorded, old_address):
-    path = f"/games/{game['id']}/seats" + ("" if old_address else "/" + kind.replace("_", "-"))
-    assert member.post(path, fields | ({"kind": kind} if old_address else {})).status_code == 200
+def test_each_form_makes_its_change(api, member, game, kind, fields, recorded):
+    assert member.post(f"/games/{game['id']}/seats/{kind.replace('_', '-')}", fields).status_code == 200
     assert [line["kind"] for line in api.game(game)["changes"]] == ["leave", recorded]
 
 
 @pytest.mark.parametrize(
     ("action", "fields", "message"),
     [
-        ("sit-out", {"seat": 1, "points": "lots"}, "Points must be a whole number"),
-        ("join", {"name": "Eve", "total": "-5"}, "Points must be a whole number"),
-        ("take-over", {"seat": 1, "name": "Cy"}, "Cy"),
+        ("sit-out", {"player": 1, "points": "lots"}, "Points must be a whole number"),
+        ("join", {"name": "Eve", "total": "few"}, "Points must be a whole number"),
+        ("take-over", {"from": 1, "name": "Cy"}, "Cy"),
     ],
 )
 def test_a_refused_form_says_why_and_keeps_what_was_typed(api, member, game, action, fields, message):
@@ -47,12 +46,12 @@ def test_a_refused_form_says_why_and_keeps_what_was_typed(api, member, game, act
 
 
 def test_without_scripts_a_player_moves_up_before_the_order_is_saved(api, member, game):
-    page = member.post(f"/games/{game['id']}/seats/reseat", {"order": [0, 1, 2], "up": 2})
+    page = member.post(f"/games/{game['id']}/seats/reseat", {"players": [0, 1, 2], "up": 2})
     assert "Ann C Cy B Ben Save this order" in words(page)
     assert api.game(game) == game
 
 
 def test_leaving_asks_first(api, member, game):
-    asked = member.post(f"/games/{game['id']}/seats/leave", {"seat": 1})
+    asked = member.post(f"/games/{game['id']}/seats/leave", {"player": 1})
     assert (asked.status_code, "Ben leaves the game" in words(asked)) == (409, True)
     assert api.game(game) == game

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.support.clients import Visitor, codes, words
+from tests.support.clients import Visitor, codes, poll_of, words
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def share(visitor, game, results, after=0):
 
 
 def test_the_poll_is_empty_until_something_visible_changes(api, member, game):
-    url = f"/games/{game['id']}/live?revision={state(member, game)['revision']}"
+    url = poll_of(member, game)
     assert member.get(url).status_code == 204
     share(member, game, {"1": {"points": 15}})
     assert member.get(url).status_code == 200

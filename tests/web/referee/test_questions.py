@@ -1,6 +1,7 @@
 """The referee's answers, asked for as its script and as a plain form ask."""
 
 import html
+import json
 import random
 import re
 
@@ -15,14 +16,19 @@ from scorekeeper.web.referee.groups import spread_of
 from scorekeeper.web.referee.setting import setting_alone
 from tests.support.clients import Visitor, words
 
-JSON = {"Accept": "application/json"}
+HTMX = {"HX-Request": "true"}
 
 
 def ask(visitor, cards="", at="/referee", **fields):
-    answer = visitor.post(at, {"card": cards.split(), **fields}, headers=JSON)
+    """The state for the page's script, with the parts of the page that change, and the verdict's `text`."""
+    answer = visitor.post(at, {"card": cards.split(), **fields}, headers=HTMX)
     assert answer.status_code == 200, answer.text
-    found = answer.json
-    return found | {"text": " ".join(html.unescape(re.sub(r"<[^>]*>", " ", found["verdict"])).split())}
+    verdict, state, parts = re.split(r"<i id=\"answer\" hidden data-state='(.*?)'></i>", answer.text)
+    found = json.loads(state) | dict(re.findall(r'(?s)hx-target="#(\w+)"[^>]*>(.*?)</hx-partial>', parts))
+    return found | {
+        "verdict": verdict,
+        "text": " ".join(html.unescape(re.sub(r"<[^>]*>", " ", verdict)).split()),
+    }
 
 
 def at_table(game):

@@ -63,7 +63,7 @@ def test_an_old_join_form_seats_someone_at_todays_level(api, member, progress):
 def test_an_old_order_of_seats_is_saved_only_once_the_new_one_was_seen(api, member):
     def reseat(page):
         form = next(form.data for form in Page(page).forms if form.action.endswith("/reseat"))
-        return member.post(f"{seats_of(game)}/reseat", form | {"order": [1, 0, 2]})
+        return member.post(f"{seats_of(game)}/reseat", form | {"players": [1, 0, 2]})
 
     game = api.start("Ann", "Ben", "Cy")
     page = member.get(seats_of(game))

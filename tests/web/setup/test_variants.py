@@ -7,7 +7,8 @@ import pytest
 
 from scorekeeper.games.corrections import delete_hand
 from scorekeeper.games.record import record_hand
-from scorekeeper.games.start import check_players, start_game
+from scorekeeper.games.seats import check_players
+from scorekeeper.games.start import start_game
 from scorekeeper.games.table import load_table
 from scorekeeper.models import db
 from tests.rules.chance import as_entered, legal_hand, random_rules

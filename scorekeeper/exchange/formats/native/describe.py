@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 
+from ....games.seats import TableNames
 from ....games.table import Table
 from ....models import Change, Cup, Game, Hand, LogEntry
 from ....models.base import Json
+from ....rules.events import write_change
+from ....rules.shapes import Context, Dialect
 from ....rules.state import GameState, PlayedChange, PlayedHand
-from ....storage.codec import dump_details
+from ....storage.codec import load_change
 from ...limits import MAX_IDENTITIES
 
 Names = Mapping[int, str]
@@ -17,7 +20,7 @@ def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> 
     """Return all that is needed to replay the game. Adding flags, if `flagged`, doubles the time."""
     game, names = table.game, table.names
     hands = {hand.id: hand for hand in table.state.hands}
-    changes = {line.change.id: line for line in table.state.timeline if isinstance(line, PlayedChange)}
+    changes = {line.change.id: line for line in table.state.changes}
     return _without_defaults(
         uuid=game.uuid,
         started_at=start_time(game, zone).isoformat(),
@@ -35,7 +38,7 @@ def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> 
         timeline=[
             _hand(row, hands.get(row.position), names, flagged)
             if isinstance(row, Hand)
-            else _change(row, changes.get(row.position), names)
+            else _change(row, changes.get(row.position), table)
             for row in _rows(game)
         ],
         outcome=_outcome(table.state, names),
@@ -88,30 +91,11 @@ def _hand(row: Hand, played: PlayedHand | None, names: Names, flagged: bool) -> 
     )
 
 
-def _change(row: Change, played: PlayedChange | None, names: Names) -> Json:
-    details = row.details
-    # An empty `given` and a `missed` of 0 say something.
-    chosen = {key: details[key] for key in ("given", "missed") if key in details}
-    if played and "given" in details:
-        # What the replay worked out is written too, for people to read.
-        own = {key: details.get(key) for key in ("completed", "points") if key in details["given"]}
-        details = dump_details(played.change) | own
-    described = _without_defaults(
-        type=row.kind,
-        player=names.get(details.get("seat", -1)),
-        other=names.get(details.get("other", -1)),
-        players=[names[seat] for seat in details.get("seats", ())],
-        completed=details.get("completed"),
-        points=details.get("points"),
-        totals=dict(zip(names.values(), details.get("totals", ()), strict=False)),
-        phases=dict(zip(names.values(), details.get("phases", ()), strict=False)),
-        rules=details.get("rules"),
-        note=details.get("note"),
-        waits=details.get("waits"),
-        after_end=details.get("after_end"),
-        undone=row.deleted,
+def _change(row: Change, played: PlayedChange | None, table: Table) -> Json:
+    written = write_change(
+        load_change(row), Context(Dialect.FILE, TableNames(table)), played.change if played else None
     )
-    return described | chosen
+    return {"type": row.kind, **written, **_without_defaults(undone=row.deleted)}
 
 
 def _results(stored: Json | None, names: Names) -> Json:

@@ -11,8 +11,8 @@ from ....games.table import MAX_HANDS
 from ....models import Family, now
 from ....models.base import Json
 from ....rules.editions import CLASSIC
-from ....rules.options import switch, text, whole_number
 from ....rules.problems import refuse
+from ....rules.shapes import switch, text, whole_number
 from ...home_url import clean_home_url
 from ...importing.incoming import IncomingGame
 from ...importing.locations import Location

@@ -11,43 +11,49 @@ from typing import Any
 from ....families.names import clean_names, clean_text, name_key
 from ....games.cups import CupRecord, clean_cup_name
 from ....games.entries import dump_entry, read_entry
-from ....games.head_starts import STARTING_TOTALS, TOTALS
 from ....games.log import Action
 from ....games.old_changes import LoggedStep, tell_choices
-from ....games.seats import MAX_ADJUSTMENT_NOTE
 from ....games.table import MAX_EVENTS
 from ....models.base import Json
 from ....models.marking import MAX_MARKS
-from ....rules.amendments import AMENDABLE
 from ....rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
-from ....rules.events import SEAT_CHANGES, ChangeEvent, ChangeKind, Event, HandEvent
+from ....rules.events import (
+    MAX_ADJUSTMENT_NOTE,
+    Adjust,
+    ChangeEvent,
+    ChangeKind,
+    CorrectRules,
+    Event,
+    HandEvent,
+    read_change,
+)
 from ....rules.hands import POINTS, Result
-from ....rules.options import switch, text, whole_number
 from ....rules.problems import quote, refuse
 from ....rules.ruleset import MAX_PHASES, MAX_PLAYERS, MIN_PLAYERS, Rules
+from ....rules.shapes import Context, Dialect, switch, text, whole_number
 from ....storage.codec import dump_results, load_rules
 from ...importing.incoming import IncomingGame
 from ...importing.locations import Location
-from ...limits import MAX_IDENTITIES, MAX_NOTE, MAX_PLACE, SIGNED_TOTALS
+from ...limits import MAX_IDENTITIES, MAX_NOTE, MAX_PLACE
 from ..json_fields import expect_list, expect_object, within
 
 _PHASES = range(1, MAX_PHASES + 1)
-_PHASES_DONE = range(MAX_PHASES + 1)
 _STEPS = range(1, MAX_EVENTS + 1)
 _KINDS = ("hand", "tiebreak", *ChangeKind)
-#: What each kind of change cannot do without.
-_NEEDS = {
-    **dict.fromkeys(("join", "sit_out", "leave", "dealer", "head_start", "adjust"), ("player",)),
-    "take_over": ("player", "other"),
-    "rules": ("rules",),
-}
 
 
 class _Seats:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = clean_names(names)
+        self.first_seats = list[int]()
         self._exact = {name: seat for seat, name in enumerate(self.names)}
         self._by_key = {name_key(name): seat for seat, name in enumerate(self.names)}
+
+    def seat(self, name: str, *, new: bool = False) -> int:
+        return self.one(name)
+
+    def name(self, seat: int) -> str:
+        return self.names[seat]
 
     def one(self, name: object) -> int:
         given = text("player", name)
@@ -78,12 +84,13 @@ def restore_game(data: Json, usual_rules: object, at: Location, max_hands: int =
     late = frozenset(seats.many("joined_later", data.get("joined_later")))
     if not MIN_PLAYERS <= len(names) - len(late) <= MAX_PLAYERS:
         raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names) - len(late))
+    seats.first_seats = [seat for seat in range(len(names)) if seat not in late]
     rules = rules_from(data.get("rules") or usual_rules)
     events, undone = [], set()
     for position, given in enumerate(timeline, 1):
         with within(f"timeline[{position - 1}]"):
             event = expect_object("timeline", given)
-            events.append(_event(event, position, seats, late))
+            events.append(_event(event, position, seats))
             if switch("undone", event.get("undone", False)):
                 undone.add(position)
     if sum(isinstance(event, HandEvent) and event.id not in undone for event in events) > max_hands:
@@ -92,11 +99,11 @@ def restore_game(data: Json, usual_rules: object, at: Location, max_hands: int =
     log = [
         _logged(expect_object("log", entry), events, seats) for entry in expect_list("log", data.get("log"))
     ]
-    first_seats = [seat for seat in range(len(names)) if seat not in late]
     steps = [LoggedStep(entry["action"], entry["position"], entry["before"]) for entry in log]
-    chosen = tell_choices(rules, first_seats, dealer, events, undone, steps)
+    untold = {position for position, given in enumerate(timeline, 1) if given.get("given") is None}
+    chosen = tell_choices(rules, seats.first_seats, dealer, events, undone, steps, untold)
     events = [chosen.get(event.id, event) for event in events]
-    corrected = [e.rules for e in events if isinstance(e, ChangeEvent) and e.rules and e.id not in undone]
+    corrected = [e.rules for e in events if isinstance(e, CorrectRules) and e.id not in undone]
     rematch = expect_object("rematch", data.get("rematch"))
     totals = seats.keyed("totals", expect_object("outcome", data.get("outcome")).get("totals"))
     return IncomingGame(
@@ -156,53 +163,16 @@ def _marks(given: str) -> tuple[str, ...]:
     return tuple(given.rsplit(maxsplit=MAX_MARKS)[-MAX_MARKS:])
 
 
-def _event(data: Json, position: int, seats: _Seats, late: frozenset[int]) -> Event:
+def _event(data: Json, position: int, seats: _Seats) -> Event:
     kind = data.get("type")
     if kind not in _KINDS:
         raise refuse("unknown_choice", field="type", text=quote(kind), known=", ".join(_KINDS))
     if kind in ("hand", "tiebreak"):
         return HandEvent(position, _results(data.get("results"), seats), kind == "tiebreak")
-    if missing := [field for field in _NEEDS.get(kind, ()) if not data.get(field)]:
-        raise refuse("field_missing", field=missing[0])
-    totals, phases = (seats.keyed(field, data.get(field)) for field in ("totals", "phases"))
-    first_seats = [seat for seat in range(len(seats.names)) if seat not in late] if totals else []
-    missed = data.get("missed")
-    change = ChangeEvent(
-        ChangeKind(kind),
-        position,
-        seat=seats.one(data["player"]) if data.get("player") else None,
-        other=seats.one(data["other"]) if data.get("other") else None,
-        seats=seats.many("players", data.get("players")),
-        completed=tuple(
-            whole_number("completed", n, _PHASES) for n in expect_list("completed", data.get("completed"))
-        ),
-        points=whole_number(
-            "points", data.get("points", 0), TOTALS if kind == "sit_out" else STARTING_TOTALS
-        ),
-        totals=tuple(whole_number("totals", totals.get(seat), SIGNED_TOTALS) for seat in first_seats),
-        phases=tuple(
-            whole_number("phases", phases.get(seat), _PHASES_DONE) for seat in first_seats if phases
-        ),
-        rules=rules_from(data["rules"]) if kind == ChangeKind.RULES else None,
-        given=_given(data.get("given"), AMENDABLE if kind == ChangeKind.RULES else ("completed", "points")),
-        missed=None if missed is None else whole_number("missed", missed, TOTALS),
-        waits=whole_number("waits", data.get("waits", 0), range(MAX_EVENTS)) if kind in SEAT_CHANGES else 0,
-        note=clean_text("note", text("note", data.get("note", "")), MAX_ADJUSTMENT_NOTE),
-        after_end=switch("after_end", data.get("after_end", False)),
-    )
-    return replace(
-        change,
-        completed=change.completed if change.gives("completed") else (),
-        points=change.points if change.gives("points") else 0,
-    )
-
-
-def _given(names: object, known: Sequence[str]) -> tuple[str, ...] | None:
-    if names is None:
-        return None
-    if unknown := [name for name in expect_list("given", names) if name not in known]:
-        raise refuse("unknown_choice", field="given", text=quote(unknown[0]), known=", ".join(known))
-    return tuple(dict.fromkeys(expect_list("given", names)))
+    change = read_change(ChangeKind(kind), position, data, Context(Dialect.FILE, seats))
+    if isinstance(change, Adjust):
+        return replace(change, note=clean_text("note", change.note, MAX_ADJUSTMENT_NOTE))
+    return change
 
 
 def _results(data: object, seats: _Seats) -> dict[int, Result]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from ....games.head_starts import HeadStart, head_start_changes
+from ....games.start import checked_head_starts
 from ....rules.editions import EDITIONS
-from ....rules.events import ChangeEvent, ChangeKind, Event
+from ....rules.events import End, Event, HeadStart
 from ....rules.problems import Refused, quote, refuse
 from ....rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
 from ...importing.incoming import IncomingGame, fingerprint, totals_only_events
@@ -65,7 +65,7 @@ def _game(game: CountedGame, number: int, reading: Reading) -> IncomingGame | No
         ended_at=_moment(max(game.created, game.last_score)) if start else None,
     )
     if not record.replay().ended and reading.choices.get("unfinished") == "end":
-        record.events.append(ChangeEvent(ChangeKind.END, len(events) + 1))
+        record.events.append(End(id=len(events) + 1))
     return record
 
 
@@ -88,10 +88,12 @@ def _without_hands(rules: Rules, totals: Sequence[int], ticked: Sequence[Collect
     if not finishers:
         numbers = [phase.number for phase in rules.phases]
         behind = [sorted(done) if rules.progress.players_choose else numbers[: len(done)] for done in ticked]
-        starts = [HeadStart(None, done, total) for done, total in zip(behind, totals, strict=True)]
-        # Nobody can start below zero, for one.
+        starts = [
+            HeadStart(seat=seat, completed=(*done,), points=totals[seat]) for seat, done in enumerate(behind)
+        ]
+        # In ten hands, for one, nobody can be ahead of the others.
         with suppress(Refused):
-            changes = head_start_changes(rules, [""] * len(starts), starts)
+            changes = checked_head_starts(starts, [""] * len(starts), rules)
             return [replace(change, id=position) for position, change in enumerate(changes, 1)]
     best = [seat for seat in finishers if totals[seat] == min(totals[other] for other in finishers)]
     # The app does not know who won a tie-break.

@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 from ....games.table import Table
+from ....rules.events import Adjust
 from ....rules.state import PlayedChange
 from ...importing.locations import Location
 from ..native.flat import HEADINGS, Cell
@@ -68,8 +69,8 @@ def score_sheet(table: Table, day: date, words: ExportWords) -> Worksheet:
             if hand.points:
                 rows.append(
                     [
-                        hand.change.note or None,
-                        *(hand.points if seat == hand.change.seat else None for seat in seats),
+                        hand.change.note or None if isinstance(hand.change, Adjust) else None,
+                        *(hand.points if seat == hand.change.subject else None for seat in seats),
                     ]
                 )
             continue

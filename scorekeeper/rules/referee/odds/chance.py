@@ -8,9 +8,9 @@ from math import sqrt
 
 from ...cards import MAX_CARDS, WILD
 from ...deck import full_deck
-from ...options import whole_number
 from ...phases import Group, Phase
 from ...ruleset import Rules
+from ...shapes import whole_number
 from ..solver.budget import Budget, OutOfBudget
 from ..solver.nearest import NearestSearch
 from ..solver.shapes import CardPool

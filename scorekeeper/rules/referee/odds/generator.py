@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from ...options import whole_number
 from ...phases import MIN_GROUP_SIZE, Group, GroupKind, Phase
 from ...ruleset import MAX_PHASES, Rules
+from ...shapes import whole_number
 from .chance import Odds, deal_odds
 from .estimate import trial_cost
 

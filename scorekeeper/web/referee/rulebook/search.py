@@ -8,7 +8,8 @@ from math import log
 
 from babel import Locale
 
-from ....wording.rulebook import Article, stop_words
+from ....wording.disputes import Article
+from ....wording.rulebook import stop_words
 from ....wording.translate import _, language
 
 MAX_QUERY_LENGTH = 200

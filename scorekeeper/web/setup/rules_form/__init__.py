@@ -1,5 +1,5 @@
 """The one rules form, for a new game, a saved rule set and a running game alike."""
 
-from .form import RulesForm, change_token
+from .form import RulesForm
 
-__all__ = ["RulesForm", "change_token"]
+__all__ = ["RulesForm"]

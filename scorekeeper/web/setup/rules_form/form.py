@@ -1,6 +1,5 @@
 """The fields of the rules form, and the rules they come to."""
 
-import json
 import secrets
 from collections.abc import Collection
 from dataclasses import replace
@@ -14,18 +13,17 @@ from wtforms.widgets import TextInput
 from ....families.rule_sets import rule_sets, rules_of
 from ....models import Family, RuleSet
 from ....rules import ruleset
-from ....rules.amendments import amend, changed_options
+from ....rules.amendments import amend, option_values
 from ....rules.editions import CLASSIC, EDITIONS
+from ....rules.option_kinds import N_
 from ....rules.options import read_rules
 from ....rules.phases import MAX_GROUPS, Phase
-from ....rules.problems import Problem
+from ....rules.problems import Problem, Refused
 from ....rules.referee import generate_phases
 from ....rules.ruleset import HAND_SIZES, Rules
-from ....storage.codec import rules_key
 from ....wording import rulesets as wording
-from ....wording.messages import N_
 from ...fields import FlagField, ListField, NumberField, TextField
-from ...forms import refusals_on
+from ...forms import compare_edits, digests, refusals_on
 from .option_fields import OptionsForm, only_if
 from .phase_list import NUMBERS, PhaseList
 from .values import CHIP_LISTS, FIRST, NAMES, SHORT_LISTS, encode_shown, merge, phase_value
@@ -49,7 +47,7 @@ class RulesForm(OptionsForm):
     own = ListField()
     #: The user chose "Another edition", and is shown the steps.
     guided = FlagField()
-    #: The rules that the page started from, as JSON.
+    #: A digest of each stored option that the user has seen.
     base = TextField()
 
     # The phase editor: its rows, the one that is open with its groups, and the generator's length.
@@ -76,7 +74,7 @@ class RulesForm(OptionsForm):
         presets = {"classic": CLASSIC} | {str(s.id): rules_of(s) for s in saved}
         super().__init__(merge(request.form or _draft(), start, presets))
         self.validate()
-        self.base.data = self.base.data or json.dumps(start.to_dict())
+        self.base.data = self.base.data or digests(option_values(start))
         self.printed = EDITIONS.get(self.edition.data, CLASSIC)
         self.editor = PhaseList(self.phase.data, self.printed, played)
         self.editor.fill(self.open.data, self.kind.data, self.size.data)
@@ -109,19 +107,18 @@ class RulesForm(OptionsForm):
         chips = ("edition", "progress", "phases", "first", *ruleset.NUMBER_OPTIONS)
         return [*self.form_errors, *(error for name in chips for error in self[name].errors)]
 
-    def applied_to(self, current: Rules) -> tuple[Rules, list[Problem]]:
+    def applied_to(self, current: Rules) -> Rules:
         """Return `current` with the options that the user changed, which keeps another phone's changes.
 
-        Where both changed one option, the list has a problem that shows both rules.
-        Raises `Refused` if the two sets of changes do not fit together.
+        Raises `Refused` if their changes do not fit together, and once where both changed one option.
         """
-        try:
-            base = read_rules(json.loads(self.base.data))
-        except (ValueError, RecursionError):
-            base = current
-        rules = amend(current, self.rules or base, changed_options(base, self.rules or base))
-        clash = set(changed_options(base, current)) & set(changed_options(current, rules))
-        return rules, [Problem("rules_changed", {"theirs": current, "mine": rules})] if clash else []
+        mine, stored = self.rules or current, option_values(current)
+        edited, clashes = compare_edits(self.base.data, option_values(mine), stored)
+        rules = amend(current, mine, edited)
+        if clashes:
+            self.base.data += " " + digests({name: stored[name] for name in clashes})
+            raise Refused(Problem("rules_changed", {"theirs": current, "mine": rules}), Problem("save_again"))
+        return rules
 
     def add_preset(self, saved: RuleSet) -> None:
         """Offer a rule set that was just saved from this form, and show it as chosen."""
@@ -194,11 +191,6 @@ def _draft() -> MultiDict[str, str]:
     """Return the form as the script last noted it in the page's address, so that a reload keeps it."""
     noted = {name: request.args[name] for name in ("shown", "base") if name in request.args}
     return MultiDict([*noted.items(), *parse_qsl(noted.get("shown", ""), keep_blank_values=True)])
-
-
-def change_token(old: Rules, new: Rules) -> str:
-    """Return a token for this change of rules. A yes counts only while the token stays the same."""
-    return " ".join(f"{rules_key(rules)}-{rules.decks}" for rules in (old, new))
 
 
 def _as_sent(field: Field) -> list[str]:

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
-from ....rules.options import read_phase, whole_number
+from ....rules.options import read_phase
 from ....rules.phase_lists import PHASE_LISTS
 from ....rules.phases import MAX_GROUPS, MIN_GROUP_SIZE, GroupKind, Phase, parse_phase
 from ....rules.problems import Refused, refuse
 from ....rules.referee import Odds, deal_odds
 from ....rules.ruleset import MAX_PHASES, Rules
+from ....rules.shapes import whole_number
 from ....wording.problems import describe
 from ....wording.translate import _
 
