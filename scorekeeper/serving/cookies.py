@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from datetime import timedelta
+from hashlib import sha256
 
 from flask import Flask, Request, Response, g, has_request_context, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
@@ -13,7 +14,9 @@ from ..settings import current_settings
 
 #: The longest that browsers keep a cookie.
 LIFETIME = timedelta(days=400)
-_SIGNED_AT = "scorekeeper.cookie_signed_at"
+#: What every server's cookie was once called. Browsers that still have one stay in.
+_SHARED_NAME = "scorekeeper"
+_SIGNED_AT, _READ_FROM = "scorekeeper.cookie_signed_at", "scorekeeper.cookie_name"
 
 
 class _NeverBackdating(TimestampSigner):
@@ -29,14 +32,14 @@ class _Sessions(SecureCookieSessionInterface):
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         serializer = self.get_signing_serializer(app)
-        cookie = request.cookies.get(self.get_cookie_name(app))
-        if serializer and cookie:
-            with suppress(BadSignature):
-                # Not by `max_age`, which also refuses a cookie that was signed "in the future".
-                data, signed_at = serializer.loads(cookie, return_timestamp=True)
-                if time.time() - signed_at.timestamp() <= app.permanent_session_lifetime.total_seconds():
-                    request.environ[_SIGNED_AT] = int(signed_at.timestamp())
-                    return self.session_class(data)
+        for name in (self.get_cookie_name(app), _SHARED_NAME):
+            if serializer and name in request.cookies:
+                with suppress(BadSignature):
+                    # Not by `max_age`, which also refuses a cookie that was signed "in the future".
+                    data, signed_at = serializer.loads(request.cookies[name], return_timestamp=True)
+                    if time.time() - signed_at.timestamp() <= app.permanent_session_lifetime.total_seconds():
+                        request.environ.update({_SIGNED_AT: int(signed_at.timestamp()), _READ_FROM: name})
+                        return self.session_class(data)
         return self.session_class()
 
     def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
@@ -45,19 +48,28 @@ class _Sessions(SecureCookieSessionInterface):
         return serializer
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
-        super().save_session(app, session, response)
-        if session.permanent and "Set-Cookie" in response.headers:
+        serializer = self.get_signing_serializer(app)
+        if not (serializer and self.should_set_cookie(app, session)):
+            return
+        response.set_cookie(
+            self.get_cookie_name(app),
+            serializer.dumps(dict(session)),
             # Flask gives only a date, by the server's clock. A browser goes by this instead.
-            response.headers["Set-Cookie"] += f"; Max-Age={LIFETIME.total_seconds():.0f}"
-
-    def get_cookie_secure(self, app: Flask) -> bool:
-        # Over the home network's plain HTTP, browsers would drop a Secure cookie.
-        return over_https()
+            max_age=LIFETIME if session.permanent else None,
+            # Over the home network's plain HTTP, browsers would drop a Secure cookie.
+            secure=over_https(),
+            httponly=True,
+            samesite="Lax",
+        )
+        if request.environ.get(_READ_FROM) == _SHARED_NAME:
+            response.delete_cookie(_SHARED_NAME)
 
     def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
         if request.method != "GET":
             # Another site's form arrives without the cookie, and a fresh one would replace it.
-            return session.modified and self.get_cookie_name(app) in request.cookies
+            return session.modified and (
+                self.get_cookie_name(app) in request.cookies or _READ_FROM in request.environ
+            )
         # Pages renew it. Polls and files do not: one in flight would undo a link just opened.
         return session.modified or (session.permanent and _is_page_visit())
 
@@ -72,8 +84,6 @@ def _is_page_visit() -> bool:
 
 def install(app: Flask) -> None:
     app.session_interface = _Sessions()
-    app.config.update(
-        SESSION_COOKIE_NAME="scorekeeper",
-        SESSION_COOKIE_SAMESITE="Lax",
-        PERMANENT_SESSION_LIFETIME=LIFETIME,
-    )
+    # Browsers ignore the port, so two servers on one host need two names.
+    ours = sha256(f"cookie name {app.config['SECRET_KEY']}".encode()).hexdigest()[:8]
+    app.config.update(SESSION_COOKIE_NAME=f"scorekeeper_{ours}", PERMANENT_SESSION_LIFETIME=LIFETIME)

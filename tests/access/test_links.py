@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from flask import request, session
+from werkzeug.test import Client
 
 from scorekeeper.access.grants import MOST_GRANTS
 from scorekeeper.games.links import Link, replace_link
@@ -130,17 +131,36 @@ def test_the_link_shown_on_the_server_itself_is_one_that_phones_can_reach(app, a
 def test_the_cookie_lasts_400_days_and_pages_renew_it(api, member):
     cookie = member.get("/").headers["Set-Cookie"]
     assert "HttpOnly" in cookie and "SameSite=Lax" in cookie and "Secure" not in cookie
-    assert (member.client.get_cookie("scorekeeper").expires - now()).days in (399, 400)
+    assert (member.cookie.expires - now()).days in (399, 400)
     for quiet in (member.get("/", headers={"HX-Request": "true"}), member.get("/manifest.webmanifest")):
         assert "Set-Cookie" not in quiet.headers
 
 
-def test_an_altered_or_outdated_cookie_grants_nothing(app, member):
-    value = member.client.get_cookie("scorekeeper").value
+def test_two_servers_on_one_host_keep_a_browser_in_both(app, api, make_app, tmp_path):
+    other = Api(make_app(data_dir=tmp_path / "other"))
+    browser = Client(lambda env, start: (other.app if env["SERVER_PORT"] == "8011" else app)(env, start))
+    addresses = {"http://localhost:8010": api, "http://localhost:8011": other}
+    for address, family in addresses.items():
+        browser.get(family.link, base_url=address)
+    assert [browser.get("/family", base_url=address).status_code for address in addresses] == [200, 200]
+
+
+def test_a_cookie_of_the_old_name_opens_and_is_replaced(app, member):
+    old = app.test_client()
+    old.set_cookie("scorekeeper", member.cookie.value)
+    assert [old.get("/family").status_code for _ in range(2)] == [200, 200]
+    assert old.get_cookie("scorekeeper") is None
+    member.client.set_cookie("scorekeeper", "of.another.server")
     assert member.get("/family").status_code == 200
-    member.client.set_cookie("scorekeeper", value[:-5] + "AAAAA")
+    assert member.client.get_cookie("scorekeeper").value == "of.another.server"
+
+
+def test_an_altered_or_outdated_cookie_grants_nothing(app, member):
+    value = member.cookie.value
+    assert member.get("/family").status_code == 200
+    member.client.set_cookie(member.cookie.key, value[:-5] + "AAAAA")
     assert member.get("/family").status_code == 403
-    member.client.set_cookie("scorekeeper", value)
+    member.client.set_cookie(member.cookie.key, value)
     app.permanent_session_lifetime = timedelta(seconds=-1)
     assert member.get("/family").status_code == 403
 
@@ -157,7 +177,7 @@ def test_however_many_links_are_opened_the_cookie_fits(app, stranger):
         for link in (api.game_link(game, "guest"), api.game_link(game, "view"), api.link):
             stranger.get(link, follow_redirects=False)
         stranger.post("/family/link/saved", follow_redirects=False)
-    assert len(stranger.client.get_cookie("scorekeeper").value) < 3500
+    assert len(stranger.cookie.value) < 3500
     assert may(stranger, game) == "score"
 
 

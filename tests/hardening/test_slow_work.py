@@ -103,6 +103,7 @@ def test_a_long_sheet_comes_in_pages_that_hold_every_hand_once(api, member):
         pages.insert(0, member.get(earlier[0]))
     assert [number for page in pages for number in hands_on(page)] == list(range(1, 231))
     assert max(len(hands_on(page)) for page in pages) <= 60
+    assert ["<tfoot>" in page.text for page in pages] == [False, False, False, True]
     assert "46 of 230 hands" in words(pages[-1])
     first_hand = next(link for link in Page(pages[0]).links if "/sheet/" in link)
     back = next(link for link in Page(member.get(first_hand)).links if link.startswith(sheet))

@@ -21,7 +21,7 @@ from scorekeeper.storage import backups, restoring
 from scorekeeper.storage.engine import open_existing, sqlite_uri
 from tests.storage.files import scramble, sql
 from tests.support.clients import Api, Visitor, words
-from tests.support.processes import Process, endless_hand, environment, marks_in
+from tests.support.processes import Process, endless_hand, environment, gunicorn, marks_in
 
 
 @pytest.fixture
@@ -291,6 +291,15 @@ def test_stopping_leaves_every_hand_in_the_backup_and_in_the_one_file(folder, na
         assert server.process.wait(60) == 0
     assert hands_in(copy_by_hand(folder.parent)) == 3
     assert hands_backed_up(folder) == [3]
+
+
+def test_gunicorn_backs_up_as_it_stops_too(folder, tmp_path):
+    pytest.importorskip("gunicorn")
+    with Process(environment(folder.parent, HOME=str(tmp_path)), gunicorn(1)) as server:
+        client = server.client().found_family()
+        assert client.call("POST", f"{client.start()}/hands", endless_hand(1)).status == 201
+        server.stop()
+    assert hands_backed_up(folder) == [1]
 
 
 def back_up_at(monkeypatch, folder, *moment):
