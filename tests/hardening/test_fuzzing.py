@@ -48,7 +48,7 @@ class Fuzzer:
         self.neighbours, ours = World(app, mark=" Private"), self.world.api
         self.member = Visitor(app, ours.link)
         self.member.get(f"/games/{self.world.games['playing']['id']}")
-        self.rows, self.cookie = stored(app), self.member.client.get_cookie("scorekeeper").value
+        self.rows, self.cookie = stored(app), self.member.cookie.value
         self.theirs, self.failures, self.statuses = self.neighbours_rows(), {}, Counter()
         self.answers = defaultdict(set)
 
@@ -62,7 +62,7 @@ class Fuzzer:
         if route.method != "GET":
             assert self.neighbours_rows() == self.theirs, route
             put_back(self.app, self.rows)
-            self.member.client.set_cookie("scorekeeper", self.cookie)
+            self.member.client.set_cookie(self.app.config["SESSION_COOKIE_NAME"], self.cookie)
 
     def send_unspoilt(self, route, path, **request):
         """Return the status of the request that the spoilt ones are made from."""
@@ -216,7 +216,7 @@ def some_file(rng):
 
 @pytest.mark.parametrize("host", ["", "[", "a:b", "a:99999", "[::1]:80", "a b", "é", "localhost:0", "a/b@c"])
 def test_a_strange_host_is_no_server_error(app, api, member, host):
-    cookie = f"scorekeeper={member.client.get_cookie('scorekeeper').value}"
+    cookie = f"{member.cookie.key}={member.cookie.value}"
     client, strange = app.test_client(use_cookies=False), {"environ_overrides": {"HTTP_HOST": host}}
     assert client.get("/family/link", headers={"Cookie": cookie}, **strange).status_code < 500
     assert client.post("/api/v1/families", **strange).status_code < 500
