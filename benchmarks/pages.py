@@ -46,10 +46,10 @@ def measure(title, world, member):
 
 def main():
     with TemporaryDirectory() as folder:
-        world = World(create_app(Settings(Path(folder), chores=False)))
+        world = World(create_app(Settings(Path(folder), jobs=False)))
         member = Visitor(world.app, world.api.link)
         changes = MAX_EVENTS - MAX_HANDS - 1
-        world.games["long"] = long_game(world.api, changes=changes, corrections=5000)
+        world.games["long"] = long_game(world.api, penalties=changes, corrections=5000)
         measure(f"12 players, {MAX_HANDS} hands, {changes} changes, 5000 corrections", world, member)
         with world.app.app_context():
             end_early(db.session.get(Game, world.games["long"]["id"]))

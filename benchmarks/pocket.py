@@ -28,7 +28,7 @@ SAVE_TIMES = """frames.app.performance.getEntriesByType("resource")
 
 
 def history_file(folder: Path) -> Path:
-    app = create_app(Settings(folder / "server", chores=False))
+    app = create_app(Settings(folder / "server", jobs=False))
     api = Api(app)
     with app.app_context():
         fill_family(db.session.get(Family, api.id), GAMES)

@@ -7,16 +7,16 @@ from . import blueprints
 from .access.gate import install_gate
 from .serving import (
     addresses,
-    chores,
     cookies,
     errors,
     headers,
+    health,
+    jobs,
     locale,
     middleware,
     startup,
     templating,
     turns,
-    upkeep,
 )
 from .settings import Settings, resource_folder
 
@@ -36,7 +36,7 @@ def build_app(settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     startup.open_storage(app, settings)
-    for part in (middleware, cookies, locale, templating, errors, headers, chores, upkeep, addresses):
+    for part in (middleware, cookies, locale, templating, errors, headers, jobs, health, addresses):
         part.install(app)
     # Before the CSRF check, which reads the body: the gate sets how large that may be.
     install_gate(app)

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 OPEN_MAX_GAMES = 5000
 
 
-class CannotStart(Exception):
+class StartupError(Exception):
     """A fault that whoever runs the server must put right. A command prints it without a traceback."""
 
 
@@ -43,7 +43,7 @@ class Settings:
     #: The data is a made-up sample, and every page says so.
     demo: bool = False
     #: Check for damage, back up and erase deleted families, in the background.
-    chores: bool = True
+    jobs: bool = True
     #: The most games that a family may store; None is no cap.
     max_games: int | None = None
     #: Start even while PostgreSQL is down. gunicorn ends all its workers if one fails to start.
@@ -58,7 +58,7 @@ class Settings:
         def read(name: str, pattern: str = ".*", expected: str = "") -> str | None:
             value = environ.get(f"SCOREKEEPER_{name}", "").strip()
             if value and not re.fullmatch(pattern, value):
-                raise CannotStart(f"SCOREKEEPER_{name} must be {expected}.")
+                raise StartupError(f"SCOREKEEPER_{name} must be {expected}.")
             return value or None
 
         folder = read("DATA_DIR") or user_data_path("scorekeeper", appauthor=False)

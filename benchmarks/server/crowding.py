@@ -64,7 +64,7 @@ async def measure(server, other_family, sheet):
 
 def main():
     with TemporaryDirectory() as folder:
-        other_family = Api(create_app(Settings(Path(folder), chores=False)))
+        other_family = Api(create_app(Settings(Path(folder), jobs=False)))
         sheet = f"/games/{long_game(other_family)['id']}/sheet"
         with Process(environment(folder)) as server:
             asyncio.run(measure(server, other_family, sheet))

@@ -32,7 +32,7 @@ from ..rules.remarks import rule_on_hand, rule_on_meld
 from ..rules.ruleset import DECKS, Rules
 from ..rules.shapes import About, Plain, one_of, text
 from ..serving.bodies import json_body, json_object, read_body, read_query
-from ..serving.errors import TurnedAway
+from ..serving.errors import HTTPError
 from ..serving.problems import ProblemJson, problems_json
 from ..wording.cards import name_colours_as_in
 from ..wording.referee import step_words
@@ -81,7 +81,7 @@ def _read_table(_name: str, value: object) -> tuple[TableGroup, ...]:
 def _read_json_text(name: str, value: str) -> Mapping[str, object]:
     try:
         return json_object(value, name)
-    except TurnedAway:
+    except HTTPError:
         raise refuse("expected_object", field=name) from None
 
 

@@ -6,7 +6,7 @@ from io import TextIOWrapper
 import click
 
 from ..rules.problems import Refused
-from ..settings import CannotStart
+from ..settings import StartupError
 from ..wording.problems import describe
 from . import backups, demo, families, files, pocket, rebuild, serve
 
@@ -31,7 +31,7 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = ["serve", *arguments]
     try:
         click.version_option(package_name="scorekeeper")(group).main(arguments, "scorekeeper")
-    except CannotStart as error:
+    except StartupError as error:
         sys.exit(str(error))
     except Refused as refused:
         sys.exit("\n".join(map(describe, refused.problems)))

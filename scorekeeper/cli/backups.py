@@ -7,7 +7,7 @@ import click
 from .. import create_app
 from ..games.refresh import refresh_summaries
 from ..models import db
-from ..settings import CannotStart, Settings
+from ..settings import Settings, StartupError
 from ..storage import backups, restoring
 from ..storage.renumbering import renumber
 from ..storage.transactions import writing
@@ -20,13 +20,13 @@ def backup(target: Path | None) -> None:
     settings = Settings.from_environment()
     database = _sqlite_file(settings, "back it up with pg_dump")
     if not database.exists() or not database.stat().st_size:
-        raise CannotStart(f"There is no database at {database} to back up.")
+        raise StartupError(f"There is no database at {database} to back up.")
     if target is None:
         target = backups.back_up(database, backups.backups_folder(settings), backups.Occasion.MANUAL)
     else:
         target = backups.new_name(target, "scorekeeper") if target.is_dir() else target
         if target.exists():
-            raise CannotStart(f"{target} already exists; choose another name.")
+            raise StartupError(f"{target} already exists; choose another name.")
         backups.copy_database(database, target)
     click.echo(f"Backed up to {target}")
 
@@ -39,7 +39,7 @@ def restore(file: Path | None) -> None:
     database = _sqlite_file(settings, "restore it with pg_restore, then run `scorekeeper after-restore`")
     folder = backups.backups_folder(settings)
     if file is None:
-        raise CannotStart(f"Name the backup to restore. {_describe_backups(folder)}")
+        raise StartupError(f"Name the backup to restore. {_describe_backups(folder)}")
     if not file.exists() and (folder / file).exists():
         file = folder / file
     kept, links_returned = restoring.restore(file, database, folder)
@@ -74,4 +74,4 @@ def _describe_backups(folder: Path) -> str:
 def _sqlite_file(settings: Settings, advice: str) -> Path:
     if database := backups.database_file(settings):
         return database
-    raise CannotStart(f"The data is in PostgreSQL; {advice}.")
+    raise StartupError(f"The data is in PostgreSQL; {advice}.")

@@ -7,7 +7,7 @@ from .. import create_app
 from ..families.family import create_family, replace_family_key
 from ..families.names import name_key
 from ..models import Family, Game, db
-from ..settings import CannotStart, current_settings
+from ..settings import StartupError, current_settings
 from .links import show_link
 from .serve import host_option, port_option
 
@@ -17,7 +17,7 @@ family_option = click.option(
 
 
 def find_family(wanted: str | None) -> Family:
-    """Return the family with this id or name, by default the home or only one. Raises `CannotStart`."""
+    """Return the family with this id or name, by default the home or only one. Raises `StartupError`."""
     families = list(db.session.scalars(select(Family)))
     if wanted is None:
         found = [family for family in families if family.is_home] or families
@@ -26,9 +26,9 @@ def find_family(wanted: str | None) -> Family:
     if len(found) == 1:
         return found[0]
     if not families:
-        raise CannotStart("There is no family yet; run `scorekeeper` once to make one.")
+        raise StartupError("There is no family yet; run `scorekeeper` once to make one.")
     cause = "Several families match" if found else "No family matches"
-    raise CannotStart(f"{cause}; give --family one of the ids that `scorekeeper families` lists.")
+    raise StartupError(f"{cause}; give --family one of the ids that `scorekeeper families` lists.")
 
 
 @click.command("families")

@@ -26,7 +26,7 @@ from ..exchange.limits import MAX_FILE
 from ..models import Game, db
 from ..rules.problems import Refused
 from ..serving.downloads import chosen_format
-from ..settings import CannotStart
+from ..settings import StartupError
 from ..wording.exports import export_words
 from ..wording.imports import how_read, notes_without_preview
 from ..wording.problems import describe
@@ -139,14 +139,14 @@ def export(
         elif game_id.isalnum() and (game := db.session.get(Game, game_id)) and game.family_id == family.id:
             files = [export_game(game, chosen_format(format, GAME_FORMATS), style)]
         else:
-            raise CannotStart(f"This family has no game {game_id!r}.")
+            raise StartupError(f"This family has no game {game_id!r}.")
     _write(files, target, force)
 
 
 def _write(files: list[ExportFile], target: Path, force: bool) -> None:
     if str(target) == "-":
         if files[1:]:
-            raise CannotStart(f"This export comes in {len(files)} parts; give a file or a folder for them.")
+            raise StartupError(f"This export comes in {len(files)} parts; give a file or a folder for them.")
         sys.stdout.buffer.write(files[0].data)
         return
     numbered = [
@@ -156,12 +156,12 @@ def _write(files: list[ExportFile], target: Path, force: bool) -> None:
     ]
     paths = [target / file.name for file in files] if target.is_dir() else numbered if files[1:] else [target]
     if taken := [path for path in paths if path.exists() and not force]:
-        raise CannotStart(f"{taken[0]} exists already; choose another name, or add --force.")
+        raise StartupError(f"{taken[0]} exists already; choose another name, or add --force.")
     for path, file in zip(paths, files, strict=True):
         try:
             path.write_bytes(file.data)
         except OSError as error:
-            raise CannotStart(f"Cannot write {path} ({error.strerror}).") from None
+            raise StartupError(f"Cannot write {path} ({error.strerror}).") from None
         _print(f"Wrote {path}")
 
 
@@ -178,7 +178,7 @@ def _game_line(found: CheckedGame) -> str:
 
 def _stop_at_questions(reading: Reading) -> None:
     if asked := [question for question in reading.asked if not question.answered]:
-        raise CannotStart("\n".join([*map(_with_answers, asked), "Nothing was imported."]))
+        raise StartupError("\n".join([*map(_with_answers, asked), "Nothing was imported."]))
 
 
 def _with_answers(question: Question) -> str:

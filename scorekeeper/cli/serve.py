@@ -21,10 +21,10 @@ from ..exchange.limits import MEGABYTE
 from ..families.family import home_family
 from ..models import db
 from ..serving.addresses import base_url, phone_has_come, reachable_hosts
-from ..serving.chores import finish_jobs, start_check
+from ..serving.jobs import finish_jobs, start_check
 from ..serving.startup import cannot_open
 from ..serving.turns import MAX_IN_LINE
-from ..settings import CannotStart, Settings
+from ..settings import Settings, StartupError
 from ..web.files.importing.upload import MAX_CARRIED
 from .awake import awake_while_scoring
 from .links import show_link
@@ -55,16 +55,16 @@ def serve(host: str, port: int, no_keep_awake: bool) -> None:
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Return a listening socket. Raises `CannotStart`."""
+    """Return a listening socket. Raises `StartupError`."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         # Links name IPv4 addresses, so "all addresses" must include those.
         return socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=host == "::")
     except (OSError, TypeError, ValueError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise CannotStart(f"Port {port} is already in use; choose another with --port.") from None
+            raise StartupError(f"Port {port} is already in use; choose another with --port.") from None
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
-        raise CannotStart(f"Cannot listen on {host}, port {port} ({cause}).") from None
+        raise StartupError(f"Cannot listen on {host}, port {port} ({cause}).") from None
 
 
 def run(app: Flask, listener: socket.socket, key: str) -> None:

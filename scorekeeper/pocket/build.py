@@ -15,7 +15,7 @@ from flask_babel import force_locale
 from ..app import build_app
 from ..models import db
 from ..serving.assets import asset_url
-from ..settings import CannotStart, Settings, resource_folder
+from ..settings import Settings, StartupError, resource_folder
 from ..web.assets import asset_texts
 from ..wording.catalogues import LANGUAGES
 from .bundle import bundle_python, licences
@@ -31,8 +31,8 @@ _RUNTIME = "runtime"
 def build_pocket(folder: Path, package: Path | None = None, report: Callable[[str], None] = print) -> int:
     """Write the edition into the folder, and return how many bytes a phone downloads.
 
-    `package` is Pyodide's npm package, which is otherwise fetched. Raises `CannotStart` if a tool is missing,
-    the package is not the pinned one, or the folder holds anything but an earlier build.
+    `package` is Pyodide's npm package, which is otherwise fetched. Raises `StartupError` if a tool is
+    missing, the package is not the pinned one, or the folder holds anything but an earlier build.
     """
     _check_folder(folder)
     find_tool("node")
@@ -71,7 +71,7 @@ def service_worker(files: Mapping[str, bytes], schema: int) -> bytes:
 
 def _pages(data_dir: Path, python_digest: str) -> dict[str, bytes]:
     """Return the shell, and the app's own files, which must load before Python is awake."""
-    app = build_app(Settings(data_dir, chores=False, reachable=False))
+    app = build_app(Settings(data_dir, jobs=False, reachable=False))
     with app.test_request_context():
         addresses = {asset_url(name): text.encode() for name, text in asset_texts().items()}
         screens = {code: _screens_in(code) for code in LANGUAGES}
@@ -103,7 +103,7 @@ def _digest(files: Mapping[str, bytes]) -> str:
 def _check_folder(folder: Path) -> None:
     is_earlier_build = (folder / _RUNTIME / f"app.bundle{_PACKED}").exists()
     if not is_earlier_build and any(not path.name.startswith(".") for path in folder.glob("*")):
-        raise CannotStart(f"{folder} holds other files; name a new or empty folder.")
+        raise StartupError(f"{folder} holds other files; name a new or empty folder.")
 
 
 def _write(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -113,4 +113,4 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
     except OSError as error:
-        raise CannotStart(f"Cannot write to {folder} ({error.strerror}).") from None
+        raise StartupError(f"Cannot write to {folder} ({error.strerror}).") from None

@@ -74,7 +74,7 @@ def licences() -> str:
 
 
 def bundle_python(runtime: Path, scratch: Path) -> dict[str, bytes]:
-    """Return the standard library and the app's bundle, by file name. Raises `CannotStart`."""
+    """Return the standard library and the app's bundle, by file name. Raises `StartupError`."""
     site, standard = scratch / "site", scratch / "standard"
     for name, source in _site_files():
         (site / name).parent.mkdir(parents=True, exist_ok=True)

@@ -26,7 +26,7 @@ class Phone:
     """
 
     def __init__(self, folder: Path, address: str, languages: str) -> None:
-        self.app = build_app(Settings(folder, chores=False, new_families=NewFamilies.CLOSED, reachable=False))
+        self.app = build_app(Settings(folder, jobs=False, new_families=NewFamilies.CLOSED, reachable=False))
         self._address = address
         self._client = Client(self.app)
         # A service worker can neither read nor set cookies, and the client's memory is not kept.

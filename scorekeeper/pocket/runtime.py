@@ -6,7 +6,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from ..settings import CannotStart
+from ..settings import StartupError
 
 #: static/js/pocket/python.js uses its memory snapshots, which are not a stable API. Test any other version.
 VERSION = "314.0.7"
@@ -29,23 +29,23 @@ try {
 
 
 def find_tool(name: str) -> str:
-    """Return the path of `node` or `npm`. Raises `CannotStart` if it is not installed."""
+    """Return the path of `node` or `npm`. Raises `StartupError` if it is not installed."""
     if path := shutil.which(name):
         return path
-    raise CannotStart(f"Building the pocket edition needs {name}, which comes with Node.js 18 or newer.")
+    raise StartupError(f"Building the pocket edition needs {name}, which comes with Node.js 18 or newer.")
 
 
 def download_package(folder: Path) -> Path:
-    """Fetch Pyodide's npm package into the folder, and return the file. Raises `CannotStart`."""
+    """Fetch Pyodide's npm package into the folder, and return the file. Raises `StartupError`."""
     command = [find_tool("npm"), "pack", f"pyodide@{VERSION}", "--prefer-offline", "--loglevel=error"]
     _run(command, folder, "npm could not fetch Pyodide; --runtime takes a copy that you have already")
     return folder / f"pyodide-{VERSION}.tgz"
 
 
 def unpack_package(package: Path, folder: Path) -> None:
-    """Write the `FILES` into the folder. Raises `CannotStart` unless the package is the pinned one."""
+    """Write the `FILES` into the folder. Raises `StartupError` unless the package is the pinned one."""
     if hashlib.sha256(package.read_bytes()).hexdigest() != SHA256:
-        raise CannotStart(f"{package} is not what `npm pack pyodide@{VERSION}` gives: its SHA-256 differs.")
+        raise StartupError(f"{package} is not what `npm pack pyodide@{VERSION}` gives: its SHA-256 differs.")
     folder.mkdir()
     with tarfile.open(package) as archive:
         for name in FILES:
@@ -55,7 +55,7 @@ def unpack_package(package: Path, folder: Path) -> None:
 
 
 def run_in_pyodide(runtime: Path, folder: Path, code: str) -> None:
-    """Run Python code that sees the folder as `/build`. Raises `CannotStart` if it fails."""
+    """Run Python code that sees the folder as `/build`. Raises `StartupError` if it fails."""
     command = [find_tool("node"), "--input-type=module", "--eval", _RUN_PYTHON, str(folder), code]
     _run(command, runtime, "Pyodide could not load the app")
 
@@ -63,4 +63,4 @@ def run_in_pyodide(runtime: Path, folder: Path, code: str) -> None:
 def _run(command: list[str], folder: Path, failure: str) -> None:
     run = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
     if run.returncode:
-        raise CannotStart(f"{failure}.\n{run.stderr.strip()[-2000:]}")
+        raise StartupError(f"{failure}.\n{run.stderr.strip()[-2000:]}")

@@ -9,7 +9,7 @@ from flask import request
 
 from ..rules.problems import Refused, quote, refuse
 from ..rules.shapes import as_object, read_json, record_of
-from .errors import TurnedAway
+from .errors import HTTPError
 
 MAX_DEPTH = 20
 
@@ -49,7 +49,7 @@ def json_object(source: str | bytes, field: str) -> Mapping[str, object]:
     except Refused:
         raise
     except ValueError as error:
-        raise TurnedAway(400, "not_json", cause=str(error)[:80]) from None
+        raise HTTPError(400, "not_json", cause=str(error)[:80]) from None
     level = [body]
     for _ in range(MAX_DEPTH):
         level = [child for item in level for child in _children(item)]

@@ -28,7 +28,7 @@ _CODES = {401: "key_needed", 404: "not_found", 405: "wrong_method", 500: "server
 _STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, OSError)
 
 
-class TurnedAway(Refused):
+class HTTPError(Refused):
     """A refusal with a status of its own."""
 
     def __init__(self, status: int, code: str, **params: object) -> None:
@@ -46,7 +46,7 @@ def install(app: Flask) -> None:
 
 
 def status_of(refused: Refused) -> int:
-    if isinstance(refused, TurnedAway):
+    if isinstance(refused, HTTPError):
         return refused.status
     if isinstance(refused, Forbidden):
         return 403

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from ..games.refresh import refresh_summaries
 from ..models import db
-from ..settings import CannotStart, Settings, current_settings, resource_folder
+from ..settings import Settings, StartupError, current_settings, resource_folder
 from ..storage.backups import backups_folder, database_file, list_backups, schema_version
 from ..storage.damage import HOW_TO_RESTORE, DamagedDatabase, check_database
 from ..storage.engine import connect, is_damaged, is_disk_full, watch_file
@@ -22,7 +22,7 @@ CHECKED_AT_START = 10_000_000
 
 
 def open_storage(app: Flask, settings: Settings) -> None:
-    """Connect, migrate and check the database, and set the secret. Raises `CannotStart`."""
+    """Connect, migrate and check the database, and set the secret. Raises `StartupError`."""
     connect(app, settings)
     Migrate(app, db, directory=str(resource_folder("migrations")))
     database = database_file(settings)
@@ -70,7 +70,7 @@ def _upgrade_at_next_request(app: Flask, settings: Settings) -> None:
 
 def _refuse_lost_database(database: Path, folder: Path) -> None:
     if list_backups(folder) and _is_missing_or_empty(database):
-        raise CannotStart(
+        raise StartupError(
             f"The database {database} is missing, empty or overwritten, but it has backups."
             f" {HOW_TO_RESTORE} To start afresh instead, move the folder {folder} elsewhere."
         )
@@ -86,10 +86,10 @@ def _is_missing_or_empty(database: Path) -> bool:
     return False
 
 
-def cannot_open(error: DBAPIError | sqlite3.Error) -> CannotStart:
+def cannot_open(error: DBAPIError | sqlite3.Error) -> StartupError:
     """Return the message for the terminal about a database that failed at the start."""
     cause, database = getattr(error, "orig", error), database_file(current_settings())
     if database and is_disk_full(cause):
         return DiskFull(database.parent)
     advice = f" {HOW_TO_RESTORE}" if is_damaged(cause) else ""
-    return CannotStart(f"Cannot open the database {db.engine.url} ({str(cause).splitlines()[0]}).{advice}")
+    return StartupError(f"Cannot open the database {db.engine.url} ({str(cause).splitlines()[0]}).{advice}")

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
-from ..settings import CannotStart, Settings
+from ..settings import Settings, StartupError
 from .damage import DamagedDatabase, is_whole, record_damage
 from .engine import database_url, is_damaged, make_durable, open_existing
 
@@ -103,7 +103,7 @@ def back_up(database: Path, folder: Path, occasion: Occasion) -> Path:
     """Copy the database into the folder, thin out older copies, and return the new one.
 
     Raises `DamagedDatabase`, except before an upgrade or a restore: damage must not stop those,
-    so the copy is kept under the label "damaged". Raises `CannotStart` if no copy can be made.
+    so the copy is kept under the label "damaged". Raises `StartupError` if no copy can be made.
     """
     target = new_name(folder, occasion)
     try:
@@ -146,7 +146,7 @@ def _first_of_each(period: str, newest_first: Iterable[Path]) -> list[Path]:
 def copy_database(database: Path, target: Path, *, check: bool = True) -> None:
     """Write one moment's state as one file, whole or not at all. Saves go on meanwhile.
 
-    Raises `DamagedDatabase` if the copy fails the check, and `CannotStart` if none can be made.
+    Raises `DamagedDatabase` if the copy fails the check, and `StartupError` if none can be made.
     """
     try:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -166,7 +166,7 @@ def copy_database(database: Path, target: Path, *, check: bool = True) -> None:
                 return
     except (OSError, sqlite3.Error) as error:
         if not is_damaged(error):
-            raise CannotStart(f"Cannot copy {database} to {target} ({cause_of(error)}).") from None
+            raise StartupError(f"Cannot copy {database} to {target} ({cause_of(error)}).") from None
     record_damage(database)
     raise DamagedDatabase(database)
 

@@ -4,13 +4,13 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ..settings import CannotStart
+from ..settings import StartupError
 from .engine import is_damaged, open_existing
 
 HOW_TO_RESTORE = "Run `scorekeeper restore` to see which backups are good and to put one in its place."
 
 
-class DamagedDatabase(CannotStart):
+class DamagedDatabase(StartupError):
     def __init__(self, database: Path) -> None:
         super().__init__(f"The database {database} is damaged, and cannot be backed up. {HOW_TO_RESTORE}")
 

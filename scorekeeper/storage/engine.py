@@ -15,7 +15,7 @@ from sqlalchemy.exc import ArgumentError, DisconnectionError
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from ..models import db
-from ..settings import CannotStart, Settings
+from ..settings import Settings, StartupError
 
 BUSY_SECONDS = 20
 
@@ -30,7 +30,7 @@ def database_url(settings: Settings) -> URL:
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
     if url.drivername not in ("sqlite", "sqlite+pysqlite") or url.database in (None, "", ":memory:"):
-        raise CannotStart("SCOREKEEPER_DATABASE_URL must be sqlite:///FILE or postgresql://HOST/NAME.")
+        raise StartupError("SCOREKEEPER_DATABASE_URL must be sqlite:///FILE or postgresql://HOST/NAME.")
     # Flask would look for a relative path in its instance folder, inside the virtual environment.
     return url.set(database=str(Path(url.database or "").absolute()))
 
@@ -49,7 +49,7 @@ def connect(app: Flask, settings: Settings) -> None:
     try:
         db.init_app(app)
     except ImportError:
-        raise CannotStart("PostgreSQL needs a driver: install scorekeeper[hosted].") from None
+        raise StartupError("PostgreSQL needs a driver: install scorekeeper[hosted].") from None
     if on_sqlite:
         with app.app_context():
             set_up_sqlite(db.engine)

@@ -10,11 +10,11 @@ from tempfile import TemporaryFile
 
 from filelock import FileLock
 
-from ..settings import CannotStart
+from ..settings import StartupError
 from .engine import is_disk_full
 
 
-class DiskFull(CannotStart):
+class DiskFull(StartupError):
     def __init__(self, folder: Path) -> None:
         super().__init__(
             f"The disk that holds {folder} is full; free some space."
@@ -24,7 +24,7 @@ class DiskFull(CannotStart):
 
 @contextmanager
 def preparing(folder: Path) -> Iterator[None]:
-    """Make the folder, and keep other starting processes out of it meanwhile. Raises `CannotStart`."""
+    """Make the folder, and keep other starting processes out of it meanwhile. Raises `StartupError`."""
     with ExitStack() as stack:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -33,7 +33,7 @@ def preparing(folder: Path) -> Iterator[None]:
         except OSError as error:
             if is_disk_full(error):
                 raise DiskFull(folder) from None
-            raise CannotStart(
+            raise StartupError(
                 f"Cannot write to the data folder {folder} ({error.strerror});"
                 " set SCOREKEEPER_DATA_DIR to another."
             ) from None
@@ -64,7 +64,7 @@ def stored_secret(folder: Path) -> str:
     except OSError as error:
         if is_disk_full(error):
             raise DiskFull(folder) from None
-        raise CannotStart(f"Cannot use {path} ({error.strerror}).") from None
+        raise StartupError(f"Cannot use {path} ({error.strerror}).") from None
 
 
 def _write_secret(path: Path) -> str:

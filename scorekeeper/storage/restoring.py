@@ -12,7 +12,7 @@ from sqlalchemy import URL, NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError
 
 from ..models import db
-from ..settings import CannotStart
+from ..settings import StartupError
 from .backups import UNFINISHED, Occasion, back_up, cause_of, copy_database, new_name, schema_version
 from .damage import is_whole, record_damage
 from .engine import BUSY_SECONDS, is_damaged, make_durable, open_existing, set_up_sqlite
@@ -39,10 +39,10 @@ class Restored(NamedTuple):
 def restore(backup: Path, database: Path, folder: Path) -> Restored:
     """Replace the database, but for today's links. A copy of the old one is kept in `folder`.
 
-    Raises `CannotStart`, having changed nothing, if the backup is damaged or cannot be put in place.
+    Raises `StartupError`, having changed nothing, if the backup is damaged or cannot be put in place.
     """
     if database.exists() and backup.exists() and backup.samefile(database):
-        raise CannotStart(f"{backup} is the database itself; name a backup.")
+        raise StartupError(f"{backup} is the database itself; name a backup.")
     try:
         _check(backup)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -54,18 +54,18 @@ def restore(backup: Path, database: Path, folder: Path) -> Restored:
             links_kept = usable and _copy_secrets(database, ready)
             kept = (_overwrite if usable else _replace_file)(ready, database, folder)
     except (OSError, sqlite3.Error) as error:
-        raise CannotStart(f"Cannot restore {backup} ({cause_of(error)}); nothing was changed.") from None
+        raise StartupError(f"Cannot restore {backup} ({cause_of(error)}); nothing was changed.") from None
     record_damage(database, False)
     return Restored(kept, links_returned=not links_kept)
 
 
 def _check(backup: Path) -> None:
     if not backup.is_file():
-        raise CannotStart(f"There is no file {backup}.")
+        raise StartupError(f"There is no file {backup}.")
     if schema_version(backup) is None:
-        raise CannotStart(f"{backup} is not a Scorekeeper backup; nothing was changed.")
+        raise StartupError(f"{backup} is not a Scorekeeper backup; nothing was changed.")
     if not is_whole(backup):
-        raise CannotStart(f"{backup} is damaged; nothing was changed.")
+        raise StartupError(f"{backup} is damaged; nothing was changed.")
 
 
 def _prepare(ready: Path, backup: Path, data_dir: Path, above: int) -> None:
@@ -75,11 +75,11 @@ def _prepare(ready: Path, backup: Path, data_dir: Path, above: int) -> None:
     try:
         migrate(engine)
         if not set(db.metadata.tables) <= set(inspect(engine).get_table_names()):
-            raise CannotStart(f"{backup} is damaged; nothing was changed.")
+            raise StartupError(f"{backup} is damaged; nothing was changed.")
         with engine.begin() as connection:
             renumber(connection, data_dir, above)
     except DBAPIError as error:
-        raise CannotStart(f"Cannot restore {backup} ({error.orig}); nothing was changed.") from None
+        raise StartupError(f"Cannot restore {backup} ({error.orig}); nothing was changed.") from None
 
 
 def _copy_secrets(database: Path, ready: Path) -> bool:

@@ -10,7 +10,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, func, select
 
-from ..settings import CannotStart, resource_folder
+from ..settings import StartupError, resource_folder
 from .backups import Occasion, back_up
 from .engine import is_sqlite
 
@@ -28,7 +28,7 @@ def migrate(engine: Engine, backups: Path | None = None) -> bool:
     with altering(engine) as connection:
         current = MigrationContext.configure(connection).get_current_revision()
         if current not in (None, *(script.revision for script in scripts.walk_revisions())):
-            raise CannotStart("This database was made by a newer Scorekeeper; upgrade to open it.")
+            raise StartupError("This database was made by a newer Scorekeeper; upgrade to open it.")
         if due := current != scripts.get_current_head():
             if current and backups and is_sqlite(engine):
                 back_up(Path(engine.url.database or ""), backups, Occasion.MIGRATION)

@@ -5,8 +5,8 @@ from sqlalchemy import select
 
 from ..access import Role, needs
 from ..models import Family, db
-from ..serving.errors import TurnedAway
-from ..serving.upkeep import database_is_damaged
+from ..serving.errors import HTTPError
+from ..serving.health import database_is_damaged
 
 bp = Blueprint("health", __name__)
 
@@ -16,5 +16,5 @@ bp = Blueprint("health", __name__)
 def healthz() -> dict[str, str]:
     db.session.execute(select(Family.id).limit(1))
     if database_is_damaged():
-        raise TurnedAway(503, "storage_damaged")
+        raise HTTPError(503, "storage_damaged")
     return {"status": "ok"}

@@ -5,7 +5,7 @@ from sqlalchemy import func, select, update
 
 from scorekeeper.families import family
 from scorekeeper.models import Family, db, now
-from scorekeeper.serving.chores import finish_jobs
+from scorekeeper.serving.jobs import finish_jobs
 from scorekeeper.storage.damage import DamagedDatabase
 from tests.storage.files import scramble, sql
 from tests.support.clients import Api, Visitor, words
@@ -126,7 +126,7 @@ def test_after_thirty_days_the_server_erases_that_family_and_no_other(
     assert row_counts(app)["game"] == 6
 
     monkeypatch.setattr(family, "now", lambda: now() + timedelta(days=32))
-    serving = make_app(chores=True)
+    serving = make_app(jobs=True)
     serving.test_client().get("/healthz")
     finish_jobs(serving)
     assert row_counts(app) == {**before, "family": 1}

@@ -20,7 +20,7 @@ def use_the_app(folder):
     from scorekeeper.settings import Settings
     from tests.support.clients import Api, Visitor
 
-    app = create_app(Settings(folder, chores=False))
+    app = create_app(Settings(folder, jobs=False))
     api = Api(app)
     game = api.play(api.start("Ann", "Ben", phases=[1]), (0, 60))
     member, table = Visitor(app, api.link), f"/games/{game['id']}"

@@ -26,7 +26,7 @@ def without_wording(value):
 
 def main():
     with TemporaryDirectory() as folder:
-        world = World(create_app(Settings(Path(folder), chores=False)))
+        world = World(create_app(Settings(Path(folder), jobs=False)))
         api = world.api
         api.delete(
             api.play(

@@ -15,8 +15,8 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from scorekeeper.models import db
-from scorekeeper.serving import chores
-from scorekeeper.serving.chores import finish_jobs
+from scorekeeper.serving import jobs
+from scorekeeper.serving.jobs import finish_jobs
 from scorekeeper.storage import backups, restoring
 from scorekeeper.storage.engine import open_existing, sqlite_uri
 from tests.storage.files import scramble, sql
@@ -189,7 +189,7 @@ def test_backup_and_restore_while_a_server_is_saving(run_command, tmp_path, fold
 
 
 def test_each_day_of_use_is_backed_up_as_it_ended_and_only_so_many_are_kept(make_app, folder, monkeypatch):
-    app = make_app(chores=True)
+    app = make_app(jobs=True)
     app.test_client().get("/healthz")
     finish_jobs(app)
     assert not folder.exists()
@@ -215,8 +215,8 @@ def test_a_slow_or_failing_backup_holds_up_no_save(make_app, folder, monkeypatch
         release.wait()
         raise OSError("the drive was unplugged")
 
-    monkeypatch.setattr(chores, "back_up", stuck)
-    app = make_app(chores=True)
+    monkeypatch.setattr(jobs, "back_up", stuck)
+    app = make_app(jobs=True)
     try:
         api = Api(app)
         play_to_the_end(api)
@@ -259,7 +259,7 @@ def wait_until_backed_up(folder, hands):
 
 
 def test_the_end_of_each_game_renews_the_backup_and_fills_the_database_file(make_app, folder):
-    api = Api(make_app(chores=True))
+    api = Api(make_app(jobs=True))
     for games in (1, 2, 3):
         play_to_the_end(api)
         wait_until_backed_up(folder, games)
@@ -267,8 +267,8 @@ def test_the_end_of_each_game_renews_the_backup_and_fills_the_database_file(make
 
 
 def test_a_quiet_spell_after_new_hands_renews_the_backup(make_app, folder, monkeypatch):
-    monkeypatch.setattr(chores, "BACKUP_DELAY_SECONDS", 0.1)
-    api = Api(make_app(chores=True))
+    monkeypatch.setattr(jobs, "BACKUP_DELAY_SECONDS", 0.1)
+    api = Api(make_app(jobs=True))
     game = api.start("Ann", "Ben")
     for hands in (1, 2):
         api.play(game, (0, 15))

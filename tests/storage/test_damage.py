@@ -9,8 +9,8 @@ import pytest
 
 from scorekeeper.models import db
 from scorekeeper.serving import startup
-from scorekeeper.serving.chores import finish_jobs
-from scorekeeper.settings import CannotStart
+from scorekeeper.serving.jobs import finish_jobs
+from scorekeeper.settings import StartupError
 from tests.storage.files import scramble, sql
 from tests.storage.keep_schema import RELEASED
 from tests.support.clients import Api, Visitor, codes, words
@@ -58,7 +58,7 @@ def test_damage_is_told_at_the_start_and_until_a_restore(make_app, run_command, 
 def test_a_large_database_is_checked_in_the_background(make_app, game, data, monkeypatch, caplog):
     monkeypatch.setattr(startup, "CHECKED_AT_START", 0)
     scramble(data / "scorekeeper.db", "hand")
-    client = make_app(chores=True).test_client()
+    client = make_app(jobs=True).test_client()
     assert "damaged" not in caplog.text
     client.get("/welcome")
     finish_jobs(client.application)
@@ -86,7 +86,7 @@ def test_a_damaged_copy_never_becomes_a_backup(make_app, run_command, game, data
     scramble(data / "scorekeeper.db", "hand")
     for target in ((), [tmp_path / "stick.db"]):
         assert "is damaged" in run_command("backup", *target).error
-    finish_jobs(Api(make_app(chores=True)).app)
+    finish_jobs(Api(make_app(jobs=True)).app)
     assert list((data / "backups").iterdir()) == before
     assert not (tmp_path / "stick.db").exists()
 
@@ -110,7 +110,7 @@ def test_a_lost_database_beside_backups_stops_the_start(make_app, game, data, lo
     lose(data / "scorekeeper.db")
     for _ in range(2):
         with pytest.raises(
-            CannotStart, match=r"scorekeeper restore.*To start afresh instead, move the folder"
+            StartupError, match=r"scorekeeper restore.*To start afresh instead, move the folder"
         ):
             make_app()
     (data / "backups").rename(data / "old")

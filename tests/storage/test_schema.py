@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 
 from scorekeeper.models import db
-from scorekeeper.settings import CannotStart, resource_folder
+from scorekeeper.settings import StartupError, resource_folder
 from scorekeeper.storage import schema
 
 NEXT_MIGRATION = """
@@ -62,7 +62,7 @@ def test_a_migration_that_rebuilds_a_table_keeps_its_children(make_app, api, add
 def test_a_migration_that_fails_leaves_no_trace(make_app, app, api, add_migration):
     game = api.play(api.start(), (0, 15, 25, 95))
     add_migration(then="op.execute('nonsense')")
-    with pytest.raises(CannotStart):
+    with pytest.raises(StartupError):
         make_app()
     assert "novelty" not in tables(app)
     assert api.game(game) == game
@@ -89,7 +89,7 @@ def test_a_backup_is_made_before_a_migration_and_only_then(
 def test_without_a_backup_there_is_no_migration(make_app, app, add_migration, tmp_path):
     (tmp_path / "data" / "backups").write_text("in the way")
     add_migration()
-    with pytest.raises(CannotStart, match="Cannot copy"):
+    with pytest.raises(StartupError, match="Cannot copy"):
         make_app()
     assert "novelty" not in tables(app)
 
@@ -101,7 +101,7 @@ def test_a_database_from_a_newer_version_is_refused_untouched(make_app, app, tmp
             connection.execute(text("UPDATE alembic_version SET version_num = 'future'"))
         db.engine.dispose()
     before = {path: path.read_bytes() for path in (tmp_path / "data").iterdir()}
-    with pytest.raises(CannotStart, match="newer Scorekeeper"):
+    with pytest.raises(StartupError, match="newer Scorekeeper"):
         make_app()
     assert {path: path.read_bytes() for path in (tmp_path / "data").iterdir()} == before
     with app.app_context():

@@ -62,7 +62,7 @@ def make_app(tmp_path, database_url, compiled_templates, compiled_routes):
     made = []
 
     def make(**settings):
-        defaults = {"data_dir": tmp_path / "data", "database_url": database_url, "chores": False}
+        defaults = {"data_dir": tmp_path / "data", "database_url": database_url, "jobs": False}
         app = create_app(Settings(**defaults | settings))
         app.testing = True
         app.jinja_env.bytecode_cache = compiled_templates
@@ -79,7 +79,7 @@ def make_app(tmp_path, database_url, compiled_templates, compiled_routes):
 def migrated_data(tmp_path_factory):
     """A data folder with an empty SQLite database. Copying it is far quicker than migrating another."""
     folder = tmp_path_factory.mktemp("migrated")
-    create_app(Settings(data_dir=folder, secret_key="not stored", chores=False))
+    create_app(Settings(data_dir=folder, secret_key="not stored", jobs=False))
     return folder
 
 

@@ -2,21 +2,23 @@
 
 from random import Random
 
+from scorekeeper.games.changes import make_change
 from scorekeeper.games.log import Action, log_action
 from scorekeeper.games.table import MAX_HANDS, replay_and_store
 from scorekeeper.models import Change, Game, Hand, db
+from scorekeeper.rules.events import Adjust
 from scorekeeper.storage.transactions import writing
 
 NAMES = [f"Player {letter}" for letter in "ABCDEFGHIJKL"]
 
 
-def long_game(api, hands=MAX_HANDS, changes=0, corrections=0, names=NAMES):
-    """Nobody goes out or lays, so every hand is doubted and the game goes on. The changes are penalties."""
+def long_game(api, hands=MAX_HANDS, penalties=0, corrections=0, names=NAMES):
+    """Nobody goes out or lays, so every hand is doubted and the game goes on."""
     shown = api.play(api.start(*names, decks=3), [60] * len(names), force=True)
     rng = Random(0)
     with api.app.app_context():
         game = db.session.get(Game, shown["id"])
-        changes.adjust(game, 0, 5)
+        make_change(game, Adjust(seat=0, points=5))
         with writing(game.family):
             [first], [penalty] = game.hands, game.changes
 
@@ -25,7 +27,7 @@ def long_game(api, hands=MAX_HANDS, changes=0, corrections=0, names=NAMES):
                     seat: {**row, "points": rng.randrange(50, 150, 5)} for seat, row in first.results.items()
                 }
 
-            kinds = [Hand] * (hands - 1) + [Change] * (changes - 1)
+            kinds = [Hand] * (hands - 1) + [Change] * (penalties - 1)
             rng.shuffle(kinds)
             for position, kind in enumerate(kinds, penalty.position + 1):
                 if kind is Hand:

@@ -15,7 +15,7 @@ from scorekeeper.settings import Settings
 @cache
 def served_description():
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        app = create_app(Settings(Path(folder), chores=False))
+        app = create_app(Settings(Path(folder), jobs=False))
         return app.test_client().get("/api/v1/openapi.json").json
 
 

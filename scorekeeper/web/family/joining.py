@@ -9,7 +9,7 @@ from ...access.throttle import WRONG_KEYS, count_use
 from ...families.family import family_by_key
 from ...games.links import Link, game_by_key
 from ...games.listing import latest_rematch
-from ...serving.errors import TurnedAway
+from ...serving.errors import HTTPError
 from ...serving.middleware import JOIN_PATH, LINK_KEY
 from ..fields import TextField
 from ..forms import Form, redirect_to
@@ -47,7 +47,7 @@ def _admit(key: str) -> werkzeug.Response:
             "table.page" if link is Link.GUEST else "board.page", game_id=(latest_rematch(game) or game).id
         )
     count_use(WRONG_KEYS)
-    raise TurnedAway(404, "wrong_link")
+    raise HTTPError(404, "wrong_link")
 
 
 @bp.after_request

@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 
 from scorekeeper.games.bin import delete_game
-from scorekeeper.settings import CannotStart, Settings
+from scorekeeper.settings import Settings, StartupError
 from scorekeeper.web.files import travelling
 from tests.exchange.files import refusal, sample
 from tests.exchange.travelling.places import Place, link_home
@@ -154,7 +154,7 @@ def test_take_along_names_the_public_address_and_shows_the_pocket_edition(make_a
     assert member.get("/take-along/file").json["home_url"] == "https://scores.example"
     page = member.get("/take-along").text
     assert 'class="qr"' in page and 'href="https://lees.example/pocket/"' in page
-    with pytest.raises(CannotStart, match="POCKET_URL"):
+    with pytest.raises(StartupError, match="POCKET_URL"):
         Settings.from_environment({"SCOREKEEPER_POCKET_URL": "http://lees.example"})
 
 

@@ -88,7 +88,7 @@ class Jobs:
 
 def install(app: Flask) -> None:
     settings: Settings = app.config["SETTINGS"]
-    if settings.chores and not settings.demo:
+    if settings.jobs and not settings.demo:
         jobs = app.extensions["jobs"] = Jobs(app)
         app.teardown_request(jobs.after_request)
         # Other servers than ours, such as gunicorn, do not say when they stop.
