@@ -12,7 +12,7 @@ from random import Random
 from statistics import mean
 
 from scorekeeper import create_app
-from scorekeeper.families.family import create_family
+from scorekeeper.games.families import create_family
 from scorekeeper.history.chances import chances_by_hand, family_rates
 from scorekeeper.history.sample import PLAYERS, fill_family
 from scorekeeper.history.simulation import simulate_game

@@ -20,14 +20,14 @@ from scorekeeper.exchange.importing.choices import Choices
 from scorekeeper.exchange.importing.reading import Reading
 from scorekeeper.exchange.importing.saving import import_games
 from scorekeeper.exchange.limits import MAX_GAMES, MEGABYTE
-from scorekeeper.families.family import create_family
+from scorekeeper.games.families import create_family
 from scorekeeper.history.simulation import simulate_game
+from scorekeeper.i18n.exports import export_words
 from scorekeeper.models import Family, db
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.problems import Refused
 from scorekeeper.settings import Settings
 from scorekeeper.storage.engine import BUSY_SECONDS
-from scorekeeper.wording.exports import export_words
 from tests.exchange.costly import COSTLY
 
 #: About as many as the rows of one score sheet can hold.

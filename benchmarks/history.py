@@ -16,9 +16,8 @@ from statistics import median, quantiles
 from sqlalchemy import select
 
 from scorekeeper import create_app
-from scorekeeper.families.family import home_family
-from scorekeeper.games.bin import delete_game, restore_game
-from scorekeeper.games.listing import games_of, page_of
+from scorekeeper.games.families import home_family
+from scorekeeper.games.listing import delete_game, games_of, page_of, restore_game
 from scorekeeper.history import past_games
 from scorekeeper.history.chances import forget_simulations
 from scorekeeper.history.sample import fill_family

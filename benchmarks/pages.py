@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scorekeeper import create_app
-from scorekeeper.games.table import MAX_EVENTS, MAX_HANDS
+from scorekeeper.games.loading import MAX_EVENTS, MAX_HANDS
 from scorekeeper.history.chances import forget_simulations
 from scorekeeper.models import Game, db
 from scorekeeper.settings import Settings

@@ -3,22 +3,34 @@
 from flask import Flask
 from flask_wtf import CSRFProtect
 
-from . import blueprints
-from .access.gate import install_gate
-from .serving import (
-    addresses,
-    cookies,
-    errors,
-    headers,
-    health,
-    jobs,
-    locale,
-    middleware,
-    startup,
-    templating,
-    turns,
-)
+from . import jobs, startup
+from .api import files, games, openapi, referee
 from .settings import Settings, resource_folder
+from .web.access.gate import install_gate
+from .web.family import home, roster
+from .web.family import settings as family_settings
+from .web.files import exporting, travelling
+from .web.files.importing import views as importing
+from .web.history import cups, figures, past_game, review
+from .web.history import games as past_games
+from .web.http import addresses, assets, cookies, errors, health, locale, middleware, templating, turns
+from .web.play import board, corrections, endings, hands, invites, seats, sheet, table
+from .web.referee import rulebook
+from .web.referee import views as referee_page
+from .web.setup import game_rules, new_game, rule_sets
+
+PAGES = (
+    assets.bp, health.bp,
+    home.bp, family_settings.bp, roster.bp,
+    new_game.bp, game_rules.bp, rule_sets.bp,
+    table.bp, hands.bp, corrections.bp, seats.bp, endings.bp,
+    invites.bp, sheet.bp, board.bp,
+    referee_page.bp, rulebook.bp,
+    past_games.bp, figures.bp, cups.bp, review.bp, past_game.bp,
+    importing.bp, exporting.bp, travelling.bp,
+)  # fmt: skip
+API = (games.bp, referee.bp, files.bp, openapi.bp)
+
 
 MAX_BODY = 256 * 1024
 
@@ -36,16 +48,16 @@ def build_app(settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     startup.open_storage(app, settings)
-    for part in (middleware, cookies, locale, templating, errors, headers, jobs, health, addresses):
+    for part in (middleware, cookies, locale, templating, errors, jobs, health, addresses):
         part.install(app)
     # Before the CSRF check, which reads the body: the gate sets how large that may be.
     install_gate(app)
     if settings.reachable:
         turns.install(app)
     csrf = CSRFProtect(app)
-    for blueprint in blueprints.PAGES:
+    for blueprint in PAGES:
         app.register_blueprint(blueprint)
-    for blueprint in blueprints.API:
+    for blueprint in API:
         # The API takes no cookie, so no other site can ride on one.
         app.register_blueprint(csrf.exempt(blueprint), url_prefix="/api/v1")
     return app

@@ -25,5 +25,5 @@ class Outdated(Exception):
     """The sender decided on an older revision of the game, and should see the newer one first."""
 
 
-def conflict(code: str, **params: Any) -> Conflict:
-    return Conflict(Problem(code, params))
+def conflict(code: str, message: str = "", /, **params: Any) -> Conflict:
+    return Conflict(Problem(code, params, message=message))

@@ -9,7 +9,7 @@ from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from scorekeeper.wording.catalogues import FOLDER, LANGUAGES
+from scorekeeper.i18n.translate import FOLDER, LANGUAGES
 
 ROOT = Path(__file__).parent.parent
 TRANSLATED = [code for code in LANGUAGES if code != "en"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scorekeeper import create_app
-from scorekeeper.families.family import home_family
+from scorekeeper.games.families import home_family
 from scorekeeper.history.sample import fill_family
 from scorekeeper.models import db
 from scorekeeper.settings import Settings

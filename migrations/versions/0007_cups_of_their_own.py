@@ -6,7 +6,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 from alembic import op
 
-from scorekeeper.families.names import name_key
+from scorekeeper.games.names import name_key
 
 revision = "0007"
 down_revision = "0006"

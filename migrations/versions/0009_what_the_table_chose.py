@@ -3,9 +3,10 @@
 import sqlalchemy as sa
 from alembic import op
 
-from scorekeeper.games.old_changes import LoggedStep, tell_choices
+from scorekeeper.games.upgrading import LoggedStep, tell_choices
 from scorekeeper.models import Change, Hand
-from scorekeeper.storage.codec import dump_details, load_event, load_rules
+from scorekeeper.rules.options import load_rules
+from scorekeeper.storage.codec import dump_details, load_event
 
 revision = "0009"
 down_revision = "0008"

@@ -3,14 +3,14 @@
 from typing import Annotated, NotRequired, TypedDict
 
 from ..games.entries import CardText
-from ..games.table import Table
+from ..games.loading import LoadedGame
+from ..i18n.games import change_words
 from ..rules.events import ChangeKind
 from ..rules.hands import Result
 from ..rules.options import RULES_SCHEMA
 from ..rules.shapes import About
 from ..rules.state import PlayedHand, Reason, Standing, Status
-from ..serving.problems import ProblemJson, problems_json
-from ..wording.games import change_words
+from ..web.http.errors import ProblemJson, problems_json
 
 RulesJson = Annotated[object, About(RULES_SCHEMA)]
 
@@ -68,7 +68,7 @@ class GameJson(TypedDict):
     changes: list[ChangeJson]
 
 
-def game_json(table: Table) -> GameJson:
+def game_json(table: LoadedGame) -> GameJson:
     game, state = table.game, table.state
     return {
         "id": game.id,
@@ -90,7 +90,7 @@ def game_json(table: Table) -> GameJson:
     }
 
 
-def _player_json(table: Table, standing: Standing) -> PlayerJson:
+def _player_json(table: LoadedGame, standing: Standing) -> PlayerJson:
     players_choose = table.state.rules.progress.players_choose
     return {
         "name": table.name(standing.seat),
@@ -103,7 +103,7 @@ def _player_json(table: Table, standing: Standing) -> PlayerJson:
     }
 
 
-def _changes_json(table: Table) -> list[ChangeJson]:
+def _changes_json(table: LoadedGame) -> list[ChangeJson]:
     changes, hands = list[ChangeJson](), 0
     for item in table.state.timeline:
         if isinstance(item, PlayedHand):
@@ -123,7 +123,7 @@ def _changes_json(table: Table) -> list[ChangeJson]:
     return changes
 
 
-def _hand_json(table: Table, hand: PlayedHand) -> HandJson:
+def _hand_json(table: LoadedGame, hand: PlayedHand) -> HandJson:
     return {
         "number": hand.number,
         "counted": hand.counted,

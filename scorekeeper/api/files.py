@@ -6,7 +6,6 @@ from typing import Annotated, TypedDict
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ..access import Role, current_family, needs
 from ..exchange.exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game, json_parts
 from ..exchange.formats.native.document import write_document
 from ..exchange.formats.readers import read_file
@@ -15,15 +14,15 @@ from ..exchange.importing.choices import OPTIONS, Choices
 from ..exchange.importing.plan import CheckedGame, make_plan, require_answers
 from ..exchange.importing.reading import Reading
 from ..exchange.importing.saving import import_games
+from ..i18n.imports import how_read, notes_without_preview
 from ..models import Game
 from ..rules.problems import quote, refuse
 from ..rules.shapes import About, Schema, one_of, shape_of, whole_number
-from ..serving.bodies import read_query
-from ..serving.downloads import MEDIA_TYPES, download, viewer_style
-from ..serving.locale import viewer_zone
-from ..serving.turns import take_turn
-from ..serving.uploads import MAX_UPLOAD, too_large_as_413
-from ..wording.imports import how_read, notes_without_preview
+from ..web.access import Role, current_family, needs
+from ..web.http.bodies import read_query
+from ..web.http.files import MAX_UPLOAD, MEDIA_TYPES, download, too_large_as_413, viewer_style
+from ..web.http.locale import viewer_zone
+from ..web.http.turns import take_turn
 from .answers import GameJson, game_json
 from .openapi import Operation
 

@@ -9,40 +9,28 @@ from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import selectinload
 
-from ..access import Role, current_family, needs
-from ..access.gate import require_may_make_family
 from ..errors import Missing
-from ..families.family import MAX_FAMILY_NAME, create_family
-from ..families.names import name_key
 from ..games.changes import make_change, undo_change
-from ..games.corrections import correct_hand, delete_hand
 from ..games.cups import MAX_CUP_NAME
 from ..games.entries import EntryJson
+from ..games.families import MAX_FAMILY_NAME, create_family
+from ..games.hands import ClientId, correct_hand, delete_hand, record_hand
 from ..games.listing import games_of, page_of
-from ..games.record import ClientId, record_hand
-from ..games.seats import TableNames
-from ..games.start import start_game
-from ..games.table import Table, editing, load_table
+from ..games.loading import LoadedGame, editing, load_game
+from ..games.names import name_key
+from ..games.seats import GameNames
+from ..games.starting import start_game
 from ..models import Game
 from ..rules.editions import CLASSIC
 from ..rules.events import CHANGES, ChangeEvent, ChangeKind, HeadStart, SeatShape
 from ..rules.options import RulesField, patched
 from ..rules.problems import Problem, quote, refuse
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
-from ..rules.shapes import (
-    API,
-    About,
-    Context,
-    Member,
-    Plain,
-    Record,
-    choice,
-    record_of,
-    shape_of,
-    text,
-)
-from ..serving.addresses import link_url
-from ..serving.bodies import json_body, read_body, read_query
+from ..rules.shapes import API, About, Context, Member, Plain, Record, choice, record_of, shape_of, text
+from ..web.access import Role, current_family, needs
+from ..web.access.gate import require_may_make_family
+from ..web.http.addresses import link_url
+from ..web.http.bodies import json_body, read_body, read_query
 from .answers import GameJson, game_json
 from .openapi import Operation
 
@@ -219,7 +207,7 @@ def index() -> PageJson:
     size = max(1, sum(count <= PAGE_SCORES for count in scores))
     games, before = page_of(query.options(selectinload(Game.hands), selectinload(Game.changes)), size, start)
     return {
-        "games": [game_json(load_table(game)) for game in games],
+        "games": [game_json(load_game(game)) for game in games],
         "next": before and url_for(".index", before=before, _external=True),
     }
 
@@ -229,7 +217,7 @@ def index() -> PageJson:
 @Operation("getGame", GameJson, {200: "The game"})
 def show(game: Game) -> GameJson:
     """Read a game."""
-    return game_json(load_table(game))
+    return game_json(load_game(game))
 
 
 @bp.post("/games/<game_id>/hands")
@@ -307,7 +295,7 @@ def change(game: Game) -> ResponseReturnValue:
     with editing(game) as table:
         if isinstance(rules := data.get("rules"), dict):
             data["rules"] = patched(table.state.rules, rules)
-        version, asked = body.read("body", data, Context(names=TableNames(table)))
+        version, asked = body.read("body", data, Context(names=GameNames(table)))
         with editing(game, version):
             version_before, table = game.version, make_change(game, asked)
     return game_json(table), 200 if game.version == version_before else 201
@@ -338,7 +326,7 @@ def _place_of(name: str, players: list[str]) -> int:
 
 
 def _entries_by_seat(
-    table: Table, results: Mapping[str, object]
+    table: LoadedGame, results: Mapping[str, object]
 ) -> tuple[dict[int, object], tuple[Problem, ...]]:
     """Return the entries by seat, and a problem for each name that is unknown or repeated."""
     entries, problems = dict[int, object](), []
@@ -352,7 +340,7 @@ def _entries_by_seat(
     return entries, tuple(problems)
 
 
-def _hand_id(table: Table, number: int) -> int:
+def _hand_id(table: LoadedGame, number: int) -> int:
     if not 1 <= number <= len(table.state.hands):
         raise Missing(Problem("no_such_hand"))
     return table.state.hands[number - 1].id

@@ -8,9 +8,9 @@ from typing import Annotated, TypedDict, TypeVar
 from flask import Blueprint, current_app
 from werkzeug.routing import Rule
 
-from ..access import Role, needs
 from ..rules.shapes import About, Schema, record_of, shape_of
-from ..serving.problems import ProblemJson
+from ..web.access import Role, needs
+from ..web.http.errors import ProblemJson
 
 bp = Blueprint("api_description", __name__)
 

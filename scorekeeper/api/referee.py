@@ -7,8 +7,9 @@ from typing import Annotated, Literal, NotRequired, TypedDict, TypeVar
 
 from flask import Blueprint
 
-from ..access import Role, needs
 from ..games.entries import CARDS_SCHEMA, CardText
+from ..i18n.cards import name_colours_as_in
+from ..i18n.referee import step_words
 from ..rules.cards import MAX_CARDS, Card, format_cards, parse_cards, parse_groups
 from ..rules.deck import check_copies
 from ..rules.editions import CLASSIC
@@ -28,14 +29,12 @@ from ..rules.referee import (
     read_table,
     read_table_group,
 )
-from ..rules.remarks import rule_on_hand, rule_on_meld
 from ..rules.ruleset import DECKS, Rules
+from ..rules.rulings import rule_on_hand, rule_on_meld
 from ..rules.shapes import About, Plain, one_of, text
-from ..serving.bodies import json_body, json_object, read_body, read_query
-from ..serving.errors import HTTPError
-from ..serving.problems import ProblemJson, problems_json
-from ..wording.cards import name_colours_as_in
-from ..wording.referee import step_words
+from ..web.access import Role, needs
+from ..web.http.bodies import json_body, json_object, read_body, read_query
+from ..web.http.errors import HTTPError, ProblemJson, problems_json
 from .openapi import Operation
 
 bp = Blueprint("api_referee", __name__)

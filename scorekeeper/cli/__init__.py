@@ -5,16 +5,16 @@ from io import TextIOWrapper
 
 import click
 
+from ..i18n.problems import describe
 from ..rules.problems import Refused
 from ..settings import StartupError
-from ..wording.problems import describe
-from . import backups, demo, families, files, pocket, rebuild, serve
+from . import database, families, files, pocket, serve
 
 COMMANDS = [
-    serve.serve, demo.demo, pocket.pocket,
+    serve.serve, serve.demo, pocket.pocket,
     families.list_families, families.add_family, families.link,
     files.import_file, files.undo, files.export,
-    backups.backup, backups.restore, backups.after_restore, rebuild.rebuild,
+    database.backup, database.restore, database.after_restore, database.rebuild,
 ]  # fmt: skip
 
 

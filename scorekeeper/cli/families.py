@@ -1,15 +1,21 @@
-"""Commands for whoever runs the server to get a family back in."""
+"""The commands that list and add families, and print a family's link."""
 
 import click
 from sqlalchemy import func, select
 
 from .. import create_app
-from ..families.family import create_family, replace_family_key
-from ..families.names import name_key
+from ..games.families import create_family, replace_family_key
+from ..games.names import name_key
 from ..models import Family, Game, db
 from ..settings import StartupError, current_settings
 from .links import show_link
 from .serve import host_option, port_option
+
+_OBSTACLES = """If a phone cannot open it:
+  - Put the phone on the same Wi-Fi as this computer, and not on a guest network.
+  - Let port {port} in through this computer's firewall.
+  - Turn off any VPN, on the phone and on this computer."""
+
 
 family_option = click.option(
     "--family", "wanted", metavar="ID_OR_NAME", help="Which family.  [default: the home server's own]"

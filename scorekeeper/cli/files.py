@@ -23,13 +23,13 @@ from ..exchange.importing.plan import CheckedGame, make_plan
 from ..exchange.importing.reading import Question, Reading, Stage
 from ..exchange.importing.saving import import_games
 from ..exchange.limits import MAX_FILE
+from ..i18n.exports import export_words
+from ..i18n.imports import how_read, notes_without_preview
+from ..i18n.problems import describe
 from ..models import Game, db
 from ..rules.problems import Refused
-from ..serving.downloads import chosen_format
 from ..settings import StartupError
-from ..wording.exports import export_words
-from ..wording.imports import how_read, notes_without_preview
-from ..wording.problems import describe
+from ..web.http.files import chosen_format
 from .families import family_option, find_family
 
 _MAX_SHOWN = 50

@@ -6,9 +6,9 @@ from io import StringIO
 import click
 import segno
 
-from ..access.senders import is_local
-from ..serving.addresses import base_url, link_url, phone_has_come, reachable_hosts
 from ..settings import Settings
+from ..web.access.senders import is_local
+from ..web.http.addresses import base_url, link_url, phone_has_come, reachable_hosts
 
 _OBSTACLES = """If a phone cannot open it:
   - Put the phone on the same Wi-Fi as this computer, and not on a guest network.

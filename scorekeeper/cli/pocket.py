@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..pocket.build import build_pocket
-from ..pocket.runtime import VERSION
+from ..pocket.bundle import VERSION
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""`scorekeeper serve`."""
+"""`scorekeeper serve` and `scorekeeper demo`."""
 
 import ctypes
 import errno
@@ -10,6 +10,8 @@ import sys
 import threading
 import webbrowser
 from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 from flask import Flask
@@ -18,14 +20,15 @@ from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from .. import create_app
 from ..exchange.limits import MEGABYTE
-from ..families.family import home_family
+from ..games.families import home_family, rename_family
+from ..history.sample import fill_family, start_sample_game
+from ..jobs import finish_jobs, start_check
 from ..models import db
-from ..serving.addresses import base_url, phone_has_come, reachable_hosts
-from ..serving.jobs import finish_jobs, start_check
-from ..serving.startup import cannot_open
-from ..serving.turns import MAX_IN_LINE
-from ..settings import Settings, StartupError
+from ..settings import NewFamilies, Settings, StartupError
+from ..startup import cannot_open
 from ..web.files.importing.upload import MAX_CARRIED
+from ..web.http.addresses import base_url, phone_has_come, reachable_hosts
+from ..web.http.turns import MAX_IN_LINE
 from .awake import awake_while_scoring
 from .links import show_link
 
@@ -168,3 +171,33 @@ def _has_desktop() -> bool:
     return sys.platform in ("win32", "darwin") or any(
         map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
     )
+
+
+@click.command()
+@host_option
+@port_option
+@click.option("--games", default=120, type=click.IntRange(0, 20_000), show_default=True)
+def demo(host: str, port: int, games: int) -> None:
+    """Serve a sample family of simulated games, from a temporary database."""
+    with listen(host, port) as listener, TemporaryDirectory(prefix="scorekeeper-demo-") as folder:
+        app, key = demo_app(Path(folder), games)
+        click.echo("This is a sample family. Its games are simulated, and are erased when you stop.")
+        try:
+            run(app, listener, key)
+        finally:
+            # Windows cannot remove a file that is still open.
+            with app.app_context():
+                db.engine.dispose()
+
+
+def demo_app(folder: Path, games: int) -> tuple[Flask, str]:
+    """Return the app and its family's key. It ignores the environment's settings, which name real data."""
+    app = create_app(Settings(data_dir=folder, demo=True, new_families=NewFamilies.CLOSED))
+    # One name for all demos, or each would leave another cookie in the browser.
+    app.config["SESSION_COOKIE_NAME"] = "scorekeeper_demo"
+    with app.app_context():
+        family = home_family()
+        rename_family(family, "Sample family")
+        fill_family(family, games, seed=10)
+        start_sample_game(family, seed=10)
+        return app, family.key

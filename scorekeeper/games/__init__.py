@@ -1,1 +1,1 @@
-"""What people do: start, record, correct. Each function that writes is one transaction."""
+"""What people do: start a game, record, correct. Each function that writes is one transaction."""

@@ -4,26 +4,24 @@ Seat changes that followed a hand which was undone wait until it is saved again,
 with the players who played it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sqlalchemy import select
 
-from ..errors import Missing
-from ..models import Change, DraftEntry, Game, LogEntry, db
-from ..models.base import Json
+from ..errors import Missing, Unconfirmed
+from ..models import Change, DraftEntry, Game, Json, LogEntry, db
 from ..rules.events import ChangeEvent, ChangeKind, CorrectRules, Ending, Join, SeatChange, TakeOver
-from ..rules.problems import Problem, Refused, refuse
+from ..rules.problems import N_, Problem, Refused, refuse
 from ..rules.ruleset import MIN_PLAYERS
-from ..rules.state import GameState
+from ..rules.state import GameState, Status
 from ..storage.codec import change_row, dump_details, load_change
-from .consequences import require_confirmation
+from .loading import LoadedGame, editing, replay_and_store
 from .log import Action, log_action
 from .seats import check_change, check_players
-from .table import Table, editing, replay_and_store
 
 
-def make_change(game: Game, change: ChangeEvent, *, confirmed: bool = True) -> Table:
+def make_change(game: Game, change: ChangeEvent, *, confirmed: bool = True) -> LoadedGame:
     """Check a change and add it to the game's timeline, unless things are so already. Raises `Refused`.
 
     Unless `confirmed`, what it would do to the hands so far is raised as `Unconfirmed`.
@@ -43,7 +41,7 @@ def make_change(game: Game, change: ChangeEvent, *, confirmed: bool = True) -> T
         return after
 
 
-def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Table:
+def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> LoadedGame:
     with editing(game) as table:
         row = next((row for row in game.changes if row.position == change_id), None)
         if row is None or row.kind == ChangeKind.TOTALS:
@@ -57,7 +55,7 @@ def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Table:
         log_action(game, Action.CHANGE_UNDONE, change_id)
         after = replay_and_store(game)
         if _can_deal(table.state) and not _can_deal(after.state) and not isinstance(change, Ending):
-            raise refuse("undo_leaves_no_game")
+            raise refuse("undo_leaves_no_game", N_("The next hand could not be dealt if that were undone."))
         if not (confirmed or isinstance(change, Ending | TakeOver)):
             _confirm(change, table.state, after.state)
         return after
@@ -71,7 +69,7 @@ def postpone_changes(game: Game, hand_id: int, hands: int) -> bool:
     return bool(later)
 
 
-def move_after_new_hand(table: Table, hand_id: int) -> None:
+def move_after_new_hand(table: LoadedGame, hand_id: int) -> None:
     """Put the waiting changes behind the hand just added. A row keeps its position, so each is copied."""
     for row, change in _seat_changes(table.game):
         if change.waits:
@@ -80,7 +78,7 @@ def move_after_new_hand(table: Table, hand_id: int) -> None:
     postpone_changes(table.game, hand_id, -1)
 
 
-def stop_waiting(game: Game) -> Table:
+def stop_waiting(game: Game) -> LoadedGame:
     """Make the waiting changes now: the hand that was undone will not be entered again."""
     with editing(game):
         for row, change in _seat_changes(game):
@@ -134,7 +132,13 @@ def _hand_back(game: Game, change: TakeOver) -> None:
     new, old = change.seat, change.other
     later = (load_change(row) for row in game.changes if row.position > change.id and not row.deleted)
     if any(each.subject == old for each in later):
-        raise Refused(Problem("came_back", seat=old))
+        raise Refused(
+            Problem(
+                "came_back",
+                seat=old,
+                message=N_("%(player)s has come back to the table since. Undo that first."),
+            )
+        )
     _pass_on_draft(game, new, old)
     renumber_seats(game, lambda seat: old if seat == new else seat, after=change.id)
 
@@ -149,8 +153,83 @@ def _can_deal(state: GameState) -> bool:
 def _confirm(change: ChangeEvent, before: GameState, after: GameState) -> None:
     """Raise as `require_confirmation` does, and also if new card values change a total."""
     totals = [
-        Problem("would_total", {"now": now.total, "was": was.total}, now.seat)
+        Problem(
+            "would_total",
+            {"now": now.total, "was": was.total},
+            now.seat,
+            message=N_("%(player)s would have %(now)s points, not %(was)s."),
+        )
         for now in after.standings
         if isinstance(change, CorrectRules) and (was := before.standing(now.seat)) and was.total != now.total
     ]
     require_confirmation(before, after, also=totals)
+
+
+def require_confirmation(
+    before: GameState, after: GameState, *, phases: bool = True, also: Sequence[Problem] = ()
+) -> None:
+    """Raise `Unconfirmed` if a later phase, a later hand or the winner would change, or with `also`."""
+    moved = _phases(before, after) if phases else []
+    found = [*_outcome(before, after), *moved, *_hands(before, after), *also]
+    if found:
+        raise Unconfirmed(*found)
+
+
+def _outcome(before: GameState, after: GameState) -> list[Problem]:
+    if (before.status, before.winners) == (after.status, after.winners):
+        return []
+    if after.winners:
+        return [Problem("would_win", seat=seat) for seat in after.winners]
+    if after.status is Status.TIEBREAK:
+        return [Problem("would_tie", message=N_("The game would go to a tie-break."))]
+    return [
+        Problem(
+            "would_not_win",
+            seat=seat,
+            message=N_("%(player)s would no longer have won, and the game would go on."),
+        )
+        for seat in before.winners
+    ] or [Problem("would_go_on", message=N_("The game would go on."))]
+
+
+def _phases(before: GameState, after: GameState) -> list[Problem]:
+    found = []
+    for standing in after.standings:
+        was = before.standing(standing.seat)
+        if was is None or set(was.completed) == set(standing.completed):
+            continue
+        in_order = standing.choices and not after.rules.progress.players_choose
+        if in_order and not was.choices:
+            found.append(
+                Problem(
+                    "would_be_back_on",
+                    {"now": standing.choices[0].number},
+                    standing.seat,
+                    message=N_("%(player)s would be on Phase %(now)s."),
+                )
+            )
+        elif in_order:
+            params = {"now": standing.choices[0].number, "was": was.choices[0].number}
+            found += [
+                Problem(
+                    "would_be_on",
+                    params,
+                    standing.seat,
+                    message=N_("%(player)s would be on Phase %(now)s, not Phase %(was)s."),
+                )
+            ] * (params["now"] != params["was"])
+        else:
+            found.append(Problem("would_complete", {"phases": sorted(standing.completed)}, standing.seat))
+    return found
+
+
+def _hands(before: GameState, after: GameState) -> list[Problem]:
+    earlier = {hand.id: hand for hand in before.hands}
+    pairs = [(earlier[hand.id], hand) for hand in after.hands if hand.id in earlier]
+    moved = [(was, now) for was, now in pairs if now.counted and was.deal != now.deal]
+    numbers = {
+        "would_not_count": [was.number for was, now in pairs if was.counted and not now.counted],
+        "would_count": [was.number for was, now in pairs if now.counted and not was.counted],
+        "would_be_flagged": [was.number for was, now in moved if now.flags and not was.flags],
+    }
+    return [Problem(code, {"hands": hands}) for code, hands in numbers.items() if hands]

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import Select, delete, exists, func, select
 
 from ..errors import Missing
-from ..families.names import clean_text, name_key
-from ..models import Cup, Family, Game, db, now
-from ..models.base import new_mark
-from ..models.marking import add_mark
-from ..rules.problems import Problem, quote, refuse
+from ..models import Cup, Family, Game, add_mark, db, new_mark, now
+from ..rules.problems import N_, Problem, quote, refuse
 from ..rules.state import Status
 from ..storage.transactions import writing
 from .listing import UNDER_WAY, games_of
+from .names import clean_text, name_key
 
 MAX_CUP_NAME = 60
 LONGEST_BREAK = timedelta(days=60)
@@ -48,7 +46,7 @@ def clean_cup_name(text: str) -> str:
 
 def require_name(name: str) -> str:
     if not name:
-        raise refuse("cup_name_missing")
+        raise refuse("cup_name_missing", N_("Give the cup a name."))
     return name
 
 
@@ -129,7 +127,7 @@ def add_to_cup(family: Family, text: str, game_ids: Collection[str]) -> str:
         name = require_name(cup_name(family, text))
         games = db.session.scalars(games_of(family).where(Game.id.in_(game_ids))).all()
         if not games:
-            raise refuse("cup_games_missing")
+            raise refuse("cup_games_missing", N_("Tick at least one game."))
         cup = find_or_add_cup(family, name)
         for game in games:
             game.cup = cup
@@ -140,7 +138,13 @@ def require_cup(family: Family, name: str) -> ListedCup:
     """Return the listed cup of this name. Raises `Missing`."""
     if listed := cups_of(family).get(cup_name(family, name)):
         return listed
-    raise Missing(Problem("no_such_cup", {"name": quote(name)}))
+    raise Missing(
+        Problem(
+            "no_such_cup",
+            {"name": quote(name)},
+            message=N_("No game is in a cup called “%(name)s”. It may have been renamed."),
+        )
+    )
 
 
 def rename_cup(family: Family, name: str, text: str) -> str:
@@ -160,7 +164,10 @@ def set_awarded(family: Family, name: str, awarded: bool) -> None:
         cup = require_cup(family, name).cup
         games = db.session.scalars(games_of(family).where(Game.cup_id == cup.id)).all()
         if awarded and any(game.status in UNDER_WAY for game in games):
-            raise refuse("cup_under_way")
+            raise refuse(
+                "cup_under_way",
+                N_("A game of this cup is still under way. Finish it, or take it out of the cup."),
+            )
         if awarded != cup.awarded:
             cup.decisions += 1
             # A cup travels with its games, so one of them has to be news to the other side.

@@ -6,22 +6,21 @@ An entry marked `out` may still hold the total entered before, which comes back 
 from collections.abc import Mapping
 
 from ..errors import Unconfirmed, conflict
-from ..models import DraftEntry, Game
-from ..models.base import Json
+from ..models import DraftEntry, Game, Json
 from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
-from ..rules.problems import Problem, Refused
+from ..rules.problems import N_, Problem, Refused
 from ..rules.state import PlayedHand
 from .entries import dump_entry, read_entries
-from .record import Saved, check_against_saved, record_hand
-from .table import Table, editing
+from .hands import Saved, check_against_saved, record_hand
+from .loading import LoadedGame, editing
 
 
-def draft_of(table: Table) -> dict[int, Json]:
+def draft_of(table: LoadedGame) -> dict[int, Json]:
     deal = table.state.deal
     return {row.seat: row.entry for row in table.game.draft if deal and row.seat in deal.choices}
 
 
-def enter_draft(game: Game, given: Mapping[int, object], *, after: int) -> Table:
+def enter_draft(game: Game, given: Mapping[int, object], *, after: int) -> LoadedGame:
     """Replace these seats' entries in the hand that comes `after` that one. An empty entry clears.
 
     Raises `Conflict` if that hand has been saved.
@@ -33,7 +32,7 @@ def enter_draft(game: Game, given: Mapping[int, object], *, after: int) -> Table
 
 def share_entries(
     game: Game, given: Mapping[int, object], *, after: int, revision: int | None, may_move_out: bool = True
-) -> tuple[Table, PlayedHand | None]:
+) -> tuple[LoadedGame, PlayedHand | None]:
     """Enter these as `enter_draft` does or, if the hand was saved meanwhile and agrees, return it too.
 
     Raises `Disagreement` if the saved hand differs, and `Outdated` if the game is past that `revision`.
@@ -71,7 +70,13 @@ def mark_skipped(game: Game, seat: int, *, confirmed: bool = True) -> None:
         if table.state.deal is None or seat not in table.state.deal.choices:
             raise conflict("not_seated")
         if seat in game.skipped and not confirmed:
-            raise Unconfirmed(Problem("skipped_again", seat=seat))
+            raise Unconfirmed(
+                Problem(
+                    "skipped_again",
+                    seat=seat,
+                    message=N_("%(player)s must have a normal turn before being skipped again."),
+                )
+            )
         game.skipped = sorted({*game.skipped, seat})
         game.revision += 1
 
@@ -83,7 +88,7 @@ def clear_skipped(game: Game, seat: int) -> None:
         game.revision += 1
 
 
-def _enter(table: Table, given: Mapping[int, object], after: int, *, may_move_out: bool = True) -> None:
+def _enter(table: LoadedGame, given: Mapping[int, object], after: int, *, may_move_out: bool = True) -> None:
     deal = table.state.deal
     if deal is None or table.hand_after(after):
         raise conflict("hand_moved_on")

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
-from ..models.base import Json
-from ..rules.doubts import doubt_hand
-from ..rules.hands import POINTS, Deal, Entry, Result, settle_each
+from ..models import Json
+from ..rules.hands import POINTS, Deal, Entry, Result, doubt_hand, settle_each
 from ..rules.options import PHASE_SCHEMA, read_phase
 from ..rules.problems import Problem, Refused
 from ..rules.ruleset import Rules

@@ -8,8 +8,7 @@ from enum import StrEnum
 
 from sqlalchemy import update
 
-from ..models import Game, Player, db, now
-from ..models.base import ID_LENGTH, new_key
+from ..models import ID_LENGTH, Game, Player, db, new_key, now
 from ..storage.transactions import writing
 
 GUEST_HOURS = 12

@@ -4,8 +4,7 @@ from enum import StrEnum
 
 from sqlalchemy import select
 
-from ..models import Game, LogEntry, db
-from ..models.base import Json
+from ..models import Game, Json, LogEntry, db
 
 
 class Action(StrEnum):

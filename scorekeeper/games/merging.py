@@ -3,13 +3,13 @@
 from sqlalchemy import func, select, update
 
 from ..errors import Unconfirmed, conflict
-from ..families.players import game_ids_of, player_by_id, redraw_games_of
 from ..models import Family, Game, Player, Seat, db
-from ..rules.problems import Problem, refuse
+from ..rules.problems import N_, Problem, refuse
 from ..rules.state import PlayedChange
 from ..storage.transactions import writing
 from .changes import renumber_seats
-from .table import load_table, replay_and_store
+from .loading import load_game, replay_and_store
+from .players import game_ids_of, player_by_id, redraw_games_of
 
 
 def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bool = True) -> Player:
@@ -17,7 +17,7 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
     with writing(family):
         player, into = player_by_id(family, player_id), player_by_id(family, into_id)
         if player is into:
-            raise refuse("merge_with_self")
+            raise refuse("merge_with_self", N_("Pick another player to merge with."))
         for game, seat in [*unused_seats(player), *unused_seats(into)]:
             forget_seat(game, seat)
         names = {"one": player.name, "other": into.name}
@@ -26,7 +26,16 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
             count = together.count(None)
             raise conflict("sat_together" if count else "sat_together_in_bin", count=count, **names)
         if not confirmed:
-            raise Unconfirmed(Problem("would_merge", names))
+            raise Unconfirmed(
+                Problem(
+                    "would_merge",
+                    names,
+                    message=N_(
+                        "All games of %(one)s will count for %(other)s, and the name %(one)s will go."
+                        " That cannot be undone."
+                    ),
+                )
+            )
         redraw_games_of(family, player)
         db.session.execute(update(Seat).where(Seat.player_id == player.id).values(player_id=into.id))
         into.retired = into.retired and player.retired
@@ -47,9 +56,19 @@ def remove_player(family: Family, player_id: int, *, confirmed: bool = True) -> 
     with writing(family):
         player = player_by_id(family, player_id)
         if has_played(player):
-            raise conflict("player_has_games", name=player.name)
+            raise conflict(
+                "player_has_games",
+                N_("%(name)s has played, so cannot be removed. Merge or retire them instead."),
+                name=player.name,
+            )
         if not confirmed:
-            raise Unconfirmed(Problem("would_remove_player", {"name": player.name}))
+            raise Unconfirmed(
+                Problem(
+                    "would_remove_player",
+                    {"name": player.name},
+                    message=N_("%(name)s will be taken off the list of players."),
+                )
+            )
         for game, seat in unused_seats(player):
             forget_seat(game, seat)
         db.session.delete(player)
@@ -77,5 +96,5 @@ def _is_used(game: Game, seat: int) -> bool:
         line.change.subject == seat and (line.applied or line.pending)
         if isinstance(line, PlayedChange)
         else seat in line.results
-        for line in load_table(game).state.timeline
+        for line in load_game(game).state.timeline
     )

@@ -5,10 +5,7 @@ from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from ..errors import conflict
-from ..families.names import clean_text
-from ..families.roster import find_or_add_player
 from ..models import Seat
-from ..rules.amendments import changed_options
 from ..rules.deck import check_deal
 from ..rules.events import (
     MAX_ADJUSTMENT_NOTE,
@@ -25,18 +22,20 @@ from ..rules.events import (
     SitOut,
     TakeOver,
 )
-from ..rules.options import read_phase
-from ..rules.problems import Problem, Refused, quote, refuse
+from ..rules.options import changed_options, read_phase
+from ..rules.problems import N_, Problem, Refused, quote, refuse
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
 from ..rules.state import GameState, Reason, Standing, Status
-from .table import Table
+from .loading import LoadedGame
+from .names import clean_text
+from .players import find_or_add_player
 
 
 @dataclass(frozen=True)
-class TableNames:
+class GameNames:
     """The names of a stored game's seats. Seating a newcomer has to happen inside `editing`."""
 
-    table: Table
+    table: LoadedGame
 
     @property
     def first_seats(self) -> list[int]:
@@ -76,13 +75,24 @@ def phases_behind(rules: Rules, phase: int | None, completed: Sequence[int] | No
     """Return the phases that count as completed, given either way. Raises `Refused` if they cannot be."""
     if phase is not None:
         if completed or rules.progress.players_choose:
-            raise refuse("phase_or_completed", field="phase")
+            raise refuse(
+                "phase_or_completed",
+                N_("Give either phase or completed. In any order, only completed will do."),
+                field="phase",
+            )
         completed = [each.number for each in rules.phases[: rules.phases.index(read_phase(phase, rules))]]
     behind = tuple(read_phase(number, rules).number for number in dict.fromkeys(completed or ()))
     if len(behind) == len(rules.phases):
-        raise refuse("nothing_left_to_play")
+        raise refuse(
+            "nothing_left_to_play",
+            N_("Someone who joins must have at least one of this game's phases left to play."),
+        )
     if not rules.progress.players_choose and set(behind) != {p.number for p in rules.phases[: len(behind)]}:
-        raise refuse("completed_out_of_order", field="completed")
+        raise refuse(
+            "completed_out_of_order",
+            N_("%(field)s must be the first phases of the list: they are played in order."),
+            field="completed",
+        )
     return behind
 
 
@@ -95,14 +105,14 @@ def checked_head_start(change: HeadStart, rules: Rules) -> HeadStart:
 
 
 @singledispatch
-def check_change(change: ChangeEvent, table: Table) -> ChangeEvent | None:
+def check_change(change: ChangeEvent, table: LoadedGame) -> ChangeEvent | None:
     """Return the change as it is stored, or None if things are so already. Raises `Refused`."""
     _require_under_way(table.state)
     return change
 
 
 @check_change.register
-def _join(change: Join, table: Table) -> Join:
+def _join(change: Join, table: LoadedGame) -> Join:
     state = _in_play(table)
     if change.other is not None:
         _standing(state, change.other)
@@ -116,7 +126,7 @@ def _join(change: Join, table: Table) -> Join:
 
 
 @check_change.register
-def _sit_out(change: SitOut, table: Table) -> SitOut | None:
+def _sit_out(change: SitOut, table: LoadedGame) -> SitOut | None:
     state = _in_play(table)
     now = _spared(state, change.seat)
     wanted = change.points or 0, change.points is None and state.rules.progress.ranks_by_points
@@ -124,13 +134,13 @@ def _sit_out(change: SitOut, table: Table) -> SitOut | None:
 
 
 @check_change.register
-def _leave(change: Leave, table: Table) -> Leave:
+def _leave(change: Leave, table: LoadedGame) -> Leave:
     _spared(_in_play(table), change.seat)
     return change
 
 
 @check_change.register
-def _take_over(change: TakeOver, table: Table) -> TakeOver:
+def _take_over(change: TakeOver, table: LoadedGame) -> TakeOver:
     state = _in_play(table)
     taken = _standing(state, change.other)
     _require_room(len(state.present) + taken.left, state.rules)
@@ -141,15 +151,15 @@ def _take_over(change: TakeOver, table: Table) -> TakeOver:
 
 
 @check_change.register
-def _reseat(change: Reseat, table: Table) -> Reseat | None:
+def _reseat(change: Reseat, table: LoadedGame) -> Reseat | None:
     seats = tuple(standing.seat for standing in _in_play(table).present)
     if sorted(change.seats) != sorted(seats):
-        raise refuse("order_incomplete")
+        raise refuse("order_incomplete", N_("Each player needs a place of their own in the new order."))
     return None if change.seats == seats else change
 
 
 @check_change.register
-def _dealer(change: Dealer, table: Table) -> Dealer | None:
+def _dealer(change: Dealer, table: LoadedGame) -> Dealer | None:
     if table.state.deal is None:
         raise conflict("game_over")
     if change.seat not in table.state.deal.choices:
@@ -158,7 +168,7 @@ def _dealer(change: Dealer, table: Table) -> Dealer | None:
 
 
 @check_change.register
-def _adjust(change: Adjust, table: Table) -> Adjust:
+def _adjust(change: Adjust, table: LoadedGame) -> Adjust:
     state = table.state
     if not can_adjust(state):
         raise conflict("game_over")
@@ -166,15 +176,15 @@ def _adjust(change: Adjust, table: Table) -> Adjust:
     if not state.rules.keep_points:
         raise refuse("points_not_kept")
     if not change.points:
-        raise refuse("no_points", field="points")
+        raise refuse("no_points", N_("A bonus or penalty needs at least one point."), field="points")
     note = clean_text("note", change.note, MAX_ADJUSTMENT_NOTE)
     return replace(change, note=note, after_end=state.status is not Status.PLAYING)
 
 
 @check_change.register
-def _head_start(change: HeadStart, table: Table) -> HeadStart | None:
+def _head_start(change: HeadStart, table: LoadedGame) -> HeadStart | None:
     state = _in_play(table)
-    if change.seat not in TableNames(table).first_seats:
+    if change.seat not in GameNames(table).first_seats:
         _standing(state, change.seat)
         raise Refused(Problem("joined_later", seat=change.seat))
     change = checked_head_start(change, state.rules)
@@ -187,7 +197,7 @@ def _head_start(change: HeadStart, table: Table) -> HeadStart | None:
 
 
 @check_change.register
-def _correct_rules(change: CorrectRules, table: Table) -> CorrectRules | None:
+def _correct_rules(change: CorrectRules, table: LoadedGame) -> CorrectRules | None:
     state = table.state
     if change.rules == state.rules:
         return None
@@ -197,16 +207,19 @@ def _correct_rules(change: CorrectRules, table: Table) -> CorrectRules | None:
 
 
 @check_change.register
-def _share(change: Share, table: Table) -> Share:
+def _share(change: Share, table: LoadedGame) -> Share:
     if table.state.status is not Status.TIEBREAK or table.state.deal is None:
-        raise conflict("no_tie_now")
+        raise conflict("no_tie_now", N_("There is no tie to share."))
     return replace(change, seats=tuple(table.state.deal.choices))
 
 
 @check_change.register
-def _end(change: End, table: Table) -> End:
+def _end(change: End, table: LoadedGame) -> End:
     if not table.state.hands:
-        raise refuse("nothing_to_rank")
+        raise refuse(
+            "nothing_to_rank",
+            N_("No hand has been played, so there is nothing to rank. Abandon the game instead."),
+        )
     _require_under_way(table.state)
     return change
 
@@ -216,10 +229,10 @@ def _require_under_way(state: GameState) -> None:
         raise conflict("game_over")
 
 
-def _in_play(table: Table) -> GameState:
+def _in_play(table: LoadedGame) -> GameState:
     _require_under_way(table.state)
     if table.state.status is Status.TIEBREAK:
-        raise conflict("seats_fixed")
+        raise conflict("seats_fixed", N_("Seats cannot change during a tie-break."))
     return table.state
 
 
@@ -234,7 +247,11 @@ def _spared(state: GameState, seat: int) -> Standing:
     if (standing := _standing(state, seat)).left:
         raise conflict("not_seated")
     if sum(other.seat != seat and not other.sitting_out for other in state.present) < MIN_PLAYERS:
-        raise refuse("too_few_left", least=MIN_PLAYERS)
+        raise refuse(
+            "too_few_left",
+            N_("A hand needs at least %(least)s players. End the game early instead."),
+            least=MIN_PLAYERS,
+        )
     return standing
 
 
@@ -245,4 +262,6 @@ def _require_room(players: int, rules: Rules) -> None:
 
 def _check_missed(state: GameState, standing: Standing | None, missed: int | None) -> None:
     if missed is not None and not (standing and standing.left and state.rules.progress.ranks_by_points):
-        raise refuse("nothing_missed")
+        raise refuse(
+            "nothing_missed", N_("Missed hands cost points only in ten hands, for a seat that was left.")
+        )

@@ -7,17 +7,15 @@ from operator import add, eq
 from random import Random
 from typing import NamedTuple
 
-from ..games.counted_hands import counted_hands
-from ..games.table import Table
+from ..games.loading import LoadedGame
+from ..games.summary import counted_hands
 from ..models import Family
-from ..rules.deck import full_deck
+from ..rules.deck import cards_left, full_deck
 from ..rules.phases import Phase
 from ..rules.ruleset import Rules
 from ..rules.state import GameState, Status
-from ..rules.totals import cards_left
-from .attempts import Attempts, PhaseKey, family_attempts, phase_key
-from .past_games import history_of
-from .scope import Scope
+from .past_games import Scope, history_of
+from .profiles import Attempts, PhaseKey, family_attempts, phase_key
 
 RUNS = 2000
 #: The prior counts as this many hands played on each phase.
@@ -39,7 +37,7 @@ class _Position(NamedTuple):
     sitting_out: bool = False
 
 
-def win_chances(table: Table) -> Chances:
+def win_chances(table: LoadedGame) -> Chances:
     """Return each seat's chance of winning. They add up to 1, unless the game ended with no winner."""
     return chances_now(table.state, family_rates(table.game.family, table.state.rules))
 

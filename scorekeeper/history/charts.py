@@ -1,11 +1,35 @@
-"""Where the lines, ticks and labels of a chart go. The units are about a phone's pixels."""
+"""Lays out the lines, axes and labels of a chart."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from .text_width import estimate_width, shorten
+
+def estimate_width(text: str) -> float:
+    """Return the text's width in ems, erring on the wide side."""
+    return sum(map(_width, text))
+
+
+def shorten(text: str, ems: float) -> str:
+    """Return the text, cut with an ellipsis if it is wider than so many ems."""
+    if estimate_width(text) <= ems:
+        return text
+    while text and estimate_width(text) + 1 > ems:
+        text = text[:-1]
+    return text.rstrip(" \u200d") + "…"
+
+
+def _width(letter: str) -> float:
+    if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(letter) in "WF" or unicodedata.category(letter) == "So":
+        return 1.25
+    if letter in "mwMWжшщюыфЖШЩЮЫМ@%":
+        return 1.1
+    return 0.4 if letter in " iljtfrI.,:·'-" else 0.8 if letter.isupper() else 0.7
+
 
 WIDTH = 340
 _TYPE_SIZE = 12

@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, or_, select
 
-from ..families.names import name_key
 from ..games.listing import games_of
+from ..games.names import name_key
 from ..models import Cup, Family, Game, Seat, db
+from ..rules.options import load_rules
 from ..rules.ruleset import Rules
-from ..storage.codec import load_rules
-from .scope import Scope
+from .past_games import Scope
 
 YEARS = range(2, 9999)
 MAX_CHOICES = 100

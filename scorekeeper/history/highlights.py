@@ -6,8 +6,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from ..games.counted_hands import CountedHand, counted_hands
-from ..games.figures import PlayerGameStats, figures_of
+from ..games.summary import CountedHand, PlayerGameStats, counted_hands, figures_of
 from ..rules.cards import WILD, parse_cards
 from ..rules.state import GameState, Reason
 

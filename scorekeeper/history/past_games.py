@@ -4,16 +4,16 @@ Each process keeps those of the families that asked last, for as long as the fam
 """
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, MutableMapping
 from dataclasses import dataclass, field
-from datetime import date, datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from typing import NamedTuple, TypeVar
 
 from cachetools import LRUCache, cached
 from sqlalchemy import select
 
-from ..games.figures import PlayerGameStats, load_figures
+from ..games.summary import PlayerGameStats, load_figures
 from ..models import Family, Game, Seat, db
 from ..rules.options import load_rules
 from ..rules.ruleset import Rules
@@ -111,3 +111,31 @@ def _read(family: Family) -> History:
         if row.rules_key not in rules:
             rules[row.rules_key] = load_rules(db.session.scalar(select(Game.rules).where(Game.id == row.id)))
     return History(family.revision, games, rules)
+
+
+@dataclass(frozen=True)
+class Scope:
+    year: int | None = None
+    #: The time zone in which `year` begins and ends.
+    zone: tzinfo = UTC
+    rules_key: str | None = None
+
+    def games(self, history: History) -> list[PastGame]:
+        games = history.games
+        if self.year:
+            games = [game for game in games if game.year(self.zone) == self.year]
+        if self.rules_key:
+            games = [game for game in games if game.rules_key == self.rules_key]
+        return games
+
+
+def years_played(history: History, zone: tzinfo) -> list[int]:
+    """Return the years that have finished games, latest first."""
+    return history.answer(
+        ("years", zone), lambda: sorted({g.year(zone) for g in history.games}, reverse=True)
+    )
+
+
+def rules_played(games: list[PastGame]) -> dict[str, int]:
+    """Return how many of these games were scored hand by hand under each `rules_key`, the most first."""
+    return dict(Counter(game.rules_key for game in games if not game.totals_only).most_common())

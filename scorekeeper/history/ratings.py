@@ -1,16 +1,18 @@
-"""Ratings by OpenSkill's Bradley-Terry model, which reads a game as a result between each two players.
+"""Ratings, and the leaderboard.
 
+OpenSkill's Bradley-Terry model reads a game as a result between each two players.
 That makes a rating mean the same at any table. OpenSkill's usual model, Plackett-Luce, rates the same
 skill further from the average the larger the tables it is seen at.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
-from .past_games import History, PastGame
-from .scope import Scope
+from .past_games import History, PastGame, Scope
 
 START = 1000
 #: Rating points for each unit of the model's mean.
@@ -70,3 +72,38 @@ def _merged(skills: list[_Skills]) -> _Skills:
 
 def _rating(mean: float) -> float:
     return START + SCALE * (mean - _MODEL.mu)
+
+
+class LeaderboardRow(NamedTuple):
+    player_id: int
+    games: int
+    wins: int
+    rating: int
+    place: int = 0
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < SETTLED_AFTER
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+
+def leaderboard(history: History, scope: Scope) -> list[LeaderboardRow]:
+    """Return a row for each player by rating. Provisional ones come last, so one lucky night cannot lead."""
+
+    def work_out() -> list[LeaderboardRow]:
+        ratings = ratings_in(history, scope)
+        games = Counter(player for after in ratings.skills for player in after)
+        wins = Counter(p for game in ratings.games for p, figures in game.players.items() if figures.won)
+        rows = [LeaderboardRow(p, games[p], wins[p], round(rating)) for p, rating in ratings.latest.items()]
+        # Equals stay in the order of their first games, which an export keeps, unlike their ids.
+        rows.sort(key=lambda row: (row.provisional, -row.rating))
+        firsts: dict[tuple[bool, int], int] = {}
+        return [
+            row._replace(place=firsts.setdefault((row.provisional, row.rating), place))
+            for place, row in enumerate(rows, 1)
+        ]
+
+    return history.answer(("leaderboard", scope), work_out)

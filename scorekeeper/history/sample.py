@@ -5,13 +5,12 @@ from random import Random
 
 from sqlalchemy import insert
 
-from ..families.roster import find_or_add_player
 from ..games.cups import CupRecord, take_in_cups
-from ..games.record import record_hand
-from ..games.start import start_game
+from ..games.hands import record_hand
+from ..games.players import find_or_add_player
+from ..games.starting import start_game
 from ..games.summary import game_summary, seat_summary
-from ..models import Change, Cup, Family, Game, Hand, Seat, db, now
-from ..models.base import Base, Json, new_id
+from ..models import Base, Change, Cup, Family, Game, Hand, Json, Seat, db, new_id, now
 from ..rules.editions import CLASSIC
 from ..rules.events import Abandon, Event, HandEvent, Totals
 from ..rules.options import read_rules

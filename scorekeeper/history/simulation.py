@@ -10,14 +10,13 @@ from functools import lru_cache
 from random import Random
 
 from ..rules.cards import Card, format_cards
-from ..rules.deck import full_deck
+from ..rules.deck import cards_left, full_deck
 from ..rules.events import HandEvent
 from ..rules.hands import Deal, Result
 from ..rules.phases import GroupKind, Phase
 from ..rules.replay import Replay
 from ..rules.ruleset import Rules
 from ..rules.state import GameState
-from ..rules.totals import cards_left
 
 #: The share of players whose leftovers were entered as cards rather than as a total.
 _BY_CARDS = 0.15

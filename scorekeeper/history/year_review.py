@@ -4,13 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 
-from ..families.names import name_key
-from ..models import Family, Game, db
-from ..models.game import minutes_between
+from ..games.names import name_key
+from ..models import Family, Game, db, minutes_between
 from .game_list import games_in
-from .past_games import History
+from .past_games import History, Scope, rules_played
 from .records import Record, records_in
-from .scope import Scope, rules_played
 
 
 @dataclass

@@ -13,13 +13,11 @@ from flask import Flask, render_template
 from flask_babel import force_locale
 
 from ..app import build_app
+from ..i18n.translate import LANGUAGES
 from ..models import db
-from ..serving.assets import asset_url
 from ..settings import Settings, StartupError, resource_folder
-from ..web.assets import asset_texts
-from ..wording.catalogues import LANGUAGES
-from .bundle import bundle_python, licences
-from .runtime import FILES, VERSION, download_package, find_tool, unpack_package
+from ..web.http.assets import asset_texts, asset_url
+from .bundle import FILES, VERSION, bundle_python, download_package, find_tool, licences, unpack_package
 
 #: Ends the name of a gzipped file. Some hosts would unpack or rename one that ends in ".gz".
 _PACKED = ".packed"

@@ -9,11 +9,11 @@ from flask import Flask, request_started
 from sqlalchemy import event
 from werkzeug.test import Client, TestResponse
 
-from ..access.grants import admit_member, my_families
 from ..app import build_app
-from ..families.family import home_family
+from ..games.families import home_family
 from ..models import db
 from ..settings import NewFamilies, Settings
+from ..web.access.grants import admit_member, my_families
 
 _FIRST_TEMPLATES = ("play/table/", "macros/")
 

@@ -19,10 +19,9 @@ Input that cannot be used raises `Refused`. Checks return a `Problem` for each f
 """
 
 from .cards import Card, parse_cards, parse_groups
-from .doubts import doubt_hand
 from .editions import CLASSIC, EDITIONS
 from .events import ChangeEvent, ChangeKind, HandEvent
-from .hands import Entry, Result, settle
+from .hands import Entry, Result, doubt_hand, settle
 from .melds import check_meld
 from .options import read_phase, read_rules
 from .phases import Phase

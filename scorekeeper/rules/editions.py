@@ -1,8 +1,9 @@
-"""The printed editions. Where a fact is not known, an edition starts from the classic value."""
+"""The printed editions and the ready-made lists. Where a fact is not known, the classic value stands in."""
 
-from .phases import phase_list
-from .progress import Progress
-from .ruleset import Rules, Values
+from dataclasses import replace
+
+from .phases import Phase, phase_list
+from .ruleset import Progress, Rules, Values
 
 CLASSIC = Rules(
     "classic",
@@ -36,3 +37,14 @@ EDITIONS = {
 }
 #: The editions whose fourth colour is purple. It is `Colour.BLUE` all the same, and only named otherwise.
 PURPLE_EDITIONS = ("ravensburger",)
+
+
+_ELEVEN_TO_TWENTY = (
+    "set2+set2+set2+set2 set4+run5 set5+run5 run4+color4 run5+color4"
+    " run10 set4+set5 color9 set6+set2 set6+set3"
+)
+
+PHASE_LISTS: dict[str, tuple[Phase, ...]] = {
+    "children": phase_list("set2+set2 run3 color4 set3+set2 run5"),
+    "11-20": tuple(replace(phase, number=phase.number + 10) for phase in phase_list(_ELEVEN_TO_TWENTY)),
+}

@@ -9,11 +9,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar, Self, cast
 
-from .amendments import AMENDABLE
 from .hands import POINTS, Result
-from .option_kinds import N_
-from .options import PhaseNumber, RulesField
-from .problems import quote, refuse
+from .options import AMENDABLE, PhaseNumber, RulesField
+from .problems import N_, quote, refuse
 from .ruleset import DECKS, MAX_PHASES, MAX_PLAYERS, MIN_PLAYERS
 from .seating import Reason, Seating, SeatState, Status
 from .shapes import (

@@ -1,15 +1,17 @@
-"""Turns what was entered at the end of a hand into results, inferring who laid their phase."""
+"""Turns what was entered at the end of a hand into results, and says what in them the rules exclude."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import gcd
 
 from .cards import Card, format_cards, format_groups, parse_cards, parse_groups, require_numbers
+from .deck import cards_left, check_copies, fit_together, possible_totals
+from .melds import check_meld
 from .phases import Phase
-from .problems import Problem, Refused, refuse
+from .problems import N_, Problem, Refused, refuse
 from .ruleset import Rules, Values
 from .shapes import whole_number
-from .totals import possible_totals
 
 POINTS = range(10_000)
 
@@ -79,7 +81,14 @@ def settle_each(
     deal: Deal, entries: Mapping[int, Entry], *, ask: bool = True
 ) -> tuple[dict[int, Result], list[Problem]]:
     """Return the results that can be worked out, and the problems with the rest."""
-    results, problems = {}, [Problem("not_in_hand", seat=s) for s in entries if s not in deal.choices]
+    results, problems = (
+        {},
+        [
+            Problem("not_in_hand", seat=s, message=N_("This player is not dealt into this hand."))
+            for s in entries
+            if s not in deal.choices
+        ],
+    )
     someone_out = any(entry.out for entry in entries.values())
     for seat, choices in deal.choices.items():
         entry = entries.get(seat, Entry())
@@ -149,9 +158,13 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
         laid = bool(named) and rules.progress.players_choose
         # With face values most totals fit either way.
         if not laid and ask and rules.values.face and rules.progress.must_lay:
-            raise refuse("laid_unknown", points=points)
+            raise refuse(
+                "laid_unknown",
+                N_("%(points)s points is possible either way. Was the phase laid?"),
+                points=points,
+            )
     if laid and len(choices) > 1:
-        raise refuse("phase_needed")
+        raise refuse("phase_needed", N_("Which phase was laid?"))
     phase = rules.progress.phase_played(choices[0], laid=laid)
     if not rules.keep_points:
         points, cards = 0, []
@@ -177,7 +190,12 @@ def _read_points(rules: Rules, entry: Entry, cards: list[Card]) -> int | None:
         return points
     counted = rules.values.total(cards)
     if points not in (None, counted):
-        raise refuse("cards_disagree", counted=counted, points=points)
+        raise refuse(
+            "cards_disagree",
+            N_("These cards make %(counted)s points, not %(points)s."),
+            counted=counted,
+            points=points,
+        )
     return counted
 
 
@@ -195,3 +213,59 @@ def _read_cards(entry: Entry) -> tuple[list[Card], list[list[Card]]]:
     if problems:
         raise Refused(*problems)
     return cards, melds
+
+
+def doubt_hand(deal: Deal, results: Mapping[int, Result]) -> list[Problem]:
+    """Return a `forceable` problem for each thing in these results that cannot happen under the rules.
+
+    That is an impossible total or count of cards, an illegal meld, more cards than the decks hold, or nobody
+    out.
+
+    >>> deal = replay_game(CLASSIC, [0, 1], 0, []).deal
+    >>> results = settle(deal, {0: Entry(out=True), 1: Entry(points=400)})
+    >>> [(problem.seat, problem.code) for problem in doubt_hand(deal, results)]
+    [(1, 'impossible_total')]
+    """
+    rules = deal.rules
+    doubts = [] if any(result.out for result in results.values()) else [Problem("nobody_out")]
+    shown: list[tuple[int, Card]] = []
+    totals: dict[int, tuple[int, range]] = {}
+    for seat, result in results.items() if not deal.tiebreak else ():
+        phase = rules.phase(result.phase) if result.laid else None
+        cards, melds = parse_cards(result.cards or ""), parse_groups(result.melds or "")
+        shown += [(seat, card) for group in (cards, *melds) for card in group]
+        if result.laid and phase is None:
+            continue
+        if phase and melds:
+            # Copies are counted below, over the whole table.
+            verdict = check_meld(phase, melds, replace(rules, deck_known=False))
+            doubts += [problem.about(seat) for problem in verdict.problems]
+        if rules.doubts_counts and rules.keep_points and not result.out:
+            if doubt := _doubt_leftovers(rules, phase, result.points, len(cards)):
+                doubts.append(doubt.about(seat))
+            elif not cards:
+                totals[seat] = result.points, cards_left(rules, phase)
+
+    known = [card for _, card in shown]
+    if surplus := check_copies(known, rules):
+        doubts += [replace(problem, seat=shown[problem.cards[-1]][0], cards=()) for problem in surplus]
+    elif totals and not fit_together(rules, known, list(totals.values())):
+        doubts.append(
+            Problem(
+                "totals_beyond_deck",
+                seat=max(totals, key=lambda seat: totals[seat][0]),
+                message=N_("The deck does not hold enough cards for all of these totals at once."),
+            )
+        )
+    return [replace(doubt, forceable=True) for doubt in doubts]
+
+
+def _doubt_leftovers(rules: Rules, laid: Phase | None, points: int, held: int) -> Problem | None:
+    counts, totals = cards_left(rules, laid), possible_totals(rules, laid)
+    params = {"phase": laid.number if laid else None, "most": counts.stop - 1}
+    if held:
+        return None if held in counts else Problem("card_count", {**params, "held": held})
+    if points in totals:
+        return None
+    bounds = {"lowest": min(totals, default=0), "highest": max(totals, default=0), "step": gcd(*totals)}
+    return Problem("impossible_total", {**params, **bounds, "points": points})

@@ -10,7 +10,7 @@ from .deck import check_copies
 from .grouping import find_grouping
 from .groups import Entered, LaidGroup, check_group, lay_out, typed_run, wrapped_numbers
 from .phases import Group, Phase
-from .problems import Problem
+from .problems import N_, Problem
 from .ruleset import Rules
 
 Piles = Sequence[Sequence[Entered]]
@@ -139,7 +139,13 @@ def _judge(phase: Phase, piles: Piles, rules: Rules, strays: Sequence[Entered] =
         if at:
             problems.append(Problem(code, {"cards": tuple(c for _, c in at)}, cards=tuple(i for i, _ in at)))
     if not any_natural and not problems:
-        problems.append(Problem("natural_needed", cards=tuple(i for pile in piles for i, _ in pile)))
+        problems.append(
+            Problem(
+                "natural_needed",
+                cards=tuple(i for pile in piles for i, _ in pile),
+                message=N_("A phase cannot be all Wilds: it needs one natural card."),
+            )
+        )
     if unshown and not problems:
         problems.append(Problem("colours_needed", cards=tuple(unshown)))
     return MeldVerdict(tuple(map(lay_out, phase.groups, piles)), tuple(problems))

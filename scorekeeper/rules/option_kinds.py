@@ -22,11 +22,6 @@ from .shapes import (
 )
 
 
-def N_(text: str) -> str:
-    """Mark text for the catalogues. It is translated when used."""
-    return text
-
-
 @dataclass(frozen=True)
 class Option(Shape):
     label: str

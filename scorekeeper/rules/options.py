@@ -1,16 +1,19 @@
-"""Reads rule sets and phases from plain data, naming the field of whatever makes no sense."""
+"""Reads rule sets and phases from plain data, and corrects them option by option."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 from typing import Annotated, Any
 
 from .cards import WILD, Colour, natural
 from .deck import check_copies, copies
 from .editions import CLASSIC, EDITIONS
+from .option_kinds import Numbers
 from .phases import GroupKind, Phase, parse_phase
-from .problems import Problem, Refused, quote, refuse
+from .problems import N_, Problem, Refused, quote, refuse
 from .ruleset import MAX_PHASES, OPTIONS, SWITCHES, Rules
 from .shapes import API, Member, Plain, Record, Shape, as_list, as_object, one_of, shape_of, whole_number
 
@@ -49,7 +52,11 @@ def read_rules(data: object) -> Rules:
     if oversize:
         raise Refused(*_in_field(oversize, "phases"))
     if rules.progress.ranks_by_points and not rules.keep_points:
-        raise refuse("points_decide", within="keep_points")
+        raise refuse(
+            "points_decide",
+            N_("With one hand per phase only points decide, so they must be kept."),
+            within="keep_points",
+        )
     included: dict[str, Any] = {name: SWITCHES[name].value(played=True) for name in included_switches(rules)}
     return replace(rules, **included)
 
@@ -105,12 +112,22 @@ def _phase(value: object, listed: tuple[Phase, ...]) -> Phase:
     for phase in listed:
         if not isinstance(value, bool) and number in (phase.number, str(phase.number)):
             return phase
-    raise refuse("unknown_phase", text=quote(value), known=", ".join(str(p.number) for p in listed))
+    raise refuse(
+        "unknown_phase",
+        N_("There is no phase “%(text)s” in these rules. The phases are: %(known)s."),
+        text=quote(value),
+        known=", ".join(str(p.number) for p in listed),
+    )
 
 
 def _phases(data: object, numbers: object, base: Rules) -> tuple[Phase, ...]:
     if not isinstance(data, list | tuple) or not 1 <= len(data) <= MAX_PHASES:
-        raise refuse("phase_count", field="phases", limit=MAX_PHASES)
+        raise refuse(
+            "phase_count",
+            N_("%(field)s must be a list of 1 to %(limit)s phases."),
+            field="phases",
+            limit=MAX_PHASES,
+        )
     phases, problems = [], list[Problem]()
     for value in data:
         try:
@@ -124,7 +141,9 @@ def _phases(data: object, numbers: object, base: Rules) -> tuple[Phase, ...]:
     elif isinstance(numbers, list) and len(numbers) == len(phases):
         own = [whole_number("numbers", number, range(1, MAX_PHASES + 1)) for number in numbers]
     else:
-        raise refuse("numbers_mismatch", field="numbers")
+        raise refuse(
+            "numbers_mismatch", N_("%(field)s must give one number for each phase."), field="numbers"
+        )
     # A custom or repeated phase has no number of its own, so the whole list counts from 1.
     if 0 in own or len(set(own)) < len(own):
         own = list(range(1, len(phases) + 1))
@@ -153,3 +172,41 @@ _NUMBERS = shape_of(Annotated[list[PhaseNumber], "What each of `phases` is calle
 RULES_SCHEMA = _record(_SHAPES | {"numbers": _NUMBERS}).schema()
 #: Rules as a field of a declared shape.
 RulesField = Annotated[Rules, Plain(lambda _, value: load_rules(value), RULES_SCHEMA, Rules.to_dict)]
+
+
+def _paths(name: str, option: object) -> list[str]:
+    return [f"{name}.{part}" for part in option.parts] if isinstance(option, Numbers) else [name]
+
+
+#: All that a correction can change by itself, such as `decks` or `values.wild`.
+AMENDABLE = (
+    "edition",
+    "phases",
+    *chain.from_iterable(map(_paths, OPTIONS, OPTIONS.values())),
+)
+
+
+def option_values(rules: Rules) -> dict[str, object]:
+    """Return the value of each name in `AMENDABLE`."""
+    return {name: attrgetter(name)(rules) for name in AMENDABLE}
+
+
+def changed_options(old: Rules, new: Rules) -> tuple[str, ...]:
+    """Return the names in `AMENDABLE` of what differs between the two rule sets."""
+    before = option_values(old)
+    return tuple(name for name, value in option_values(new).items() if value != before[name])
+
+
+def amend(rules: Rules, source: Rules, options: Collection[str]) -> Rules:
+    """Return `rules` with these options taken from `source`.
+
+    Raises `Refused` if a phase would then not fit in a hand.
+    """
+    taken = {name: attrgetter(name)(source) for name in options}
+    values = {name.removeprefix("values."): taken.pop(name) for name in options if "." in name}
+    return _checked(replace(rules, values=replace(rules.values, **values), **taken))
+
+
+@lru_cache(maxsize=256)
+def _checked(rules: Rules) -> Rules:
+    return read_rules(rules.to_dict())

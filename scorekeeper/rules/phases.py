@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from .cards import NUMBERS
-from .problems import quote, refuse
+from .problems import N_, quote, refuse
 
 MAX_GROUPS = 5
 MIN_GROUP_SIZE = 2
@@ -81,15 +81,30 @@ def parse_phase(text: str, number: int = 0) -> Phase:
     for part in "".join(text.lower().replace("colour", "color").split()).split("+")[: MAX_GROUPS + 1]:
         match = _GROUP.fullmatch(part)
         if not match:
-            raise refuse("unreadable_phase", text=quote(text))
+            raise refuse(
+                "unreadable_phase",
+                N_("“%(text)s” is not a phase. Write its number, or groups such as set3+run4."),
+                text=quote(text),
+            )
         group = Group(GroupKind(match[1]), int(match[2]))
         if group.size < MIN_GROUP_SIZE:
-            raise refuse("group_too_small", text=quote(text))
+            raise refuse(
+                "group_too_small", N_("“%(text)s” has a group of fewer than 2 cards."), text=quote(text)
+            )
         if group.kind.is_run and group.size > len(NUMBERS):
-            raise refuse("run_beyond_deck", size=group.size)
+            raise refuse(
+                "run_beyond_deck",
+                N_("A run of %(size)s cannot be laid: the numbers stop at 12."),
+                size=group.size,
+            )
         groups.append(group)
     if len(groups) > MAX_GROUPS:
-        raise refuse("too_many_groups", text=quote(text), limit=MAX_GROUPS)
+        raise refuse(
+            "too_many_groups",
+            N_("“%(text)s” has more than %(limit)s groups."),
+            text=quote(text),
+            limit=MAX_GROUPS,
+        )
     return Phase(number, tuple(groups))
 
 

@@ -1,8 +1,13 @@
-"""What a check finds. Problems are values; `scorekeeper.wording` puts them into words."""
+"""What a check finds. Problems are values; `scorekeeper.i18n` puts them into words."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
+
+
+def N_(text: str) -> str:
+    """Mark text for the catalogues. It is translated when used."""
+    return text
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,8 @@ class Problem:
     forceable: bool = False
     #: Positions of the cards at fault, in the order they were entered.
     cards: tuple[int, ...] = ()
+    #: Its sentence in English, marked with `N_`. With plurals or several causes, `i18n` has it.
+    message: str = field(default="", compare=False, repr=False)
 
     def about(self, seat: int, *, forceable: bool = False) -> Self:
         """Return this problem as one of the player in that seat."""
@@ -30,9 +37,9 @@ class Refused(ValueError):
         self.problems = problems
 
 
-def refuse(code: str, **params: Any) -> Refused:
+def refuse(code: str, message: str = "", /, **params: Any) -> Refused:
     """Return a `Refused` with one problem, for the caller to raise."""
-    return Refused(Problem(code, params))
+    return Refused(Problem(code, params, message=message))
 
 
 def quote(value: object) -> str:

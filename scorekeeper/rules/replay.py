@@ -3,10 +3,10 @@
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
-from .amendments import AMENDABLE, amend
 from .events import Adjust, ChangeEvent, CorrectRules, Dealer, Event, HandEvent, HeadStart, SeatChange, SitOut
 from .hands import Deal, Result, recount
-from .problems import Problem, Refused
+from .options import AMENDABLE, amend
+from .problems import N_, Problem, Refused
 from .ruleset import Rules
 from .seating import Seating, SeatState
 from .state import GameState, PlayedChange, PlayedHand, Reason, Standing, Status
@@ -214,7 +214,16 @@ class Replay:
     def _score(self, deal: Deal, hand: HandEvent) -> tuple[dict[int, Result], list[Problem]]:
         """Add a hand to the totals and phases. Return its results as counted, and what does not fit."""
         results = {seat: recount(self._rules, result) for seat, result in hand.results.items()}
-        misfits = [Problem("not_at_table", seat=s, forceable=True) for s in results if s not in deal.choices]
+        misfits = [
+            Problem(
+                "not_at_table",
+                seat=s,
+                forceable=True,
+                message=N_("This player was not at the table then, so their points are not counted."),
+            )
+            for s in results
+            if s not in deal.choices
+        ]
         progress = self._rules.progress
         missed_cost = progress.missed_hand_cost(results[s].points for s in deal.choices if s in results)
         for player in self._seating.seats:
@@ -226,7 +235,14 @@ class Replay:
             if result is None and player.sitting_out is not None:
                 self._charge_sit_out(player, missed_cost if player.for_highest else player.sitting_out)
             elif result is None:
-                misfits.append(Problem("no_result", seat=player.seat, forceable=True))
+                misfits.append(
+                    Problem(
+                        "no_result",
+                        seat=player.seat,
+                        forceable=True,
+                        message=N_("This player was at the table, but has no result in this hand."),
+                    )
+                )
             else:
                 player.total += result.points
                 # A file states a phase even where nobody chose it.
@@ -236,7 +252,17 @@ class Replay:
                 if result.laid and result.phase in numbers:
                     passed = result.phase
                 elif result.laid:
-                    misfits.append(Problem("phase_not_open", {"phase": result.phase}, player.seat, True))
+                    misfits.append(
+                        Problem(
+                            "phase_not_open",
+                            {"phase": result.phase},
+                            player.seat,
+                            True,
+                            message=N_(
+                                "The phase laid here was not open to this player, so it earns nothing."
+                            ),
+                        )
+                    )
             if not progress.must_lay:
                 passed = numbers[0]
             if passed:

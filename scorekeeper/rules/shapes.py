@@ -30,7 +30,7 @@ from typing import (
     is_typeddict,
 )
 
-from .problems import Problem, Refused, quote, refuse
+from .problems import N_, Problem, Refused, quote, refuse
 
 T = TypeVar("T")
 Schema = Mapping[str, object]
@@ -197,7 +197,13 @@ class Record(Shape):
                     problems += refused.problems
             elif key not in members and context.dialect is Dialect.API:
                 params = {"field": name, "key": quote(key), "known": ", ".join(members)}
-                problems.append(Problem("unknown_key", params))
+                problems.append(
+                    Problem(
+                        "unknown_key",
+                        params,
+                        message=N_("%(field)s has no key “%(key)s”. Its keys are: %(known)s."),
+                    )
+                )
         if problems:
             raise Refused(*problems)
         return self.build(**values)
@@ -226,13 +232,20 @@ def whole_number(field: str, value: object, allowed: range) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int) or value not in allowed:
-        raise refuse("expected_number", field=field, least=allowed[0], most=allowed[-1], text=quote(value))
+        raise refuse(
+            "expected_number",
+            N_("%(field)s must be a whole number from %(least)s to %(most)s, not “%(text)s”."),
+            field=field,
+            least=allowed[0],
+            most=allowed[-1],
+            text=quote(value),
+        )
     return value
 
 
 def switch(field: str, value: object) -> bool:
     if not isinstance(value, bool):
-        raise refuse("expected_switch", field=field)
+        raise refuse("expected_switch", N_("%(field)s must be true or false."), field=field)
     return value
 
 

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from .doubts import doubt_hand
 from .events import ChangeEvent, Ending, HeadStart
-from .hands import Deal, Result
+from .hands import Deal, Result, doubt_hand
 from .phases import Phase
 from .problems import Problem
 from .ruleset import Rules

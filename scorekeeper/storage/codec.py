@@ -6,11 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 
-from ..models import Change, Hand
-from ..models.base import Json
+from ..models import Change, Hand, Json
 from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent, read_change, write_change
 from ..rules.hands import Deal, Result
-from ..rules.options import load_rules as load_rules
 from ..rules.ruleset import OPTIONS, Rules
 from ..rules.shapes import STORED
 

@@ -1,22 +1,119 @@
-"""What the pages' forms share."""
+"""What the pages' forms share: typed fields with errors in our own words, and edits that lose no other."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from hashlib import sha256
-from typing import Self
+from typing import Any, Self
 
 from flask import redirect, url_for
 from flask_wtf import FlaskForm
 from werkzeug import Response
-from wtforms import Field, HiddenField
-from wtforms.validators import Regexp
+from wtforms import BooleanField, Field, HiddenField, IntegerField, StringField
+from wtforms.form import BaseForm
+from wtforms.validators import Optional, Regexp, ValidationError
 
 from ..errors import Unconfirmed
+from ..i18n.problems import describe_alone
+from ..i18n.translate import _
 from ..models import Family
 from ..rules.problems import Problem, Refused
+from ..rules.shapes import whole_number
 from ..storage.transactions import writing
-from ..wording.translate import _
-from .fields import FlagField, TextField, messages_of
+from .http.errors import seat_names
+
+#: Ids, seat numbers and versions: whatever fits a database column.
+ANY_COUNT = range(10**9)
+
+
+def typed_number(text: str) -> int | None:
+    """Return the whole number that was typed, with any kind of minus, or None if it is none."""
+    match = re.fullmatch(r"([-−–]?) ?(\d{1,9})", text.strip())
+    return int(match[2]) * (-1 if match[1] else 1) if match else None
+
+
+class TextField(StringField):
+    """Text, which is empty rather than None if it was not sent."""
+
+    data: str
+
+    def process_data(self, value: str | None) -> None:
+        self.data = value or ""
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        # Flask-WTF also hands over a file that is sent under this name.
+        super().process_formdata([value for value in valuelist if isinstance(value, str)])
+
+
+class NumberField(IntegerField):
+    """A whole number among those `allowed`. Its error names it by its label, which is marked with `N_`."""
+
+    def __init__(
+        self, label: str = "", validators: Sequence[Any] = (), *, allowed: range = ANY_COUNT, **options: Any
+    ) -> None:
+        super().__init__(label, list(validators), **options)
+        self.allowed, self.text = allowed, ""
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        if valuelist:
+            self.text = valuelist[0].strip()
+            self.data = typed_number(self.text)
+
+    def pre_validate(self, form: BaseForm) -> None:
+        with _as_field_error():
+            name = _(str(self.label.text)) if self.label.text else self.name
+            whole_number(name, self.text if self.data is None else self.data, self.allowed)
+
+
+def optional_number(label: str = "", allowed: range = ANY_COUNT) -> NumberField:
+    """Return a field whose data is None if it was left empty."""
+    return NumberField(label, [Optional()], allowed=allowed)
+
+
+class FlagField(BooleanField):
+    """True if a button or hidden input sent anything but 0."""
+
+    false_values = (False, "", "0", "false")
+
+
+class ListField(Field):
+    """Every text sent under one name."""
+
+    data: list[str]
+
+    def process_data(self, value: list[str] | None) -> None:
+        self.data = list(value or ())
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = [value for value in valuelist if isinstance(value, str)]
+
+
+def accepted_by(check: Callable[[Any], object]) -> Callable[[BaseForm, Field], None]:
+    """Return a validator that passes the field's data to `check`, and reports what that refuses."""
+
+    def validate(_form: BaseForm, field: Field) -> None:
+        with _as_field_error():
+            check(field.data)
+
+    return validate
+
+
+def messages_of(refused: Refused) -> list[str]:
+    """Return the problems in words, without the API's name for the field: their place says which it is."""
+    problems = [
+        replace(problem, params={key: value for key, value in problem.params.items() if key != "within"})
+        for problem in refused.problems
+    ]
+    return [describe_alone(problem, seat_names()) for problem in problems]
+
+
+@contextmanager
+def _as_field_error() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refused:
+        raise ValidationError(" ".join(messages_of(refused))) from None
 
 
 class Form(FlaskForm):  # type: ignore[misc]
@@ -144,10 +241,10 @@ def is_confirmed() -> bool:
     return ConfirmForm().confirmed.data
 
 
-def ask_first(code: str, **params: object) -> None:
+def ask_first(code: str, message: str = "", /, **params: object) -> None:
     """Show this problem's message as a question, and go on only once the user has said yes."""
     if not is_confirmed():
-        raise Unconfirmed(Problem(code, params))
+        raise Unconfirmed(Problem(code, params, message=message))
 
 
 def redirect_to(endpoint: str, **values: object) -> Response:

@@ -5,9 +5,9 @@ from functools import wraps
 
 import pytest
 
-from scorekeeper.access import Role
 from scorekeeper.games.links import limit_guests
 from scorekeeper.models import Game, db
+from scorekeeper.web.access import Role
 from tests.support.clients import Api, Visitor
 from tests.support.world import World, crawl, routes, stored
 

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from scorekeeper.families import family
+from scorekeeper.games import families
+from scorekeeper.jobs import finish_jobs
 from scorekeeper.models import Family, db, now
-from scorekeeper.serving.jobs import finish_jobs
 from scorekeeper.storage.damage import DamagedDatabase
 from tests.storage.files import scramble, sql
 from tests.support.clients import Api, Visitor, words
@@ -25,9 +25,9 @@ def run_on_days(app, monkeypatch):
 
     def run(*days):
         for day in days:
-            monkeypatch.setattr(family, "now", lambda day=day: now() + timedelta(days=day))
+            monkeypatch.setattr(families, "now", lambda day=day: now() + timedelta(days=day))
             with app.app_context():
-                family.erase_deleted_families()
+                families.erase_deleted_families()
 
     return run
 
@@ -105,7 +105,7 @@ def test_deleting_asks_first_shuts_everything_and_can_be_taken_back(app, api, me
 
     deleted_ago(api, days=29, hours=23)
     with app.app_context():
-        family.erase_deleted_families()
+        families.erase_deleted_families()
     assert "Ann" in words(Visitor(app, api.link).post("/family/restore"))
     assert api.game(game) == game
     assert guest.get(sheet).status_code == 200
@@ -115,7 +115,7 @@ def test_deleting_asks_first_shuts_everything_and_can_be_taken_back(app, api, me
 def test_after_thirty_days_the_server_erases_that_family_and_no_other(
     make_app, app, api, member, monkeypatch, run_on_days
 ):
-    monkeypatch.setattr(family, "ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(families, "ERASED_AT_ONCE", 2)
     staying = Api(app)
     kept = staying.play(staying.start(), (0, 15, 25, 95), id="one")
     before = row_counts(app)
@@ -125,7 +125,7 @@ def test_after_thirty_days_the_server_erases_that_family_and_no_other(
     run_on_days(*range(32))
     assert row_counts(app)["game"] == 6
 
-    monkeypatch.setattr(family, "now", lambda: now() + timedelta(days=32))
+    monkeypatch.setattr(families, "now", lambda: now() + timedelta(days=32))
     serving = make_app(jobs=True)
     serving.test_client().get("/healthz")
     finish_jobs(serving)
@@ -140,7 +140,7 @@ def test_one_jump_of_the_clock_erases_nothing(app, api, member, run_on_days, day
     member.post("/family/delete", YES)
     run_on_days(*days)
     with app.app_context():
-        family.home_family()
+        families.home_family()
     member.post("/family/restore")
     assert api.game(game) == game
 
@@ -161,9 +161,9 @@ def test_a_family_is_erased_only_once_a_good_backup_holds_it(app, api, member, r
 
 def test_a_home_server_whose_family_was_erased_makes_a_new_one(app, run_on_days):
     with app.app_context():
-        first = family.home_family()
-        assert family.home_family().id == first.id
-        family.delete_family(first)
+        first = families.home_family()
+        assert families.home_family().id == first.id
+        families.delete_family(first)
     run_on_days(40, 80)
     with app.app_context():
-        assert family.home_family().id != first.id
+        assert families.home_family().id != first.id

@@ -5,11 +5,11 @@ import pytest
 from flask import request, session
 from werkzeug.test import Client
 
-from scorekeeper.access.grants import MOST_GRANTS
 from scorekeeper.games.links import Link, replace_link
-from scorekeeper.games.start import rematch
+from scorekeeper.games.starting import rematch
 from scorekeeper.models import Game, db, now
-from scorekeeper.serving import addresses
+from scorekeeper.web.access.grants import MAX_GRANTS
+from scorekeeper.web.http import addresses
 from tests.support.clients import Api, Visitor, words
 
 
@@ -171,7 +171,7 @@ def test_another_sites_form_cannot_wipe_the_cookie(app):
 
 
 def test_however_many_links_are_opened_the_cookie_fits(app, stranger):
-    for _ in range(MOST_GRANTS + 2):
+    for _ in range(MAX_GRANTS + 2):
         api = Api(app)
         game = api.start("Ann", "Ben")
         for link in (api.game_link(game, "guest"), api.game_link(game, "view"), api.link):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from flask import g
 
-from scorekeeper.access import Role
+from scorekeeper.web.access import Role
 from tests.support.clients import Api, Visitor, words
 from tests.support.world import Page, World, crawl, routes
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from openapi_spec_validator import validate
 
-from scorekeeper.access import Role
+from scorekeeper.web.access import Role
 from tests.support.openapi import (
     check_answer,
     check_json,

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.games.bin import delete_game
 from scorekeeper.games.cups import set_cup
 from scorekeeper.games.details import set_note, set_place
-from scorekeeper.games.record import record_hand
-from scorekeeper.games.start import start_game
+from scorekeeper.games.hands import record_hand
+from scorekeeper.games.listing import delete_game
+from scorekeeper.games.starting import start_game
 from scorekeeper.history.simulation import simulate_game
 from scorekeeper.models import Family, Game, db
 from scorekeeper.rules.options import read_rules

@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.web.referee.rulebook import views
 from tests.support.accessibility import faults
 
 
@@ -43,7 +42,7 @@ def test_unticking_must_discard_switches_floating_off(new_phone, path, button, s
 
 
 def test_slow_odds_arrive_as_their_phase_comes_into_view(api, phone, monkeypatch):
-    monkeypatch.setattr(views, "_ODDS_SECONDS", -1)
+    monkeypatch.setattr("scorekeeper.web.referee.rulebook.ODDS_SECONDS", -1)
     game = api.start(phases=["color2+color2+evenodd2+set2+set2"], decks=3)
     phone.goto(f"/games/{game['id']}/rules")
     expect(phone.locator("#rule-phase-1 .odds")).to_contain_text("dealt, estimated")

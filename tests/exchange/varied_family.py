@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from scorekeeper.families.roster import find_or_add_player
-from scorekeeper.families.rule_sets import save_rule_set
 from scorekeeper.games import drafts
 from scorekeeper.games.changes import undo_change
-from scorekeeper.games.start import rematch
+from scorekeeper.games.players import find_or_add_player
+from scorekeeper.games.rule_sets import save_rule_set
+from scorekeeper.games.starting import rematch
 from scorekeeper.models import Family, Game, db
 from scorekeeper.rules.options import read_rules
 from scorekeeper.storage.transactions import writing

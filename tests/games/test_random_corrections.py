@@ -10,12 +10,11 @@ from random import Random
 from flask import render_template_string
 
 from scorekeeper.games.changes import stop_waiting, undo_change
-from scorekeeper.games.corrections import correct_hand, delete_hand
-from scorekeeper.games.record import record_hand
-from scorekeeper.games.start import start_game
-from scorekeeper.games.table import editing, load_table
+from scorekeeper.games.hands import correct_hand, delete_hand, record_hand
+from scorekeeper.games.loading import editing, load_game
+from scorekeeper.games.starting import start_game
 from scorekeeper.rules.options import read_rules
-from scorekeeper.rules.progress import Progress
+from scorekeeper.rules.ruleset import Progress
 from scorekeeper.rules.state import PlayedChange
 from scorekeeper.storage.transactions import writing
 from scorekeeper.web.play.sheet import sheet_columns
@@ -212,7 +211,7 @@ def test_a_corrected_game_equals_the_game_entered_rightly_and_its_sheet_adds_up(
                 twins.both(amend, progress=Progress.ANY_ORDER)
             if seed % 2 and twins.right.state.hands:
                 twins.both(changes.end_early)
-        table = load_table(twins.slipped.game)
+        table = load_game(twins.slipped.game)
         assert outcome(table) == outcome(twins.right), seed
         assert sheet_sums(app, table) == {table.name(s.seat): s.total for s in table.state.standings}, seed
         done += twins.done

@@ -14,7 +14,7 @@ from tests.support.clients import Api
 from tests.support.forms import games, try_change, undo
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eve"]
-GAMES, MOST_STEPS = 24, 22
+GAMES, MAX_STEPS = 24, 22
 LISTS = [[1], [1, 2], [2, 4, 6], [1, 2, 3, 4, 5], ["run4", "color5+set2"]]
 
 
@@ -141,7 +141,7 @@ def test_any_game_exports_imports_equal_and_draws_every_page(app, api, member):
     import_file(api, "Date,Ann,Ben,Winner\n2020-05-06,100,200,Ann\n")
     for number in range(GAMES):
         walk.start(tied=number % 8 == 0)
-        for _ in range(walk.rng.randint(4, MOST_STEPS)):
+        for _ in range(walk.rng.randint(4, MAX_STEPS)):
             walk.step()
     reached = games(api)
     steps = {"hand", "correction", "deletion", "bringing_back", "undoing"}

@@ -2,7 +2,7 @@ import pytest
 
 from scorekeeper.games import drafts
 from scorekeeper.games.changes import undo_change
-from scorekeeper.games.start import start_game
+from scorekeeper.games.starting import start_game
 from scorekeeper.rules import replay_game
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.web.forms import digests
@@ -210,7 +210,7 @@ def test_points_entered_for_this_hand_are_not_dropped_unasked(api, member, game,
 def test_a_request_replays_a_game_once_and_once_more_after_it_writes(api, game, monkeypatch):
     replays = []
     counted = lambda *arguments: replays.append(1) or replay_game(*arguments)  # noqa: E731
-    monkeypatch.setattr("scorekeeper.games.table.replay_game", counted)
+    monkeypatch.setattr("scorekeeper.games.loading.replay_game", counted)
     game = change(api, game, "join", player="Eve")
     api.play(game, (0, 5, 5, 5, 5))
     assert len(replays) == 4

@@ -2,16 +2,16 @@ from io import BytesIO
 
 import pytest
 
-from scorekeeper.access.throttle import NEW_FAMILIES, WRONG_KEYS
 from scorekeeper.api import games
 from scorekeeper.app import MAX_BODY
-from scorekeeper.games.corrections import restore_hand
+from scorekeeper.games.hands import restore_hand
+from scorekeeper.games.loading import MAX_HANDS
 from scorekeeper.games.log import log_of
-from scorekeeper.games.table import MAX_HANDS
 from scorekeeper.models import Game, Hand, db
 from scorekeeper.rules.problems import Refused
-from scorekeeper.serving.bodies import MAX_DEPTH
 from scorekeeper.settings import NewFamilies
+from scorekeeper.web.access.senders import NEW_FAMILIES, WRONG_KEYS
+from scorekeeper.web.http.bodies import MAX_DEPTH
 from tests.support.clients import Api, Visitor, codes, words
 from tests.support.long_games import long_game
 

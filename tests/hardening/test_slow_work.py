@@ -10,8 +10,7 @@ import pytest
 from scorekeeper.api import referee
 from scorekeeper.rules.referee import Odds
 from scorekeeper.rules.referee.solver.budget import checkpoint
-from scorekeeper.serving import turns
-from scorekeeper.web.referee.rulebook import views
+from scorekeeper.web.http import turns
 from tests.support.clients import Api, Visitor, codes, words
 from tests.support.long_games import long_game
 from tests.support.world import Page
@@ -111,7 +110,7 @@ def test_a_long_sheet_comes_in_pages_that_hold_every_hand_once(api, member):
 
 
 def test_the_rules_page_leaves_slow_odds_for_later(api, member, monkeypatch):
-    monkeypatch.setattr(views, "_ODDS_SECONDS", -1)
+    monkeypatch.setattr("scorekeeper.web.referee.rulebook.ODDS_SECONDS", -1)
     game = api.start(phases=[1, "color2+evenodd2+run2+set2+set2"], decks=3, hand_size=11)
     page = member.get(f"/games/{game['id']}/rules")
     [later] = re.findall(r'hx-get="([^"]*/odds/[^"]*)"', page.text)

@@ -2,12 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
-from scorekeeper.families.roster import find_player
-from scorekeeper.games.bin import delete_game
 from scorekeeper.games.changes import make_change
-from scorekeeper.games.corrections import correct_hand
-from scorekeeper.games.record import record_hand
-from scorekeeper.games.start import start_game
+from scorekeeper.games.hands import correct_hand, record_hand
+from scorekeeper.games.listing import delete_game
+from scorekeeper.games.players import find_player
+from scorekeeper.games.starting import start_game
 from scorekeeper.rules.events import Totals
 from scorekeeper.rules.options import read_rules
 from scorekeeper.storage.transactions import writing

@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from scorekeeper.games.corrections import correct_hand
-from scorekeeper.games.table import load_table
+from scorekeeper.games.hands import correct_hand
+from scorekeeper.games.loading import load_game
 from scorekeeper.history.highlights import highlights
-from scorekeeper.history.personal_bests import firsts_and_bests
+from scorekeeper.history.records import firsts_and_bests
 from scorekeeper.history.simulation import simulate_game
+from scorekeeper.i18n.history import highlight_title, highlight_words
 from scorekeeper.rules.options import read_rules
-from scorekeeper.wording.history import highlight_title, highlight_words
 from tests.history.story import entries, play
 from tests.support.clients import words
 
@@ -19,7 +19,7 @@ MISHAPS = {"stuck", "wilds", "worst_hand"}
 
 
 def firsts(game):
-    table = load_table(game)
+    table = load_game(game)
     return [highlight_words(each, table.name(each.seat)) for each in firsts_and_bests(game)]
 
 

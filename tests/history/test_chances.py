@@ -2,7 +2,7 @@ from math import comb
 
 import pytest
 
-from scorekeeper.games.table import load_table
+from scorekeeper.games.loading import load_game
 from scorekeeper.history import chances
 from scorekeeper.history.chances import chances_by_hand, chances_now, family_rates, win_chances
 from scorekeeper.rules.editions import CLASSIC
@@ -11,7 +11,7 @@ from tests.support import changes
 
 
 def chances_of(game):
-    return win_chances(load_table(game))
+    return win_chances(load_game(game))
 
 
 def test_level_players_have_exactly_even_chances(family):
@@ -32,7 +32,7 @@ def test_the_simulation_agrees_with_the_exact_answer(family):
     changes.join(game, "Cy", completed=[], total=100_000)
     changes.leave(game, 1)
     cy_first = sum(comb(hand - 1, 1) * 0.5**hand * 0.5**hand for hand in range(2, 60))
-    assert chances_now(load_table(game).state, (0.5, 0.5)) == pytest.approx(
+    assert chances_now(load_game(game).state, (0.5, 0.5)) == pytest.approx(
         {0: 1 - cy_first, 1: 0, 2: cy_first}, abs=0.02
     )
 
@@ -79,7 +79,7 @@ def test_the_chart_shows_what_the_big_screen_showed(family, progress):
     phases = (3, 1) if progress == "any_order" else (1, 2)
     for phase in phases:
         shown.append(chances_of(deal(game, ({"out": True, "phase": phase}, 55, 80))))
-    table = load_table(game)
+    table = load_game(game)
     assert chances_by_hand(table.state, family_rates(family, table.state.rules)) == shown
 
 

@@ -3,8 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorekeeper.history.charts import plot, round_ticks, spread_labels
-from scorekeeper.history.text_width import estimate_width, shorten
+from scorekeeper.history.charts import estimate_width, plot, round_ticks, shorten, spread_labels
 
 
 def test_values_land_on_their_ticks():

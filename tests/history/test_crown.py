@@ -1,8 +1,8 @@
 import pytest
 
-from scorekeeper.games.bin import delete_game
-from scorekeeper.games.corrections import correct_hand
-from scorekeeper.history.crown import MOST_MISSED, champions
+from scorekeeper.games.hands import correct_hand
+from scorekeeper.games.listing import delete_game
+from scorekeeper.history.standings import MAX_MISSED, champions
 from scorekeeper.models import Player, db
 from tests.history.story import entries, play, remember
 from tests.support.changes import share_win
@@ -48,7 +48,7 @@ def test_a_shared_win_shares_it_and_each_has_to_be_beaten(family):
 
 def test_a_visitor_does_not_take_it_away_for_good(family):
     won_by_first(family, "Visitor Dad")
-    for _ in range(MOST_MISSED - 1):
+    for _ in range(MAX_MISSED - 1):
         won_by_first(family, "Dad Mom")
     assert crowned(family) == {"Visitor": 1}
     won_by_first(family, "Mom Dad")

@@ -5,9 +5,8 @@ from datetime import UTC, date, datetime
 import pytest
 import pytz
 
-from scorekeeper.families.players import set_look
-from scorekeeper.families.roster import roster
 from scorekeeper.games.details import set_day
+from scorekeeper.games.players import roster, set_look
 from scorekeeper.models import Family, Game, Hand, db
 from scorekeeper.rules.problems import Refused
 from tests.history.story import date_at, id_of, play

@@ -6,15 +6,14 @@ from random import Random
 import pytest
 
 from scorekeeper.games.changes import undo_change
-from scorekeeper.games.corrections import delete_hand
-from scorekeeper.games.record import record_hand
-from scorekeeper.games.table import load_table
+from scorekeeper.games.hands import delete_hand, record_hand
+from scorekeeper.games.loading import load_game
 from scorekeeper.history.chances import win_chances
 from scorekeeper.history.past_games import history_of
 from scorekeeper.models import Family, db
 from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.problems import Refused
-from scorekeeper.rules.progress import Progress
+from scorekeeper.rules.ruleset import Progress
 from tests.history.story import play
 from tests.support import changes
 from tests.support.changes import correct_rules, end_early
@@ -23,7 +22,7 @@ NAMES = ["Ann", "Ben", "Cy", "Dee", "Eve"]
 
 
 def any_hand(rng, game):
-    if deal := load_table(game).state.deal:
+    if deal := load_game(game).state.deal:
         out = rng.choice(list(deal.choices))
         entries = {seat: {"points": rng.choice((5, 60))} for seat in deal.choices} | {out: {"out": True}}
         for seat, choices in deal.choices.items():
@@ -60,7 +59,7 @@ def test_eventful_games(app, api, member, progress):
             for _ in range(16):
                 with suppress(Refused):
                     rng.choice((any_hand, anything_else))(rng, game)
-            assert sum(win_chances(load_table(game)).values()) == pytest.approx(1)
+            assert sum(win_chances(load_game(game)).values()) == pytest.approx(1)
             with suppress(Refused):
                 end_early(game)
             paths += [f"/games/{game.id}/sheet", f"/games/{game.id}/picture.svg"]

@@ -10,15 +10,21 @@ import pytz
 from openskill.models import BradleyTerryFull
 from sqlalchemy import update
 
-from scorekeeper.cli.rebuild import rebuild_summaries
-from scorekeeper.games.bin import delete_game, restore_game
-from scorekeeper.games.corrections import correct_hand, delete_hand
+from scorekeeper.cli.database import rebuild_summaries
 from scorekeeper.games.details import name_winners
-from scorekeeper.history.leaderboard import leaderboard
-from scorekeeper.history.past_games import MAX_GAMES, History, PastGame, histories, history_of
+from scorekeeper.games.hands import correct_hand, delete_hand
+from scorekeeper.games.listing import delete_game, restore_game
+from scorekeeper.history.past_games import (
+    MAX_GAMES,
+    History,
+    PastGame,
+    Scope,
+    histories,
+    history_of,
+    years_played,
+)
 from scorekeeper.history.profiles import profile_of
-from scorekeeper.history.ratings import ratings_in
-from scorekeeper.history.scope import Scope, years_played
+from scorekeeper.history.ratings import leaderboard, ratings_in
 from scorekeeper.models import Game, Player, db
 from scorekeeper.storage.transactions import writing
 from tests.history.story import date_at, deal, entries, id_of, play

@@ -1,9 +1,8 @@
-from scorekeeper.games.table import load_table
+from scorekeeper.games.loading import load_game
 from scorekeeper.history.highlights import highlights
 from scorekeeper.history.past_games import history_of
 from scorekeeper.history.records import records_broken_by, records_under
-from scorekeeper.wording.history import highlight_words
-from scorekeeper.wording.records import record_words
+from scorekeeper.i18n.history import highlight_words, record_words
 from tests.history.story import COMEBACK, deal, play
 from tests.support import changes
 from tests.support.changes import end_early
@@ -17,7 +16,7 @@ def records(game):
 
 
 def told(game):
-    table = load_table(game)
+    table = load_game(game)
     return [highlight_words(each, table.name(each.seat)) for each in highlights(table.state)]
 
 

@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from scorekeeper.families.family import create_family
+from scorekeeper.games.families import create_family
 from scorekeeper.games.listing import games_of
+from scorekeeper.games.loading import load_game
 from scorekeeper.games.summary import game_summary, seat_summary
-from scorekeeper.games.table import load_table
 from scorekeeper.history.sample import fill_family
 from scorekeeper.history.simulation import simulate_game
 from scorekeeper.models import db
@@ -24,7 +24,7 @@ def test_sample_games_are_legal_and_stored_as_played_ones_are(family):
     assert len(found) == 60
     assert {game.status for game in found} == {"finished", "abandoned"}
     for game in found:
-        state = load_table(game).state
+        state = load_game(game).state
         assert not any(hand.flags for hand in state.hands)
         for row, summary in [
             (game, game_summary(state)),

@@ -2,12 +2,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from scorekeeper.games.bin import delete_game
-from scorekeeper.games.corrections import correct_hand
-from scorekeeper.games.start import rematch
-from scorekeeper.games.table import load_table
-from scorekeeper.history.series import series_at
-from scorekeeper.wording.standings import series_words
+from scorekeeper.games.hands import correct_hand
+from scorekeeper.games.listing import delete_game
+from scorekeeper.games.loading import load_game
+from scorekeeper.games.starting import rematch
+from scorekeeper.history.standings import series_at
+from scorekeeper.i18n.history import series_words
 from tests.history.story import date_at, deal, entries, play
 from tests.support.clients import Visitor, words
 
@@ -23,7 +23,7 @@ def short(family, names, *hands):
 
 
 def line(game):
-    table = load_table(game)
+    table = load_game(game)
     return series_words(series_at(table), table.names)
 
 

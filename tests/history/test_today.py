@@ -17,7 +17,7 @@ PAST_GAME = {"name": ["Zed", "Yan"], "total": ["100", "200"], "won": "0"}
 @pytest.fixture
 def tonight(app, api, member, monkeypatch):
     """A game begun at 21:00 on 9 March in Los Angeles, where it is now 22:30."""
-    monkeypatch.setattr("scorekeeper.games.start_times.now", lambda: datetime(2024, 3, 10, 6, 30, tzinfo=UTC))
+    monkeypatch.setattr("scorekeeper.games.details.now", lambda: datetime(2024, 3, 10, 6, 30, tzinfo=UTC))
     member.client.set_cookie("zone", LOS_ANGELES)
     game = api.play(api.start("Ann", "Ben", phases=[1]), (0, 50))
     with app.app_context():

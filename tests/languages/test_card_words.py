@@ -4,12 +4,11 @@ import re
 
 import pytest
 
+from scorekeeper.i18n.cards import card_name, phase_words
+from scorekeeper.i18n.translate import LANGUAGES, _
 from scorekeeper.rules.cards import format_groups, parse_cards
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.referee import read_dictation
-from scorekeeper.wording.cards import card_name, phase_words
-from scorekeeper.wording.catalogues import LANGUAGES
-from scorekeeper.wording.translate import _
 from tests.support.clients import words
 
 each_language = pytest.mark.parametrize("code", LANGUAGES)

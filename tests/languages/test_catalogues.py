@@ -6,7 +6,7 @@ import re
 import pytest
 from babel.messages import Catalog, Message
 
-from scorekeeper.wording.catalogues import catalogue
+from scorekeeper.i18n.translate import catalogue
 from tools.catalogues import ROOT, TRANSLATED, forms, marked, read, unfinished, updated, write
 
 each_language = pytest.mark.parametrize("code", TRANSLATED)

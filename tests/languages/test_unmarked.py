@@ -7,7 +7,7 @@ import pytest
 from babel.dates import get_day_names, get_month_names
 from babel.support import NullTranslations
 
-from scorekeeper.wording import catalogues
+from scorekeeper.i18n import translate
 from tests.support.clients import Visitor
 from tests.support.world import World, crawl
 from tools.catalogues import ROOT
@@ -18,7 +18,7 @@ THE_SAME = {
     *("Ann", "Ben", "Cy", "Dee", "Testers", "Kitchen", "Note", "Ours", "old", "csv"),
     *("Summer", "Winter"),
     *("Scorekeeper", "SCOREKEEPER", "BG", "Stats", "CSV", "XLSX", "JSON"),
-    *catalogues.LANGUAGES.values(),
+    *translate.LANGUAGES.values(),
     *("and", "or", "AM", "PM"),
     *(name for width in ("wide", "abbreviated") for name in get_month_names(width, locale="en").values()),
     *(name for width in ("wide", "abbreviated") for name in get_day_names(width, locale="en").values()),
@@ -57,7 +57,7 @@ class Words(HTMLParser):
 
 @pytest.fixture
 def blanked(monkeypatch):
-    monkeypatch.setattr(catalogues, "catalogue", lambda code: Blanked())
+    monkeypatch.setattr("scorekeeper.i18n.translate.catalogue", lambda code: Blanked())
 
 
 def unmarked(responses):

@@ -5,9 +5,8 @@ from random import Random
 
 import pytest
 
-from scorekeeper.rules.doubts import doubt_hand
 from scorekeeper.rules.editions import EDITIONS
-from scorekeeper.rules.hands import Deal, Entry, infer_laid, settle_each
+from scorekeeper.rules.hands import Deal, Entry, doubt_hand, infer_laid, settle_each
 from scorekeeper.rules.option_kinds import Number, Numbers, OneOf, Switch
 from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.problems import Refused

@@ -1,7 +1,6 @@
 import pytest
 
-from scorekeeper.rules.doubts import doubt_hand
-from scorekeeper.rules.hands import Entry, settle
+from scorekeeper.rules.hands import Entry, doubt_hand, settle
 from tests.rules.table import ANN, BEN, CY, OUT, codes, deal, entries
 
 

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from scorekeeper.rules import grouping
 from scorekeeper.rules.cards import format_groups, parse_cards, parse_groups
-from scorekeeper.rules.doubts import doubt_hand
-from scorekeeper.rules.hands import Entry, settle
+from scorekeeper.rules.hands import Entry, doubt_hand, settle
 from scorekeeper.rules.options import read_phase, read_rules
 from scorekeeper.rules.problems import Refused
 from tests.rules.table import FACE, OUT, codes, deal, entries, judge, refusal, rules, seeds

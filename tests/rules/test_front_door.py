@@ -38,6 +38,6 @@ def test_no_name_hides_a_module():
 
 
 def test_the_rules_need_only_the_standard_library():
-    code = "import scorekeeper.rules.referee, scorekeeper.rules.remarks"
+    code = "import scorekeeper.rules.referee, scorekeeper.rules.rulings"
     # -S leaves every installed package out of reach.
     subprocess.run([sys.executable, "-S", "-c", code], check=True, cwd=ROOT)

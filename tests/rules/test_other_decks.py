@@ -4,11 +4,11 @@ import pytest
 
 from scorekeeper.rules import Entry, check_meld, doubt_hand, parse_groups, read_rules, replay_game, settle
 from scorekeeper.rules.cards import format_groups
-from scorekeeper.rules.phase_lists import PHASE_LISTS
+from scorekeeper.rules.editions import PHASE_LISTS
 from scorekeeper.rules.phases import parse_phase
 from scorekeeper.rules.problems import Refused
 from scorekeeper.rules.referee import deal_odds, read_dictation
-from scorekeeper.rules.remarks import meld_miscount
+from scorekeeper.rules.rulings import meld_miscount
 
 
 @pytest.mark.parametrize(

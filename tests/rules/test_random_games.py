@@ -3,11 +3,9 @@
 from dataclasses import replace
 from random import Random
 
-from scorekeeper.rules.deck import check_deal
-from scorekeeper.rules.doubts import doubt_hand
+from scorekeeper.rules.deck import check_deal, possible_totals
 from scorekeeper.rules.events import HandEvent
-from scorekeeper.rules.hands import Deal, Entry, settle
-from scorekeeper.rules.totals import possible_totals
+from scorekeeper.rules.hands import Deal, Entry, doubt_hand, settle
 from tests.rules.brute import Sheet
 from tests.rules.chance import as_entered, legal_hand, random_rules
 from tests.rules.table import Game, seeds

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from scorekeeper.rules.cards import parse_cards
-from scorekeeper.rules.totals import cards_left, fit_together, possible_totals
+from scorekeeper.rules.deck import cards_left, fit_together, possible_totals
 from tests.rules import brute
 from tests.rules.chance import random_values
 from tests.rules.table import FACE, rules, seeds

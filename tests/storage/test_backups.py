@@ -14,9 +14,9 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from scorekeeper import jobs
+from scorekeeper.jobs import finish_jobs
 from scorekeeper.models import db
-from scorekeeper.serving import jobs
-from scorekeeper.serving.jobs import finish_jobs
 from scorekeeper.storage import backups, restoring
 from scorekeeper.storage.engine import open_existing, sqlite_uri
 from tests.storage.files import scramble, sql

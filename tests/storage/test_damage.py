@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from scorekeeper import startup
+from scorekeeper.jobs import finish_jobs
 from scorekeeper.models import db
-from scorekeeper.serving import startup
-from scorekeeper.serving.jobs import finish_jobs
 from scorekeeper.settings import StartupError
 from tests.storage.files import scramble, sql
 from tests.storage.keep_schema import RELEASED

@@ -8,7 +8,7 @@ from jinja2 import FileSystemBytecodeCache
 from werkzeug.routing import Rule
 
 from scorekeeper import create_app
-from scorekeeper.families.family import create_family
+from scorekeeper.games.families import create_family
 from scorekeeper.models import db
 from scorekeeper.settings import Settings
 from tests.support.clients import Api, Visitor

@@ -1,14 +1,14 @@
 """Shorthand for making changes to a stored game, with players who join given by name."""
 
 from scorekeeper.games.changes import make_change
-from scorekeeper.games.seats import TableNames
-from scorekeeper.games.table import editing
+from scorekeeper.games.loading import editing
+from scorekeeper.games.seats import GameNames
 from scorekeeper.rules import events
 
 
 def join(game, name, *, completed=None, total=None, after=None, missed=None):
     with editing(game) as table:
-        seat = TableNames(table).seat(name, new=True)
+        seat = GameNames(table).seat(name, new=True)
         return make_change(
             game, events.Join(seat=seat, completed=completed, points=total, other=after, missed=missed)
         )
@@ -16,7 +16,7 @@ def join(game, name, *, completed=None, total=None, after=None, missed=None):
 
 def take_over(game, seat, name):
     with editing(game) as table:
-        return make_change(game, events.TakeOver(seat=TableNames(table).seat(name, new=True), other=seat))
+        return make_change(game, events.TakeOver(seat=GameNames(table).seat(name, new=True), other=seat))
 
 
 def sit_out(game, seat, points=None):

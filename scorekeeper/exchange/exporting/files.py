@@ -11,9 +11,8 @@ from typing import NamedTuple, TypeVar
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import selectinload
 
-from ...games.table import Table, load_table
-from ...models import Family, Game, LogEntry, db, now
-from ...models.base import Json
+from ...games.loading import LoadedGame, load_game
+from ...models import Family, Game, Json, LogEntry, db, now
 from .. import limits
 from ..formats.bgstats import write_bgsplay
 from ..formats.delimited import write_delimited
@@ -81,7 +80,7 @@ def named_files(files: Sequence[bytes], stem: str, format: str, zone: tzinfo) ->
 
 
 def export_game(game: Game, format: str, style: ExportStyle) -> ExportFile:
-    table, day = load_table(game), start_time(game, style.zone).date()
+    table, day = load_game(game), start_time(game, style.zone).date()
     if format == "bgsplay":
         data = write_bgsplay(table, style.zone, style.words["about"], style.player_id)
     elif format == "csv":
@@ -112,7 +111,7 @@ def json_parts(
     return head, list(_parts(games, lambda game: len(game) + 2, room))
 
 
-def _batches(family: Family, *only: ColumnElement[bool]) -> Iterator[list[Table]]:
+def _batches(family: Family, *only: ColumnElement[bool]) -> Iterator[list[LoadedGame]]:
     """Yield the family's games a few at a time, oldest first."""
     wanted = select(Game.id).where(Game.family_id == family.id).order_by(Game.started_at, Game.id)
     ids = db.session.scalars(wanted.where(*only)).all()
@@ -120,7 +119,7 @@ def _batches(family: Family, *only: ColumnElement[bool]) -> Iterator[list[Table]
     loads = [selectinload(part) for part in (Game.hands, Game.changes, Game.draft, Game.seats)]
     for start in range(0, len(ids), _BATCH):
         query = select(Game).where(Game.id.in_(ids[start : start + _BATCH])).options(*loads)
-        yield [load_table(game) for game in db.session.scalars(query.order_by(Game.started_at, Game.id))]
+        yield [load_game(game) for game in db.session.scalars(query.order_by(Game.started_at, Game.id))]
 
 
 def _parts(games: Iterable[Item], size_of: Callable[[Item], int], room: int) -> Iterator[list[Item]]:
@@ -136,18 +135,18 @@ def _parts(games: Iterable[Item], size_of: Callable[[Item], int], room: int) -> 
     yield part
 
 
-def _rows(table: Table, number: int, style: ExportStyle) -> list[list[Cell]]:
+def _rows(table: LoadedGame, number: int, style: ExportStyle) -> list[list[Cell]]:
     return flat_rows(table, describe_game(table, style.zone, flagged=False), number)
 
 
-def _csv_parts(tables: Iterable[Table], style: ExportStyle) -> Iterator[bytes]:
+def _csv_parts(tables: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
     games = (write_delimited(_rows(table, n, style), style.separator) for n, table in enumerate(tables, 1))
     for part in _parts(games, len, limits.MAX_FILE - _SPARE):
         # Without the mark, Excel does not know that it is UTF-8.
         yield b"".join([codecs.BOM_UTF8, write_delimited([HEADINGS], style.separator), *part])
 
 
-def _xlsx_parts(tables: Iterable[Table], style: ExportStyle) -> Iterator[bytes]:
+def _xlsx_parts(tables: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
     games = (
         (summary_of(table, n, start_time(table.game, style.zone).date(), style.words), _rows(table, n, style))
         for n, table in enumerate(tables, 1)

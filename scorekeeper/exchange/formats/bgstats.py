@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from functools import partial
 from uuid import NAMESPACE_URL, uuid5
 
-from ...families.names import name_key
-from ...games.table import Table
-from ...models.base import Json
+from ...games.loading import LoadedGame
+from ...games.names import name_key
+from ...models import Json
 from ...rules.events import Totals
 from ...rules.problems import quote, refuse
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
@@ -144,7 +144,7 @@ def _is_set(value: object) -> bool:
     return value in (True, "true", "1")
 
 
-def write_bgsplay(table: Table, zone: tzinfo, about: str, my_player_id: int | None = None) -> bytes:
+def write_bgsplay(table: LoadedGame, zone: tzinfo, about: str, my_player_id: int | None = None) -> bytes:
     """Return the game as a play. Nobody is marked as "me" unless `my_player_id` is one of its players."""
     game, state = table.game, table.state
     start = start_time(game, zone)

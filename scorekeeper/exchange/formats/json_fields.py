@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from ...models.base import Json
+from ...models import Json
 from ...rules.problems import Refused, quote, refuse
 from ..limits import MAX_JSON_CONTAINERS, MAX_JSON_TEXTS, MAX_JSON_VALUES
 

@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import NoReturn
 from zipfile import ZipFile
 
-from ...models.base import Json
+from ...models import Json
 from ...rules.problems import refuse
 from ..importing.reading import Reading, TooManyQuestions
 from ..limits import check_size
@@ -59,7 +59,7 @@ def _read_zip(data: bytes, reading: Reading) -> None:
 
 
 def _read_xls(data: bytes, reading: Reading) -> None:
-    from .xls.reader import read_xls  # loads xlrd
+    from .xls.reader import read_xls
 
     reading.format = "workbook"
     with refusing_damage():

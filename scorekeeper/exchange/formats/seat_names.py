@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...families.names import MAX_NAME, name_key
+from ...games.names import name_key
+from ...rules.events import MAX_NAME
 from ..importing.locations import Location
 from ..importing.reading import Reading
 

@@ -3,9 +3,9 @@
 from sqlalchemy import delete, exists, func, select
 
 from ...errors import Missing
-from ...families.roster import roster
-from ...families.rule_sets import rule_sets
-from ...games.bin import delete_game
+from ...games.listing import delete_game
+from ...games.players import roster
+from ...games.rule_sets import rule_sets
 from ...models import Cup, Family, Game, Import, Player, ReplacedGame, Seat, db
 from ...rules.problems import Problem
 from ...storage.transactions import writing

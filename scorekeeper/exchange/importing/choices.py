@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 
-from ...families.names import clean_name, name_key
+from ...games.names import clean_name, name_key
 from ...rules.editions import CLASSIC, EDITIONS
 from ...rules.options import read_rules
 from ...rules.problems import quote, refuse

@@ -6,10 +6,9 @@ from datetime import UTC, timedelta
 from enum import Enum, auto
 from uuid import NAMESPACE_OID, uuid5
 
+from ...games.loading import load_game
 from ...games.log import log_of
-from ...games.table import load_table
-from ...models import Game, now
-from ...models.base import Json
+from ...models import Game, Json, now
 from ...rules.events import HandEvent
 from ...storage.codec import load_results
 from ..formats.native.describe import describe_extras, describe_game
@@ -42,7 +41,7 @@ def age_of(given: Sequence[str], stored: Sequence[str]) -> CopyAge:
 
 def describe_whole(game: Game) -> Json:
     """Return the game as the JSON export has it."""
-    table = load_table(game)
+    table = load_game(game)
     described = describe_game(table, flagged=False)
     return described | describe_extras(table, described, log_of(game)[::-1], None)
 

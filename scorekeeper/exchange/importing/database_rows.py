@@ -11,9 +11,23 @@ from sqlalchemy import insert, select
 
 from ...games.cups import CupRecord, take_in_cups
 from ...games.summary import game_summary, seat_summary
-from ...models import Change, DraftEntry, Family, Game, Hand, LogEntry, Seat, SyncStatus, db
-from ...models.base import Base, Json, new_id, new_key, new_mark
-from ...models.marking import joined_marks
+from ...models import (
+    Base,
+    Change,
+    DraftEntry,
+    Family,
+    Game,
+    Hand,
+    Json,
+    LogEntry,
+    Seat,
+    SyncStatus,
+    db,
+    joined_marks,
+    new_id,
+    new_key,
+    new_mark,
+)
 from ...rules.events import CorrectRules, HandEvent
 from ...rules.ruleset import Rules
 from ...storage.codec import dump_details, dump_entered, dump_results

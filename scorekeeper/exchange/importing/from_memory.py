@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from datetime import date, datetime, tzinfo
 
-from ...families.names import clean_names, clean_text
-from ...games.details import MAX_NOTE, MAX_PLACE
-from ...games.start_times import MIDDAY, today
+from ...games.details import MAX_NOTE, MAX_PLACE, MIDDAY, today
+from ...games.names import clean_names, clean_text
 from ...models import Family
 from ...rules.problems import refuse
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
-from ...families.names import MAX_NAME, name_key
+from ...games.names import name_key
 from ...models import Player
+from ...rules.events import MAX_NAME
 
 
 def match_by_identity(players: Sequence[Player], given: Mapping[str, Sequence[str]]) -> dict[str, str]:

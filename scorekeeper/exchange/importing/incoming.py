@@ -7,9 +7,9 @@ from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
-from ...families.names import name_key
 from ...games.cups import CupRecord
-from ...models.base import Json
+from ...games.names import name_key
+from ...models import Json
 from ...rules.events import Event, Totals
 from ...rules.replay import replay_game
 from ...rules.ruleset import Rules

@@ -12,12 +12,11 @@ from typing import NamedTuple, Self
 from sqlalchemy import and_, select
 
 from ...errors import conflict
-from ...families.names import name_key
-from ...families.roster import roster
-from ...games.start_times import MIDDAY, StartTimes, today
-from ...games.table import Table
-from ...models import Cup, Family, Game, Player, Seat, db, now
-from ...models.base import new_id
+from ...games.details import MIDDAY, StartTimes, today
+from ...games.loading import LoadedGame
+from ...games.names import name_key
+from ...games.players import roster
+from ...models import Cup, Family, Game, Player, Seat, db, new_id, now
 from ...rules.events import Event, Totals
 from ...rules.problems import Refused, quote, refuse
 from ...rules.state import GameState, Reason, Status
@@ -86,12 +85,12 @@ class CheckedGame:
     def day(self, zone: tzinfo) -> date:
         return (self.started_at if self.zoneless else self.started_at.astimezone(zone)).date()
 
-    def table(self) -> Table:
+    def table(self) -> LoadedGame:
         """Return the game as it would be once stored."""
         game = Game(id=self.id, version=1, started_at=self.started_at, zoneless=self.zoneless)
         game.cup = self.record.cup and Cup(name=self.record.cup.name)
         players = {seat: Player(name=name) for seat, name in enumerate(self.names)}
-        return Table(game, players, self.events, self.state)
+        return LoadedGame(game, players, self.events, self.state)
 
 
 @dataclass

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Any, Literal
 
-from ...families.names import clean_text, name_key
-from ...models.base import Json
+from ...games.names import clean_text, name_key
+from ...models import Json
 from ...rules.problems import Problem, quote
 from ..limits import MAX_NOTE, check_games
 from ..sheets.grid import strip_invisible

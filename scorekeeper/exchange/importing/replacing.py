@@ -7,25 +7,29 @@ from uuid import uuid4
 
 from sqlalchemy import delete, select, update
 
-from ...families.roster import find_or_add_player, roster
-from ...games.start_times import StartTimes
+from ...games.details import StartTimes
+from ...games.players import find_or_add_player, roster
 from ...models import (
+    Base,
     Change,
     DraftEntry,
     Family,
     Game,
     Hand,
+    IdempotencyKey,
     Import,
+    Json,
     LogEntry,
     Player,
-    Receipt,
     ReplacedGame,
     Seat,
     SyncStatus,
+    add_mark,
     db,
+    joined_marks,
+    new_id,
+    new_mark,
 )
-from ...models.base import Base, Json, new_id, new_mark
-from ...models.marking import add_mark, joined_marks
 from ..formats.native.restore import restore_game
 from .copies import binned_copy, describe_whole, stored_copy, uuid_of_copy
 from .database_rows import GameRows, RowBuilder, insert_rows, place_in_cups
@@ -136,7 +140,9 @@ def _overwrite(game: Game, rows: GameRows, player_ids: Sequence[int], **columns:
         db.session.execute(delete(model).where(model.game_id == game.id))
     insert_rows({model: [placed(model, row) for row in own] for model, own in tables.items()})
     hands = select(Hand.position).where(Hand.game_id == game.id)
-    db.session.execute(delete(Receipt).where(Receipt.game_id == game.id, Receipt.position.not_in(hands)))
+    db.session.execute(
+        delete(IdempotencyKey).where(IdempotencyKey.game_id == game.id, IdempotencyKey.position.not_in(hands))
+    )
     values = {column: value for column, value in rows.game.items() if column not in _KEPT}
     db.session.execute(update(Game).where(Game.id == game.id).values(values | numbers | columns))
     db.session.expire(game)

@@ -7,10 +7,10 @@ from functools import partial
 from sqlalchemy import select, update
 
 from ...errors import conflict
-from ...families.names import name_key
-from ...families.roster import PLAYER_COLOURS, roster
-from ...families.rule_sets import MAX_RULE_SETS, rule_sets, rules_of
-from ...games.quota import require_room
+from ...games.names import name_key
+from ...games.players import PLAYER_COLOURS, roster
+from ...games.rule_sets import MAX_RULE_SETS, rule_sets, rules_of
+from ...games.starting import require_room
 from ...models import Cup, Family, Game, Import, Player, RuleSet, db
 from ...settings import current_settings
 from ...storage.transactions import writing

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice, pairwise
 
-from ...families.names import name_key
+from ...games.names import name_key
 from ...rules.hands import POINTS
 from ...rules.problems import quote, refuse
 from ..importing.choices import SKIP

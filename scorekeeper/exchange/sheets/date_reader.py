@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from ...games.start_times import MIDDAY
+from ...games.details import MIDDAY
 from ...rules.problems import quote
 from ..importing.choices import OPTIONS
 from ..importing.incoming import PartialDateText

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from babel.dates import get_month_names
 from dateutil import parser
 
-from ...games.start_times import MIDDAY
+from ...games.details import MIDDAY
 from ..limits import MAX_GAMES
 
 YEARS = range(1900, 2100)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ...games.table import MAX_EVENTS, MAX_HANDS
+from ...games.loading import MAX_EVENTS, MAX_HANDS
 from ...rules.problems import quote, refuse
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 from ..importing.choices import Layout

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, takewhile
 
-from ...families.names import name_key
+from ...games.names import name_key
 from .cells import is_figure, read_score
 from .columns import Columns, counts_games, in_fives, role_of, sample_column
 from .grid import HEADING_LINES, Grid, GridLine

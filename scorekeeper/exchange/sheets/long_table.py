@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from ...families.names import name_key
+from ...games.names import name_key
 from ...rules.problems import quote, refuse
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 from ..importing.choices import SKIP

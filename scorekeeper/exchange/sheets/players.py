@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from ...families.names import clean_name, name_key
+from ...games.names import clean_name, name_key
 from ...rules.problems import Refused, quote, refuse
 from ...rules.ruleset import MAX_PLAYERS
 from ..importing.choices import OPTIONS, SKIP

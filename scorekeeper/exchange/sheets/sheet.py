@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from ...families.names import name_key
+from ...games.names import name_key
 from ..importing.incoming import SourceCell
 from ..importing.locations import Location
 from ..importing.reading import AnswerField, Reading

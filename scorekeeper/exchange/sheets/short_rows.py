@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...families.names import name_key
+from ...games.names import name_key
 from ..importing.reading import AnswerField, Reading
 from .cells import read_score
 from .columns import Columns

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from ...families.names import name_key
+from ...games.names import name_key
 from ...rules.problems import refuse
 from .cells import read_score
 from .columns import lines_of_scores

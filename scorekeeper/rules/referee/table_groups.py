@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..cards import NUMBERS, WILD, Card, natural, parse_cards, require_numbers
 from ..groups import LaidGroup, check_group, lay_out
 from ..phases import MIN_GROUP_SIZE, Group, GroupKind, Phase
-from ..problems import Problem, Refused, quote, refuse
+from ..problems import N_, Problem, Refused, quote, refuse
 from ..ruleset import Rules
 from .solver.shapes import Shape, shapes_of
 
@@ -140,7 +140,11 @@ def read_table(data: object, rules: Rules, *, phases: Sequence[Phase] = ()) -> t
 
 def require_table_size(groups: int) -> None:
     if groups > MAX_TABLE_GROUPS:
-        raise refuse("too_many_table_groups", limit=MAX_TABLE_GROUPS)
+        raise refuse(
+            "too_many_table_groups",
+            N_("That is too many groups on the table: at most %(limit)s."),
+            limit=MAX_TABLE_GROUPS,
+        )
 
 
 def with_table_index(problems: Sequence[Problem], index: int) -> list[Problem]:

@@ -1,27 +1,32 @@
-"""Home: a family's games, or for an unknown browser the ways in."""
+"""Home, and the ways into a family."""
 
-from flask import Blueprint, render_template, session
+import werkzeug
+from flask import Blueprint, Response, render_template, request, session
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 from wtforms.validators import AnyOf
 
-from ...access import Role, needs
-from ...access.gate import may_make_family, require_may_make_family, show_family
-from ...access.grants import admit_member, my_families, my_series, role_at
-from ...families.family import clean_family_name, create_family
 from ...games.cups import cup_after
-from ...games.listing import UNDER_WAY, games_of
-from ...history.crown import champions
+from ...games.families import GRACE, clean_family_name, create_family, family_by_key
+from ...games.links import GUEST_HOURS, Link, game_by_key
+from ...games.listing import UNDER_WAY, games_of, latest_rematch
+from ...history.standings import champions
+from ...i18n.translate import LANGUAGES
 from ...models import Game, Player, db
-from ...storage.codec import load_rules
-from ...wording.catalogues import LANGUAGES
-from ..fields import TextField, accepted_by
-from ..forms import Form, form_status, redirect_back, redirect_to
+from ...rules.options import load_rules
+from ..access import Role, needs
+from ..access.gate import may_make_family, require_may_make_family, show_family
+from ..access.grants import admit_member, admit_to_game, my_families, my_series, role_at
+from ..access.senders import WRONG_KEYS, count_use
+from ..forms import Form, TextField, accepted_by, form_status, redirect_back, redirect_to
+from ..http.cookies import LIFETIME, over_https
+from ..http.errors import HTTPError
+from ..http.middleware import JOIN_PATH, LINK_KEY
 
 bp = Blueprint("home", __name__)
 
-MOST_TO_RESUME = 30
-MOST_RECENT = 5
+MAX_TO_RESUME = 30
+MAX_RECENT = 5
 
 
 class NewFamilyForm(Form):
@@ -50,8 +55,8 @@ def page() -> ResponseReturnValue:
         cup=last and cup_after(last),
         champions=[(db.session.get_one(Player, player), reign) for player, reign in reigns.items()],
         rules_of=lambda game: load_rules(game.rules),
-        under_way=list(db.session.scalars(games.where(Game.status.in_(UNDER_WAY)).limit(MOST_TO_RESUME))),
-        past=list(db.session.scalars(games.where(Game.status.not_in(UNDER_WAY)).limit(MOST_RECENT))),
+        under_way=list(db.session.scalars(games.where(Game.status.in_(UNDER_WAY)).limit(MAX_TO_RESUME))),
+        past=list(db.session.scalars(games.where(Game.status.not_in(UNDER_WAY)).limit(MAX_RECENT))),
         visiting=[game for game in _visiting() if game.family_id != family.id],
         link_saved=family.id in session.get("link_saved", ()),
     )
@@ -87,3 +92,55 @@ def _visiting() -> list[Game]:
     ]
     open_ones = [game for game in games if not game.family.deleted_at and role_at(game)]
     return sorted(open_ones, key=lambda game: game.started_at, reverse=True)
+
+
+class LinkForm(Form):
+    link = TextField()
+
+
+@bp.get(JOIN_PATH + "-")
+@needs(Role.STRANGER)
+def by_link() -> werkzeug.Response:
+    """Let a member, guest or viewer in. The redirect takes the key out of the address bar."""
+    return _admit(request.environ[LINK_KEY])
+
+
+@bp.post("/join")
+@needs(Role.STRANGER)
+def by_pasted_link() -> werkzeug.Response:
+    return _admit(LinkForm().link.data.rpartition(JOIN_PATH)[2])
+
+
+def _admit(key: str) -> werkzeug.Response:
+    # Chat apps glue punctuation to the end of a link.
+    key = key.strip().rstrip("/.,)")
+    if family := family_by_key(key):
+        admit_member(family)
+        return redirect_to("home.page")
+    if found := game_by_key(key):
+        game, link = found
+        admit_to_game(game, link)
+        return redirect_to(
+            "table.page" if link is Link.GUEST else "board.page", game_id=(latest_rematch(game) or game).id
+        )
+    count_use(WRONG_KEYS)
+    raise HTTPError(404, "wrong_link")
+
+
+@bp.after_request
+def _hide_referrer(response: Response) -> Response:
+    if request.endpoint == "home.by_link" and response.status_code == 303:
+        response.headers["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+@bp.get("/security")
+@needs(Role.STRANGER)
+def security() -> str:
+    return render_template(
+        "family/security.html",
+        encrypted=over_https(),
+        guest_hours=GUEST_HOURS,
+        cookie_days=LIFETIME.days,
+        grace_days=GRACE.days,
+    )

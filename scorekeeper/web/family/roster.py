@@ -4,14 +4,24 @@ from flask import Blueprint, flash, render_template
 from flask.typing import ResponseReturnValue
 from wtforms import IntegerField
 
-from ...access import Role, current_family, needs
-from ...families import players
-from ...families.names import clean_name
-from ...families.roster import PLAYER_COLOURS, roster
+from ...games import players
 from ...games.merging import has_played, merge_players, remove_player
-from ...wording.translate import _
-from ..fields import TextField, accepted_by, optional_number
-from ..forms import EditForm, Form, all_or_nothing, form_status, is_confirmed, redirect_to, refusals_on
+from ...games.names import clean_name
+from ...games.players import PLAYER_COLOURS, roster
+from ...i18n.translate import _
+from ..access import Role, current_family, needs
+from ..forms import (
+    EditForm,
+    Form,
+    TextField,
+    accepted_by,
+    all_or_nothing,
+    form_status,
+    is_confirmed,
+    optional_number,
+    redirect_to,
+    refusals_on,
+)
 
 bp = Blueprint("roster", __name__, url_prefix="/roster")
 

@@ -3,14 +3,23 @@
 from flask import Blueprint, abort, flash, render_template, session
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, current_family, needs
-from ...access.grants import MOST_GRANTS, admit_member, forget_family, my_families, prefer
-from ...families import family as families
-from ...serving.addresses import link_url
-from ...wording.translate import _
-from ..fields import TextField, accepted_by
-from ..forms import EditForm, Form, all_or_nothing, ask_first, form_status, redirect_back, redirect_to
-from ..qr import qr_code
+from ...games import families
+from ...i18n.translate import _
+from ...rules.problems import N_
+from ..access import Role, current_family, needs
+from ..access.grants import MAX_GRANTS, admit_member, forget_family, my_families, prefer
+from ..forms import (
+    EditForm,
+    Form,
+    TextField,
+    accepted_by,
+    all_or_nothing,
+    ask_first,
+    form_status,
+    redirect_back,
+    redirect_to,
+)
+from ..http.addresses import link_url, qr_code
 
 bp = Blueprint("family", __name__, url_prefix="/family")
 
@@ -50,14 +59,17 @@ def link() -> str:
 @bp.post("/link/saved")
 @needs(Role.MEMBER)
 def link_saved() -> ResponseReturnValue:
-    session["link_saved"] = [*_saved_elsewhere(), current_family().id][-MOST_GRANTS:]
+    session["link_saved"] = [*_saved_elsewhere(), current_family().id][-MAX_GRANTS:]
     return redirect_back()
 
 
 @bp.post("/link/replace")
 @needs(Role.MEMBER)
 def replace_link() -> ResponseReturnValue:
-    ask_first("would_shut_out_family")
+    ask_first(
+        "would_shut_out_family",
+        N_("The old link stops working, and every other phone will need the new one."),
+    )
     families.replace_family_key(current_family())
     admit_member(current_family())
     session["link_saved"] = _saved_elsewhere()
@@ -78,7 +90,10 @@ def switch() -> ResponseReturnValue:
 @bp.post("/leave")
 @needs(Role.MEMBER, deleted=True)
 def leave() -> ResponseReturnValue:
-    ask_first("would_forget_family")
+    ask_first(
+        "would_forget_family",
+        N_("This browser will need the family's link to get back in. No game is deleted."),
+    )
     forget_family(current_family())
     return redirect_to("home.page")
 
@@ -86,7 +101,14 @@ def leave() -> ResponseReturnValue:
 @bp.post("/delete")
 @needs(Role.MEMBER)
 def delete() -> ResponseReturnValue:
-    ask_first("would_delete_family", days=families.GRACE.days)
+    ask_first(
+        "would_delete_family",
+        N_(
+            "The family, its players and all its games will be erased for everyone in %(days)s days."
+            " Until then, any member can take this back."
+        ),
+        days=families.GRACE.days,
+    )
     families.delete_family(current_family())
     return redirect_to(".deleted")
 

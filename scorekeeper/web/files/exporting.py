@@ -3,14 +3,13 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, current_family, needs
-from ...access.grants import my_player_id
 from ...exchange.exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game
 from ...models import Game
-from ...serving.downloads import chosen_format, download, viewer_style
-from ...serving.turns import take_turn
-from ..fields import TextField
-from ..forms import Form
+from ..access import Role, current_family, needs
+from ..access.grants import my_player_id
+from ..forms import Form, TextField
+from ..http.files import chosen_format, download, viewer_style
+from ..http.turns import take_turn
 
 bp = Blueprint("exporting", __name__)
 

@@ -3,8 +3,6 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, current_family, needs
-from ...access.grants import my_families
 from ...exchange.exporting.files import ExportFile
 from ...exchange.home_url import clean_home_url
 from ...exchange.travelling import (
@@ -16,14 +14,14 @@ from ...exchange.travelling import (
     note_sent,
     set_home_url,
 )
-from ...serving.addresses import link_url
-from ...serving.downloads import download
-from ...serving.locale import viewer_zone
-from ...serving.turns import take_turn
 from ...settings import current_settings
-from ..fields import TextField
-from ..forms import Form, form_status, redirect_to, refusals_on
-from ..qr import qr_code
+from ..access import Role, current_family, needs
+from ..access.grants import my_families
+from ..forms import Form, TextField, form_status, redirect_to, refusals_on
+from ..http.addresses import link_url, qr_code
+from ..http.files import download
+from ..http.locale import viewer_zone
+from ..http.turns import take_turn
 from .importing.upload import Upload
 
 bp = Blueprint("travelling", __name__)

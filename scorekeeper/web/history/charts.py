@@ -8,17 +8,17 @@ from math import ceil
 from babel.dates import format_skeleton
 from flask_babel import format_date, format_decimal, format_percent
 
-from ...games.counted_hands import counted_hands
-from ...games.table import Table
+from ...games.loading import LoadedGame
+from ...games.summary import counted_hands
 from ...history.chances import RUNS, chances_by_hand, chances_now, family_rates
 from ...history.charts import Plot, Series, plot, round_ticks
 from ...history.ratings import START, Ratings
+from ...i18n.translate import _, language
 from ...models import Player
 from ...rules.replay import replay_game
-from ...serving.locale import viewer_zone
-from ...wording.translate import _, language
+from ..http.locale import viewer_zone
 
-MOST_RATING_STEPS = 30
+MAX_RATING_STEPS = 30
 #: Of a longer game, evenly spaced hands up to the last. Each costs a simulation.
 MAX_HANDS_DRAWN = 50
 
@@ -38,7 +38,7 @@ class Chart:
     rows: list[tuple[str, list[str]]]
 
 
-def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
+def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
     state = table.state
     counted = list(counted_hands(state))
     if not counted:
@@ -114,7 +114,7 @@ def game_charts(table: Table, seats: list[int]) -> dict[str, Chart]:
 
 
 def rating_chart(ratings: Ratings, players: list[Player]) -> Chart:
-    steps = ratings.course(MOST_RATING_STEPS)
+    steps = ratings.course(MAX_RATING_STEPS)
     series: list[tuple[str, Series]] = []
     for player in players:
         values = [None, *(after.get(player.id) for _upto, after in steps)]

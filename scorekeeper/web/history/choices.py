@@ -8,19 +8,20 @@ from dataclasses import replace
 from flask import request
 from sqlalchemy import select
 
-from ...access import current_family
-from ...families.names import clean_text
-from ...families.roster import roster
 from ...games.cups import cup_name
+from ...games.names import clean_text
+from ...games.players import roster
 from ...history.game_list import YEARS
-from ...history.scope import Scope
+from ...history.past_games import Scope
+from ...i18n.rulesets import rules_name
 from ...models import Family, Player, RuleSet, db
-from ...rules.problems import quote, refuse
+from ...rules.options import load_rules
+from ...rules.problems import N_, quote, refuse
 from ...rules.ruleset import Rules
 from ...rules.shapes import whole_number
-from ...serving.locale import viewer_zone
-from ...storage.codec import load_rules, rules_key
-from ...wording.rulesets import rules_name
+from ...storage.codec import rules_key
+from ..access import current_family
+from ..http.locale import viewer_zone
 
 
 def asked_number(name: str, allowed: range) -> int | None:
@@ -43,7 +44,11 @@ def asked_cup(name: str = "name") -> str:
 def asked_scope() -> Scope:
     year, key = asked_number("year", YEARS), request.args.get("rules") or None
     if key and not re.fullmatch("[0-9a-f]{12}", key):
-        raise refuse("no_such_rules_played", text=quote(key))
+        raise refuse(
+            "no_such_rules_played",
+            N_("“%(text)s” names none of the rules that this family has played."),
+            text=quote(key),
+        )
     # The zone only matters with a year, and without it every viewer shares one answer.
     return Scope(year, viewer_zone(), key) if year else Scope(rules_key=key)
 

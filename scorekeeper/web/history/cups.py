@@ -3,20 +3,19 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, current_family, needs
 from ...games import cups
 from ...games.listing import games_of, page_of
-from ...history.cup_standings import cup_standings
+from ...history.standings import cup_standings
+from ...i18n.history import cup_words
 from ...models import Family, Game, Player, db
-from ...wording.standings import cup_words
-from ..fields import FlagField, ListField, TextField
-from ..forms import Form, form_status, redirect_to, refusals_on
+from ..access import Role, current_family, needs
+from ..forms import FlagField, Form, ListField, TextField, form_status, redirect_to, refusals_on
 from .choices import asked_cup
 
 bp = Blueprint("cups", __name__, url_prefix="/history/cups")
 
-MOST_CUPS = 100
-MOST_GAMES_SHOWN = 10
+MAX_CUPS = 100
+MAX_GAMES_SHOWN = 10
 PAGE_SIZE = 40
 
 
@@ -59,7 +58,7 @@ def page() -> ResponseReturnValue:
             return (
                 redirect_to(".games", name=name) if form.past.data else redirect_to("new_game.page", cup=name)
             )
-    shown = [CupView(family, cup) for cup in list(cups.cups_of(family).values())[:MOST_CUPS]]
+    shown = [CupView(family, cup) for cup in list(cups.cups_of(family).values())[:MAX_CUPS]]
     return render_template("history/cups/page.html", cups=shown, form=form), form_status(form)
 
 
@@ -73,7 +72,7 @@ def cup() -> ResponseReturnValue:
     if form.is_submitted():
         with refusals_on(form.new_name):
             return redirect_to(".cup", name=cups.rename_cup(family, found.cup.name, form.new_name.data))
-    latest = db.session.scalars(cups.games_in_cup(family, found.cup).limit(MOST_GAMES_SHOWN)).all()
+    latest = db.session.scalars(cups.games_in_cup(family, found.cup).limit(MAX_GAMES_SHOWN)).all()
     page = render_template("history/cups/cup.html", cup=CupView(family, found), games=latest, form=form)
     return page, form_status(form)
 

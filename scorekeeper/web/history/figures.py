@@ -7,29 +7,25 @@ from typing import Any
 
 from flask import Blueprint, render_template, request
 
-from ...access import Role, current_family, needs
-from ...families.players import player_by_id
-from ...history.crown import champions
-from ...history.leaderboard import LeaderboardRow
-from ...history.leaderboard import leaderboard as rank_players
-from ...history.past_games import history_of
-from ...history.personal_bests import personal_bests
+from ...games.players import player_by_id
+from ...history.past_games import history_of, rules_played, years_played
 from ...history.profiles import profile_of
-from ...history.ratings import SETTLED_AFTER, ratings_in
-from ...history.records import records_under
-from ...history.scope import rules_played, years_played
+from ...history.ratings import SETTLED_AFTER, LeaderboardRow, ratings_in
+from ...history.ratings import leaderboard as rank_players
+from ...history.records import personal_bests, records_under
+from ...history.standings import champions
+from ...i18n.history import best_title, best_words, record_title, record_unit
 from ...models import Player
 from ...rules.problems import quote, refuse
-from ...serving.locale import viewer_zone
-from ...wording.history import best_title, best_words
-from ...wording.records import record_title, record_unit
+from ..access import Role, current_family, needs
+from ..http.locale import viewer_zone
 from .charts import rating_chart
 from .choices import asked_scope, players_of, rules_labels
 
 bp = Blueprint("figures", __name__, url_prefix="/history")
 
 #: More lines than this cannot be told apart on a phone.
-MOST_LINES = 8
+MAX_LINES = 8
 #: What each column of the leaderboard sorts by, the best first. A minus before its name turns that round.
 _ORDERS: dict[str, Callable[[Player, LeaderboardRow], Any]] = {
     "name": lambda player, row: unicodedata.normalize("NFD", player.name_key),
@@ -61,7 +57,7 @@ def leaderboard() -> str:
         year=scope.year,
         years={year: year for year in years_played(history, viewer_zone())},
         games=len(ratings.games),
-        chart=rating_chart(ratings, [player for player, _ in rows[:MOST_LINES]]) if rows else None,
+        chart=rating_chart(ratings, [player for player, _ in rows[:MAX_LINES]]) if rows else None,
         settled_after=SETTLED_AFTER,
     )
 

@@ -1,22 +1,29 @@
-"""The list of a family's games."""
+"""The list of a family's games, a game's details, and the bin."""
 
 from itertools import groupby
+from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, flash, render_template, request
+from flask.typing import ResponseReturnValue
 from flask_babel import format_date
+from wtforms import SelectMultipleField
+from wtforms.widgets import DateInput, TextArea
 
-from ...access import Role, current_family, needs
 from ...exchange.limits import MAX_PLACE
-from ...families.names import name_key
-from ...families.players import player_by_id
-from ...families.roster import roster
-from ...games.bin import binned_games
-from ...games.cups import cups_of
-from ...games.listing import page_of
+from ...games import details
+from ...games.cups import cups_of, set_cup
+from ...games.listing import binned_games, delete_game, erase_game, page_of, restore_game
+from ...games.names import name_key
+from ...games.players import player_by_id, roster
 from ...history.game_list import games_in, narrowed, places_listed, rules_listed, years_listed
+from ...i18n.translate import _, all_of
 from ...models import Game, db
-from ...serving.locale import viewer_zone
-from ...serving.templating import local_start
+from ...rules.problems import N_
+from ...rules.state import Reason
+from ..access import Role, current_family, needs
+from ..forms import EditForm, TextField, all_or_nothing, ask_first, form_status, redirect_to, refusals_on
+from ..http.locale import viewer_zone
+from ..http.templating import local_start
 from .choices import asked_cup, asked_number, asked_scope, asked_text, rules_labels
 
 bp = Blueprint("history", __name__)
@@ -57,3 +64,95 @@ def page() -> str:
 
 def _month(game: Game) -> str:
     return str(format_date(local_start(game).date(), "LLLL y"))
+
+
+class DetailsForm(EditForm):
+    date = TextField(widget=DateInput())
+    place = TextField()
+    cup = TextField()
+    note = TextField(widget=TextArea())
+    #: Seat numbers. Offered only for a game known by its totals.
+    winner = SelectMultipleField()
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(**_stored(game))
+        self.seats = {str(seat.number): seat for seat in game.seats}
+
+    def in_words(self, name: str, value: Any) -> str:
+        if name == "winner":
+            return all_of(self.seats[number].player.name for number in value)
+        return str(format_date(details.read_day(value)) if name == "date" else value)
+
+    def winning_seats(self) -> list[int]:
+        """Return the ticked seats, with -1 for any that the game does not have."""
+        return [int(number) if number in self.seats else -1 for number in self.winner.data or ()]
+
+
+@bp.route("/games/<game_id>/details", methods=["GET", "POST"])
+@needs(Role.MEMBER)
+def edit_details(game: Game) -> ResponseReturnValue:
+    form = DetailsForm(game)
+    if form.is_submitted():
+        with all_or_nothing(form, game.family):
+            form.merge(**_stored(game))
+            with refusals_on(form.date):
+                details.set_day(game, details.read_day(form.date.data), viewer_zone())
+            with refusals_on(form.place):
+                details.set_place(game, form.place.data)
+            with refusals_on(form.cup):
+                set_cup(game, form.cup.data)
+            with refusals_on(form.note):
+                details.set_note(game, form.note.data)
+            if game.reason == Reason.REMEMBERED:
+                with refusals_on(form.winner):
+                    details.name_winners(game, form.winning_seats())
+        if not form.errors:
+            flash(_("Saved."))
+            return redirect_to("sheet.page", game_id=game.id, via=request.args.get("via"))
+    known = {"cups": cups_of(game.family), "places": places_listed(game.family)}
+    return render_template("history/details.html", game=game, form=form, **known), form_status(form)
+
+
+def _stored(game: Game) -> dict[str, object]:
+    stored = {"date": local_start(game).date().isoformat(), "place": game.place, "note": game.note}
+    winners = [str(seat.number) for seat in game.seats if seat.won]
+    return {**stored, "cup": game.cup_name, "winner": winners if game.reason == Reason.REMEMBERED else []}
+
+
+@bp.get("/history/bin")
+@needs(Role.MEMBER)
+def bin_page() -> str:
+    number = asked_number("page", range(1, 100_000)) or 1
+    query = binned_games(current_family()).offset((number - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)
+    games = list(db.session.scalars(query))
+    following = number + 1 if len(games) > PAGE_SIZE else None
+    return render_template("history/bin.html", games=games[:PAGE_SIZE], following=following)
+
+
+@bp.post("/games/<game_id>/delete")
+@needs(Role.MEMBER, deleted=True)
+def delete(game: Game) -> ResponseReturnValue:
+    delete_game(game)
+    flash(_("The game is in the bin."))
+    return redirect_to(".bin_page")
+
+
+@bp.post("/games/<game_id>/restore")
+@needs(Role.MEMBER, deleted=True)
+def restore(game: Game) -> ResponseReturnValue:
+    restore_game(game)
+    flash(_("The game is back."))
+    return redirect_to("sheet.page", game_id=game.id, via="history")
+
+
+@bp.post("/games/<game_id>/erase")
+@needs(Role.MEMBER, deleted=True)
+def erase(game: Game) -> ResponseReturnValue:
+    if game.deleted_at:
+        ask_first(
+            "would_erase_game",
+            N_("This game and all its hands will be deleted for good. That cannot be undone."),
+        )
+    erase_game(game)
+    flash(_("The game is deleted for good."))
+    return redirect_to(".bin_page")

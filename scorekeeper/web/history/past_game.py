@@ -8,21 +8,20 @@ from flask.typing import ResponseReturnValue
 from wtforms.validators import ValidationError
 from wtforms.widgets import TextArea
 
-from ...access import Role, current_family, needs
 from ...exchange.importing.choices import read_day
 from ...exchange.importing.from_memory import import_from_memory
 from ...exchange.limits import TOTALS
 from ...exchange.sheets.cells import read_whole
-from ...families.roster import roster
+from ...games.players import roster
 from ...history.game_list import places_listed
+from ...i18n.problems import describe
+from ...i18n.translate import _
 from ...rules.editions import CLASSIC
-from ...rules.problems import Problem, quote
+from ...rules.problems import N_, Problem, quote
 from ...rules.ruleset import MAX_PLAYERS
-from ...serving.locale import viewer_zone
-from ...wording.problems import describe
-from ...wording.translate import _
-from ..fields import ListField, TextField, accepted_by
-from ..forms import Form, form_status, redirect_to, refusals_on
+from ..access import Role, current_family, needs
+from ..forms import Form, ListField, TextField, accepted_by, form_status, redirect_to, refusals_on
+from ..http.locale import viewer_zone
 
 bp = Blueprint("past_game", __name__)
 
@@ -86,11 +85,25 @@ class PastGameForm(Form):
             elif line.points is None:
                 problems.append(Problem("total_needed", about))
             elif with_phases and line.phases_done is None:
-                problems.append(Problem("phase_reached_missing", about))
+                problems.append(
+                    Problem(
+                        "phase_reached_missing",
+                        about,
+                        message=N_("Choose the phase that %(name)s reached, or leave everyone's phase out."),
+                    )
+                )
             elif line.won and any(
                 (other.phases_done or 0) > (line.phases_done or 0) for other in self.played
             ):
-                problems.append(Problem("winner_behind", about))
+                problems.append(
+                    Problem(
+                        "winner_behind",
+                        about,
+                        message=N_(
+                            "%(name)s is ticked as the winner, but someone else reached a later phase."
+                        ),
+                    )
+                )
         if problems:
             raise ValidationError(" ".join(dict.fromkeys(map(describe, problems))))
 

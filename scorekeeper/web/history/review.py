@@ -6,24 +6,21 @@ from typing import NamedTuple
 from flask import Blueprint, Response, abort, render_template, request
 from flask_babel import format_date
 
-from ...access import Role, current_family, needs
-from ...games.start_times import today
-from ...history.past_games import History, history_of
-from ...history.personal_bests import personal_bests
-from ...history.records import RecordKind
-from ...history.scope import Scope, years_played
+from ...games.details import today
+from ...history.past_games import History, Scope, history_of, years_played
+from ...history.records import RecordKind, personal_bests
 from ...history.year_review import PlayerYear, YearReview, year_review
+from ...i18n.history import best_title, record_title
+from ...i18n.translate import _, all_of, ngettext
 from ...models import Player
-from ...serving.locale import viewer_zone
-from ...wording.history import best_title
-from ...wording.records import record_title
-from ...wording.translate import _, all_of, ngettext
+from ..access import Role, current_family, needs
+from ..http.locale import viewer_zone
 from .choices import asked_scope, players_of
 
 bp = Blueprint("review", __name__, url_prefix="/history/review")
 
-MOST_LINES = 5
-MOST_PLAYERS = 20
+MAX_LINES = 5
+MAX_PLAYERS = 20
 _RECORDS = (RecordKind.LOWEST_TOTAL, RecordKind.FEWEST_HANDS, RecordKind.COMEBACK, RecordKind.WORST_HAND)
 
 
@@ -78,7 +75,7 @@ def _cards(history: History, scope: Scope) -> list[ReviewCard]:
         ReviewCard("winners", _("Who won most"), list(_winner_lines(review, players)), "trophy"),
         ReviewCard("moments", _("Moments to remember"), list(_record_lines(review, players)), "flag"),
     ]
-    for player_id, own in list(review.players.items())[:MOST_PLAYERS]:
+    for player_id, own in list(review.players.items())[:MAX_PLAYERS]:
         bests = personal_bests(history, player_id, scope)
         lines = [
             *_player_lines(own),
@@ -86,7 +83,7 @@ def _cards(history: History, scope: Scope) -> list[ReviewCard]:
         ]
         cards.append(ReviewCard(str(player_id), players[player_id].name, lines, players[player_id]))
     # Nobody's card says that they won nothing.
-    cards = [card._replace(lines=[line for line in card.lines if line.number][:MOST_LINES]) for card in cards]
+    cards = [card._replace(lines=[line for line in card.lines if line.number][:MAX_LINES]) for card in cards]
     return [card for card in cards if card.lines]
 
 

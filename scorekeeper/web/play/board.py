@@ -5,13 +5,12 @@ from typing import Any
 from flask import Blueprint, render_template, session
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, needs
 from ...games.drafts import draft_of
-from ...games.table import Table, load_table
+from ...games.loading import LoadedGame, load_game
 from ...history.chances import win_chances
 from ...models import Game
-from ..fields import FlagField
-from ..forms import Form, redirect_to
+from ..access import Role, needs
+from ..forms import FlagField, Form, redirect_to
 from .live import answer_poll, live_context
 
 bp = Blueprint("board", __name__, url_prefix="/games/<game_id>/board")
@@ -24,7 +23,7 @@ class ChancesForm(Form):
 @bp.get("")
 @needs(Role.VIEWER)
 def page(game: Game) -> str:
-    return render_template("play/board/page.html", **_context(load_table(game)))
+    return render_template("play/board/page.html", **_context(load_game(game)))
 
 
 @bp.get("/live")
@@ -41,7 +40,7 @@ def choose_chances(game: Game) -> ResponseReturnValue:
     return redirect_to(".page", game_id=game.id)
 
 
-def _context(table: Table) -> dict[str, Any]:
+def _context(table: LoadedGame) -> dict[str, Any]:
     chances = {} if table.state.ended or session.get("hide_chances") else win_chances(table)
     # Melds are recorded in mid-hand, and do not show that the counting has begun.
     counted = [seat for seat, entry in draft_of(table).items() if entry.keys() & {"out", "points", "cards"}]

@@ -3,30 +3,28 @@
 from flask import Blueprint, abort, flash, render_template
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, current_role, needs
 from ...errors import Unconfirmed
-from ...games import corrections
+from ...games import hands
 from ...games.changes import undo_change
+from ...games.hands import Disagreement
+from ...games.loading import load_game
 from ...games.log import log_of
-from ...games.record import Disagreement
-from ...games.table import load_table
+from ...i18n.problems import describe_alone
+from ...i18n.translate import _
 from ...models import Game
-from ...rules.problems import Problem, Refused
-from ...serving.bodies import read_body
-from ...serving.problems import seat_names
+from ...rules.problems import N_, Problem, Refused
 from ...storage.codec import load_change, load_results
-from ...wording.problems import describe_alone
-from ...wording.translate import _
-from ..fields import FlagField, optional_number
-from ..forms import Form, is_confirmed, redirect_back, redirect_to
-from .hand_form import CorrectionForm, entries_of, filled_form, render_refused
+from ..access import Role, current_role, needs
+from ..forms import FlagField, Form, is_confirmed, optional_number, redirect_back, redirect_to
+from ..http.bodies import read_body
+from ..http.errors import seat_names
+from .hand_form import CorrectionForm, SentCorrection, both_versions, entries_of, filled_form, render_refused
 from .live import table_context
 from .pad import pad_context
-from .sent_hands import SentCorrection, both_versions
 
 bp = Blueprint("corrections", __name__, url_prefix="/games/<game_id>")
 
-MOST_LOG_ENTRIES = 500
+MAX_LOG_ENTRIES = 500
 
 
 class RestoreForm(Form):
@@ -41,8 +39,8 @@ class DeleteForm(Form):
 @bp.get("/hands/<int:hand_id>")
 @needs(Role.GUEST)
 def page(game: Game, hand_id: int) -> str:
-    table = load_table(game)
-    hand = corrections.hand_on_sheet(table, hand_id)
+    table = load_game(game)
+    hand = hands.hand_on_sheet(table, hand_id)
     form = filled_form(table, hand.deal, entries_of(hand))
     return render_template(
         "play/table/correct.html",
@@ -58,7 +56,7 @@ def page(game: Game, hand_id: int) -> str:
 def correct(game: Game, hand_id: int) -> ResponseReturnValue:
     sent = read_body(SentCorrection)
     try:
-        corrections.correct_hand(
+        hands.correct_hand(
             game, hand_id, sent.results, seen=sent.seen, force=sent.force, confirmed=sent.confirmed
         )
     except Disagreement as clash:
@@ -72,16 +70,16 @@ def correct(game: Game, hand_id: int) -> ResponseReturnValue:
 @needs(Role.GUEST)
 def correct_form(game: Game, hand_id: int) -> ResponseReturnValue:
     form = CorrectionForm().require_valid()
-    form.deal_in(corrections.hand_on_sheet(load_table(game), hand_id).deal)
+    form.deal_in(hands.hand_on_sheet(load_game(game), hand_id).deal)
     seen = form.seen.data
     try:
-        corrections.correct_hand(
+        hands.correct_hand(
             game, hand_id, form.entries(), seen=seen, force=form.force.data, confirmed=is_confirmed()
         )
     except Unconfirmed:
         raise
     except Refused as refused:
-        return render_refused(load_table(game), form, refused)
+        return render_refused(load_game(game), form, refused)
     return redirect_to("sheet.page", game_id=game.id)
 
 
@@ -90,12 +88,15 @@ def correct_form(game: Game, hand_id: int) -> ResponseReturnValue:
 def delete(game: Game, hand_id: int) -> ResponseReturnValue:
     seen = DeleteForm().require_valid().seen.data
     try:
-        table = corrections.delete_hand(game, hand_id, seen=seen, confirmed=is_confirmed())
+        table = hands.delete_hand(game, hand_id, seen=seen, confirmed=is_confirmed())
     except Disagreement as clash:
-        return render_template("play/table/delete.html", game=game, table=load_table(game), clash=clash), 409
+        return render_template("play/table/delete.html", game=game, table=load_game(game), clash=clash), 409
     except Unconfirmed as asked:
-        number = corrections.hand_on_sheet(load_table(game), hand_id).number
-        raise Unconfirmed(Problem("would_delete_hand", {"number": number}), *asked.problems) from None
+        number = hands.hand_on_sheet(load_game(game), hand_id).number
+        raise Unconfirmed(
+            Problem("would_delete_hand", {"number": number}, message=N_("Hand %(number)s would be deleted.")),
+            *asked.problems,
+        ) from None
     flash(_("The hand is deleted. The log can bring it back."))
     return redirect_to("sheet.page" if table.hand_after(hand_id) else "table.page", game_id=game.id)
 
@@ -113,12 +114,12 @@ def undo(game: Game, change_id: int) -> ResponseReturnValue:
 @bp.get("/log")
 @needs(Role.VIEWER)
 def log(game: Game) -> str:
-    table = load_table(game)
+    table = load_game(game)
     return render_template(
         "play/sheet/log.html",
         game=game,
         table=table,
-        entries=log_of(game, MOST_LOG_ENTRIES),
+        entries=log_of(game, MAX_LOG_ENTRIES),
         changes={row.position: load_change(row) for row in game.changes},
         standing={row.position: row.results for row in game.hands if not row.deleted},
         load_results=load_results,
@@ -128,6 +129,6 @@ def log(game: Game) -> str:
 @bp.post("/log/<int:entry_id>/restore")
 @needs(Role.GUEST)
 def restore(game: Game, entry_id: int) -> ResponseReturnValue:
-    corrections.restore_hand(game, entry_id, confirmed=is_confirmed())
+    hands.restore_hand(game, entry_id, confirmed=is_confirmed())
     flash(_("The hand is back."))
     return redirect_to("table.page" if RestoreForm().from_table.data else "sheet.page", game_id=game.id)

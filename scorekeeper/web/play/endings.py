@@ -1,24 +1,34 @@
-"""The ways a game ends other than by a hand, and what follows the end."""
+"""The ways a game ends other than by a hand, and what follows the end: records, a picture, a rematch.
 
-from flask import Blueprint, render_template
+The server draws it as SVG and the browser turns that into a PNG, since the phone has fonts for its
+family's names and the server may have none.
+"""
+
+from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, needs
-from ...games import start
+from ...games import starting
 from ...games.changes import make_change
 from ...games.cups import cups_of
-from ...history.crown import champions
+from ...games.loading import LoadedGame, load_game
+from ...history.charts import estimate_width, shorten
 from ...history.records import records_broken_by
+from ...history.standings import champions
+from ...i18n.games import winners_words
+from ...i18n.history import crown_words, record_words
+from ...i18n.translate import _
 from ...models import Game
 from ...rules.events import Abandon, End, Share
-from ...wording.records import record_words
-from ...wording.standings import crown_words
+from ...rules.problems import N_
+from ...rules.state import Status
+from ..access import Role, needs
 from ..forms import ask_first, redirect_to
 from ..history.cups import CupView
+from ..http.templating import local_start
 
 bp = Blueprint("endings", __name__, url_prefix="/games/<game_id>")
 
-MOST_RECORDS = 2
+MAX_RECORDS = 2
 
 
 @bp.post("/share-win")
@@ -31,7 +41,7 @@ def share_win(game: Game) -> ResponseReturnValue:
 @bp.post("/end")
 @needs(Role.MEMBER)
 def end_early(game: Game) -> ResponseReturnValue:
-    ask_first("would_end_early")
+    ask_first("would_end_early", N_("The game ends now, and is ranked as it stands. This can be undone."))
     make_change(game, End())
     return redirect_to("table.page", game_id=game.id)
 
@@ -39,7 +49,9 @@ def end_early(game: Game) -> ResponseReturnValue:
 @bp.post("/abandon")
 @needs(Role.MEMBER)
 def abandon(game: Game) -> ResponseReturnValue:
-    ask_first("would_abandon")
+    ask_first(
+        "would_abandon", N_("The game ends with no winner, and counts in no statistics. This can be undone.")
+    )
     make_change(game, Abandon())
     return redirect_to("table.page", game_id=game.id)
 
@@ -55,7 +67,7 @@ def records(game: Game) -> str:
     return render_template(
         "play/table/records.html",
         crowned=crowned and crown_words(list(crowned), taken=1 in crowned.values()),
-        records=map(record_words, records_broken_by(game)[:MOST_RECORDS]),
+        records=map(record_words, records_broken_by(game)[:MAX_RECORDS]),
         cup=cup and CupView(game.family, cup),
     )
 
@@ -63,4 +75,35 @@ def records(game: Game) -> str:
 @bp.post("/rematch")
 @needs(Role.MEMBER)
 def rematch(game: Game) -> ResponseReturnValue:
-    return redirect_to("table.page", game_id=start.rematch(game).id)
+    return redirect_to("table.page", game_id=starting.rematch(game).id)
+
+
+bp.add_app_template_filter(estimate_width)
+bp.add_app_template_filter(shorten)
+
+
+@bp.get("/picture")
+@needs(Role.VIEWER)
+def picture(game: Game) -> str:
+    table = load_game(game)
+    filename = f"phase-10-{local_start(game).date().isoformat()}"
+    return render_template(
+        "play/picture/page.html", game=game, table=table, headline=headline(table), filename=filename
+    )
+
+
+@bp.get("/picture.svg")
+@needs(Role.VIEWER)
+def picture_drawing(game: Game) -> Response:
+    table = load_game(game)
+    svg = render_template("play/picture/drawing.html", game=game, table=table, headline=headline(table))
+    return Response(svg, mimetype="image/svg+xml")
+
+
+def headline(table: LoadedGame) -> str:
+    state = table.state
+    if state.winners:
+        return winners_words([table.name(seat) for seat in state.winners])
+    if state.status is Status.ABANDONED:
+        return _("Abandoned")
+    return _("Totals only") if state.ended else _("The game so far")

@@ -1,27 +1,28 @@
-"""A hand as a plain form, for a browser without scripts."""
+"""Reads a hand that was sent, from the pad's script or from the form that works without it."""
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from flask import render_template
+from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
 from wtforms.validators import Optional
 from wtforms.widgets import HiddenInput
 
 from ...games.drafts import draft_of
 from ...games.entries import entry_of
-from ...games.record import Disagreement
-from ...games.table import Table
-from ...models.base import Json, new_id
+from ...games.hands import ClientId, Disagreement
+from ...games.loading import LoadedGame, load_game
+from ...i18n.problems import describe, describe_alone
+from ...i18n.translate import _
+from ...models import Json, new_id
 from ...rules.hands import Deal
-from ...rules.problems import Refused
+from ...rules.problems import Refused, quote, refuse
+from ...rules.shapes import Plain, as_object
 from ...rules.state import PlayedHand
-from ...serving.errors import status_of
-from ...wording.problems import describe, describe_alone
-from ...wording.translate import _
-from ..fields import FlagField, NumberField, TextField, optional_number
-from ..forms import Form
+from ..forms import FlagField, Form, NumberField, TextField, optional_number
+from ..http.errors import problems_json, status_of
 
 
 class EntryForm(Form):
@@ -84,7 +85,7 @@ class NextHandForm(HandForm):
     #: The game's revision when the form was drawn.
     revision = optional_number()
 
-    def catch_up(self, table: Table) -> None:
+    def catch_up(self, table: LoadedGame) -> None:
         """Say that the game has changed, and show what other phones have entered beside what was typed."""
         number = table.state.next_hand
         self.form_errors.append(
@@ -111,7 +112,7 @@ class CorrectionForm(HandForm):
     after = NumberField(validators=[Optional()], widget=HiddenInput())
 
 
-def filled_form(table: Table, deal: Deal, entries: Mapping[int, Json]) -> HandForm:
+def filled_form(table: LoadedGame, deal: Deal, entries: Mapping[int, Json]) -> HandForm:
     """Return the form for a hand, showing these entries."""
     out = next((seat for seat, entry in entries.items() if entry.get("out")), None)
     form = HandForm(after=table.newest_hand, seen=table.game.version, out=out)
@@ -124,7 +125,7 @@ def entries_of(hand: PlayedHand) -> dict[int, Json]:
     return {seat: entry_of(result, hand.deal.rules) for seat, result in hand.results.items()}
 
 
-def render_refused(table: Table, form: HandForm, refused: Refused) -> ResponseReturnValue:
+def render_refused(table: LoadedGame, form: HandForm, refused: Refused) -> ResponseReturnValue:
     """Return the form again as it was sent, with each problem beside its player."""
     for problem in refused.problems:
         if problem.seat in form.seats:
@@ -150,3 +151,52 @@ def _seat_values(entry: Mapping[str, Any]) -> dict[str, str]:
     if entry.get("out"):
         held, laid = "", entry.get("phase", "")
     return {"held": str(held), "laid": str(laid), "melds": entry.get("melds", "")}
+
+
+def _by_seat(field: str, value: object) -> dict[int, object]:
+    results = as_object(field, value)
+    for seat in results.keys() - {str(seat.number) for seat in g.game.seats}:
+        raise refuse("unknown_player", player=quote(seat))
+    return {int(seat): entry for seat, entry in results.items()}
+
+
+Results = Annotated[Mapping[int, object], Plain(_by_seat, {})]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentPlace:
+    """Which hand is meant: the one `after` this id, in the game as it stood at this `revision`."""
+
+    after: int
+    revision: int | None = None
+    id: ClientId | None = None
+    force: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentHand(SentPlace):
+    results: Results
+
+
+@dataclass(frozen=True)
+class SentCorrection:
+    results: Results
+    #: The game's version on the sender's screen.
+    seen: int
+    force: bool = False
+    confirmed: bool = False
+
+
+def both_versions(clash: Disagreement) -> ResponseReturnValue:
+    """Answer 409 with the saved hand beside the one that was sent."""
+    game, theirs = g.game, clash.theirs
+    table = load_game(game)
+    conflict = {
+        "html": render_template("play/table/versions.html", table=table, clash=clash),
+        "hand": theirs.id,
+        "url": url_for("corrections.page", game_id=game.id, hand_id=theirs.id),
+        "entries": entries_of(theirs),
+        "version": game.version,
+        "after": table.newest_hand,
+    }
+    return {"problems": problems_json(clash.problems), "conflict": conflict}, 409

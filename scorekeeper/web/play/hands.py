@@ -3,19 +3,18 @@
 from flask import Blueprint, g, render_template
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, needs
-from ...access.seats import only_own_cards, require_own
 from ...errors import Outdated, conflict
 from ...games.drafts import draft_of, save_draft, share_entries
-from ...games.record import Disagreement, read_client_id, record_hand
-from ...games.table import load_table
+from ...games.hands import Disagreement, read_client_id, record_hand
+from ...games.loading import load_game
 from ...models import Game
 from ...rules.problems import Refused
-from ...serving.bodies import read_body
+from ..access import Role, needs
+from ..access.seats import only_own_cards, require_own
 from ..forms import redirect_to
-from .hand_form import NextHandForm, filled_form, render_refused
+from ..http.bodies import read_body
+from .hand_form import NextHandForm, SentHand, SentPlace, both_versions, filled_form, render_refused
 from .live import live_html
-from .sent_hands import SentHand, SentPlace, both_versions
 
 bp = Blueprint("hands", __name__, url_prefix="/games/<game_id>")
 bp.register_error_handler(Disagreement, both_versions)
@@ -23,7 +22,7 @@ bp.register_error_handler(Disagreement, both_versions)
 
 @bp.errorhandler(Outdated)
 def show_newer_game(_: Outdated) -> ResponseReturnValue:
-    return {"html": live_html(load_table(g.game))}, 409
+    return {"html": live_html(load_game(g.game))}, 409
 
 
 @bp.post("/hands")
@@ -68,7 +67,7 @@ def join(game: Game) -> ResponseReturnValue:
 @bp.get("/hands/form")
 @needs(Role.GUEST)
 def form_page(game: Game) -> ResponseReturnValue:
-    table = load_table(game)
+    table = load_game(game)
     if table.state.deal is None:
         return redirect_to("table.page", game_id=game.id)
     form = filled_form(table, table.state.deal, draft_of(table))
@@ -78,7 +77,7 @@ def form_page(game: Game) -> ResponseReturnValue:
 @bp.post("/hands/form")
 @needs(Role.GUEST)
 def save_form(game: Game) -> ResponseReturnValue:
-    form, table = NextHandForm().require_valid(), load_table(game)
+    form, table = NextHandForm().require_valid(), load_game(game)
     after = form.after.data or 0
     rival = table.hand_after(after)
     deal = rival.deal if rival else table.state.deal
@@ -96,5 +95,5 @@ def save_form(game: Game) -> ResponseReturnValue:
         form.catch_up(table)
         return render_template("play/table/form_page.html", game=game, table=table, form=form), 409
     except Refused as refused:
-        return render_refused(load_table(game), form, refused)
+        return render_refused(load_game(game), form, refused)
     return redirect_to("table.page", game_id=game.id)

@@ -3,14 +3,13 @@
 from flask import Blueprint, Response, abort, flash, render_template
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, needs
 from ...games.links import GUEST_HOURS, Link, free_seat, limit_guests, link_key, replace_link
+from ...i18n.translate import _
 from ...models import Game
-from ...serving.addresses import link_url
-from ...wording.translate import _
-from ..fields import FlagField
-from ..forms import Form, ask_first, redirect_to
-from ..qr import qr_code, qr_file
+from ...rules.problems import N_
+from ..access import Role, needs
+from ..forms import FlagField, Form, ask_first, redirect_to
+from ..http.addresses import link_url, qr_code, qr_file
 
 bp = Blueprint("sharing", __name__, url_prefix="/games/<game_id>")
 
@@ -80,7 +79,7 @@ def _page(game: Game, link: str, key: str) -> str:
 
 
 def _replace(game: Game, link: Link) -> ResponseReturnValue:
-    ask_first("would_shut_out")
+    ask_first("would_shut_out", N_("The old link stops working, and everyone who came in by it is shut out."))
     replace_link(game, link)
     flash(_("This is the new link. The old one no longer works."))
     return redirect_to(f".{link}", game_id=game.id, visitor=1 if link is Link.GUEST else None)

@@ -6,16 +6,16 @@ from typing import Any
 from flask import url_for
 from flask_wtf.csrf import generate_csrf
 
-from ...access import Role, current_role
-from ...access.seats import my_seat, only_own_cards, seats_freed
-from ...games.table import Table
+from ...games.loading import LoadedGame
+from ...i18n.hands import count_doubt, total_doubt
+from ...i18n.pad import pad_words
 from ...rules.cards import MAX_CARDS
+from ...rules.deck import cards_left, possible_totals
 from ...rules.phases import Phase, parse_phase
 from ...rules.ruleset import Rules
 from ...rules.state import PlayedHand
-from ...rules.totals import cards_left, possible_totals
-from ...wording.hands import count_doubt, total_doubt
-from ...wording.pad import pad_words
+from ..access import Role, current_role
+from ..access.seats import my_seat, only_own_cards, seats_freed
 from .hand_form import entries_of
 
 #: The keys cover what any phase could leave, so that they keep their places from game to game.
@@ -30,7 +30,7 @@ class Keys:
     beyond: int
 
 
-def pad_context(table: Table, hand: PlayedHand | None = None) -> dict[str, Any]:
+def pad_context(table: LoadedGame, hand: PlayedHand | None = None) -> dict[str, Any]:
     """Return what the pad's template needs, for the next hand or for correcting this one."""
     game, rules = table.game, table.state.rules
     data: dict[str, Any] = {
@@ -42,7 +42,7 @@ def pad_context(table: Table, hand: PlayedHand | None = None) -> dict[str, Any]:
             "share": url_for("hands.share", game_id=game.id),
             "join": url_for("hands.join", game_id=game.id),
             "table": url_for("table.page", game_id=game.id),
-            "seat": url_for("my_seat.choose", game_id=game.id),
+            "seat": url_for("table.choose_my_seat", game_id=game.id),
         },
         "seat": my_seat(game),
         "ownOnly": only_own_cards(game),

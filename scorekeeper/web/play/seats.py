@@ -1,24 +1,164 @@
-"""The seats of a game under way: people come and go."""
+"""The Seats page, where people come and go. Its forms' fields come from the kinds of change."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import ClassVar
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
+from flask_babel import lazy_gettext
+from wtforms import Field, SelectMultipleField
+from wtforms.validators import InputRequired
 
-from ...access import Role, current_role, needs
 from ...errors import Unconfirmed
 from ...games import changes
 from ...games.drafts import draft_of
-from ...games.seats import TableNames, can_adjust
-from ...games.start import likely_players
-from ...games.table import Table, editing, load_table
+from ...games.loading import LoadedGame, editing, load_game
+from ...games.seats import GameNames, can_adjust
+from ...games.starting import likely_players
 from ...models import Game
-from ...rules.events import ChangeEvent, HeadStart, Join, Leave, Reseat, SitOut
-from ...rules.problems import Problem, Refused, refuse
+from ...rules import events
+from ...rules.events import (
+    CHANGES,
+    SEAT_NUMBERS,
+    ChangeEvent,
+    HeadStart,
+    Join,
+    Leave,
+    Reseat,
+    SeatShape,
+    SitOut,
+    holds_seats,
+)
+from ...rules.problems import N_, Problem, Refused, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK
-from ..forms import Form, compare_edits, digests, form_status, is_confirmed, redirect_to, refusals_on
-from . import seat_forms as forms
+from ...rules.shapes import Context, Member, read_json, record_of
+from ..access import Role, current_role, needs
+from ..forms import (
+    FlagField,
+    Form,
+    NumberField,
+    TextField,
+    compare_edits,
+    digests,
+    form_status,
+    is_confirmed,
+    optional_number,
+    redirect_to,
+    refusals_on,
+)
+
+
+class ChangeForm(Form):
+    """A subclass names its kind of change, and has a field for each of that kind's.
+
+    A seat is sent as its number. A newcomer is typed as `name`, or else chosen from the roster as `pick`.
+    """
+
+    change_type: ClassVar[type[ChangeEvent]]
+    #: Tells the page which of its forms to show filled in again.
+    kind: ClassVar[str]
+
+    name = TextField()
+    pick = TextField()
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = next(kind for kind, each in CHANGES.items() if each is cls.change_type)
+        for key, member in record_of(cls.change_type).members.items():
+            setattr(cls, key, _field_for(member))
+
+    def values(self, table: LoadedGame) -> dict[str, object]:
+        """Return what was sent, as the body that the API would take."""
+        values = dict[str, object]()
+        for key, member in record_of(self.change_type).members.items():
+            sent = self[key].data
+            if member.shape == SeatShape(new=True) and sent is None:
+                values[key] = self.name.data.strip() or self.pick.data
+            elif holds_seats(member.shape) and isinstance(sent, list):
+                values[key] = [table.names.get(seat, "") for seat in sent]
+            elif holds_seats(member.shape) and sent is not None:
+                values[key] = table.names.get(sent, "")
+            else:
+                values[key] = None if sent == [] else sent
+        return values
+
+    def change(self, table: LoadedGame) -> ChangeEvent:
+        """Return the change of a valid form. Call it inside `editing`."""
+        return read_json(self.change_type, self.values(table), "form", Context(names=GameNames(table)))
+
+
+def _field_for(member: Member) -> Field:
+    schema = member.shape.schema()
+    if schema["type"] == "array":
+        return SelectMultipleField(coerce=int, validate_choice=False)
+    if holds_seats(member.shape):
+        if not member.required or member.shape == SeatShape(new=True):
+            return optional_number(N_("Seat"), SEAT_NUMBERS)
+        chosen = InputRequired(lazy_gettext(N_("Choose a player.")))
+        return NumberField(N_("Seat"), [chosen], allowed=SEAT_NUMBERS)
+    if schema["type"] == "string":
+        return TextField()
+    allowed = range(int(str(schema["minimum"])), int(str(schema["maximum"])) + 1)
+    return (
+        NumberField(member.label, allowed=allowed)
+        if member.required
+        else optional_number(member.label, allowed)
+    )
+
+
+class DealerForm(ChangeForm):
+    change_type = events.Dealer
+
+
+class SitOutForm(ChangeForm):
+    change_type = events.SitOut
+
+
+class LeaveForm(ChangeForm):
+    change_type = events.Leave
+
+
+class TakeOverForm(ChangeForm):
+    change_type = events.TakeOver
+
+
+class HeadStartForm(ChangeForm):
+    change_type = events.HeadStart
+
+
+class AdjustForm(ChangeForm):
+    change_type = events.Adjust
+    bonus = FlagField()
+
+    def values(self, table: LoadedGame) -> dict[str, object]:
+        size = abs(self.points.data)
+        return super().values(table) | {"points": -size if self.bonus.data else size}
+
+
+class JoinForm(ChangeForm):
+    """For a newcomer, and with a seat as `player` for someone who comes back."""
+
+    change_type = events.Join
+    #: The `completed` that the page showed as level with the last player.
+    level = TextField()
+
+    @property
+    def chose_completed(self) -> bool:
+        return set(self.level.data.split()) != set(map(str, self.completed.data or ()))
+
+    def values(self, table: LoadedGame) -> dict[str, object]:
+        return super().values(table) | {
+            "completed": self.completed.data or [] if self.chose_completed else None
+        }
+
+
+class ReseatForm(ChangeForm):
+    change_type = events.Reseat
+    #: A digest of the order that the page showed.
+    shown = TextField()
+    #: Without a script: the place in `players` that moves up.
+    up = optional_number()
+
 
 bp = Blueprint("seats", __name__, url_prefix="/games/<game_id>/seats")
 
@@ -32,51 +172,60 @@ def page(game: Game) -> ResponseReturnValue:
 @bp.post("/dealer")
 @needs(Role.GUEST)
 def dealer(game: Game) -> ResponseReturnValue:
-    return _change(game, forms.DealerForm())
+    return _change(game, DealerForm())
 
 
 @bp.post("/sit-out")
 @needs(Role.GUEST)
 def sit_out(game: Game) -> ResponseReturnValue:
-    return _change(game, forms.SitOutForm())
+    return _change(game, SitOutForm())
 
 
 @bp.post("/leave")
 @needs(Role.GUEST)
 def leave(game: Game) -> ResponseReturnValue:
-    return _change(game, forms.LeaveForm())
+    return _change(game, LeaveForm())
 
 
 @bp.post("/take-over")
 @needs(Role.GUEST)
 def take_over(game: Game) -> ResponseReturnValue:
-    return _change(game, forms.TakeOverForm())
+    return _change(game, TakeOverForm())
 
 
 @bp.post("/adjust")
 @needs(Role.GUEST)
 def adjust(game: Game) -> ResponseReturnValue:
-    return _change(game, forms.AdjustForm())
+    return _change(game, AdjustForm())
 
 
 @bp.post("/head-start")
 @needs(Role.GUEST)
 def head_start(game: Game) -> ResponseReturnValue:
-    return _change(game, forms.HeadStartForm())
+    return _change(game, HeadStartForm())
 
 
 @bp.post("/join")
 @needs(Role.GUEST)
 def join(game: Game) -> ResponseReturnValue:
-    form = forms.JoinForm()
+    form = JoinForm()
 
-    def check(change: ChangeEvent, table: Table) -> ChangeEvent:
+    def check(change: ChangeEvent, table: LoadedGame) -> ChangeEvent:
         assert isinstance(change, Join)
         state, comes_back = table.state, form.player.data is not None
         chosen = (change.phase, change.completed, change.points) != (None, None, None)
         known = state.standing(change.seat)
         if known and known.left and not comes_back and (chosen or known.missed_points):
-            raise Refused(Problem("use_comes_back", seat=known.seat))
+            raise Refused(
+                Problem(
+                    "use_comes_back",
+                    seat=known.seat,
+                    message=N_(
+                        "%(player)s carries on from their own hands."
+                        " Tap “Comes back” under their name instead."
+                    ),
+                )
+            )
         if current_role() < Role.MEMBER:
             # Adding a deck corrects the rules, which guests do not do.
             return replace(change, decks=None)
@@ -91,17 +240,23 @@ def join(game: Game) -> ResponseReturnValue:
 @bp.post("/reseat")
 @needs(Role.GUEST)
 def reseat(game: Game) -> ResponseReturnValue:
-    form = forms.ReseatForm()
+    form = ReseatForm()
     order, up = form.players.data or [], form.up.data or 0
     if 0 < up < len(order):
         order.insert(up - 1, order.pop(up))
         return _render(game, form, shown=form.shown.data)
 
-    def check(change: ChangeEvent, table: Table) -> ChangeEvent:
+    def check(change: ChangeEvent, table: LoadedGame) -> ChangeEvent:
         now = {"players": [standing.seat for standing in table.state.present]}
         edited, clashes = compare_edits(form.shown.data, {"players": order}, now)
         if clashes:
-            raise Refused(Problem("seats_changed"), Problem("save_again"))
+            raise Refused(
+                Problem(
+                    "seats_changed",
+                    message=N_("Another phone has changed the seats, to the order shown first on this page."),
+                ),
+                Problem("save_again"),
+            )
         if not edited:
             return Reseat(seats=tuple(now["players"]))
         return change
@@ -118,8 +273,8 @@ def stop_waiting(game: Game) -> ResponseReturnValue:
 
 def _change(
     game: Game,
-    form: forms.ChangeForm,
-    check: Callable[[ChangeEvent, Table], ChangeEvent] = lambda change, table: change,
+    form: ChangeForm,
+    check: Callable[[ChangeEvent, LoadedGame], ChangeEvent] = lambda change, table: change,
 ) -> ResponseReturnValue:
     """Make the form's change and return to the table, or show the page again with what is wrong."""
     if form.validate():
@@ -135,15 +290,38 @@ def _change(
     return _render(game, form)
 
 
-def _questions_about(change: ChangeEvent, table: Table) -> list[Problem]:
-    leaves = [Problem("would_leave", seat=change.seat)] if isinstance(change, Leave) else []
+def _questions_about(change: ChangeEvent, table: LoadedGame) -> list[Problem]:
+    leaves = (
+        [
+            Problem(
+                "would_leave",
+                seat=change.seat,
+                message=N_("%(player)s leaves the game, and can come back later."),
+            )
+        ]
+        if isinstance(change, Leave)
+        else []
+    )
     drops = isinstance(change, Leave | SitOut) and change.seat in draft_of(table)
-    return leaves + [Problem("would_drop_entry", seat=change.subject)] * drops
+    return (
+        leaves
+        + [
+            Problem(
+                "would_drop_entry",
+                seat=change.subject,
+                message=N_(
+                    "What is entered for %(player)s in this hand would not count."
+                    " To keep it, save the hand first."
+                ),
+            )
+        ]
+        * drops
+    )
 
 
 def _render(game: Game, form: Form, shown: str = "") -> ResponseReturnValue:
     """Return the page, with the form that was sent filled in as it was."""
-    table = load_table(game)
+    table = load_game(game)
     state, present = table.state, table.state.present
     in_game = {table.players[standing.seat] for standing in state.standings}
     roster = likely_players(game.family) if current_role() is Role.MEMBER else []
@@ -160,7 +338,7 @@ def _render(game: Game, form: Form, shown: str = "") -> ResponseReturnValue:
         last=max(present, key=lambda standing: standing.rank),
         roster=[player for player in roster if player not in in_game],
         changes=state.changes,
-        first_seats=TableNames(table).first_seats,
+        first_seats=GameNames(table).first_seats,
         can_adjust=can_adjust(state) and state.rules.keep_points,
         room=len(present) < MAX_PLAYERS,
         more_decks=range(state.rules.decks, DECKS.stop) if needs_a_deck else (),

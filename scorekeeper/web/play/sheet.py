@@ -2,19 +2,19 @@
 
 from flask import Blueprint, render_template, request
 
-from ...access import Role, current_role, needs
-from ...games.corrections import hand_on_sheet
-from ...games.table import Table, load_table
+from ...games.hands import hand_on_sheet
+from ...games.loading import LoadedGame, load_game
 from ...history.highlights import highlights
-from ...history.personal_bests import firsts_and_bests
+from ...history.records import firsts_and_bests
+from ...i18n.games import why_won
+from ...i18n.history import highlight_title, highlight_words
 from ...models import Game
 from ...rules.cards import parse_groups
 from ...rules.events import TakeOver
 from ...rules.state import GameState, PlayedHand
-from ...wording.games import why_won
-from ...wording.history import highlight_title, highlight_words
+from ..access import Role, current_role, needs
+from ..cards import recorded_groups
 from ..history.charts import game_charts
-from .melds import recorded_groups
 
 bp = Blueprint("sheet", __name__)
 bp.add_app_template_filter(parse_groups)
@@ -31,7 +31,7 @@ PRINT_SIZES = (100, 85, 70, 55, 42, 32, 24, 16, 10, 5)
 @bp.get("/games/<game_id>/sheet")
 @needs(Role.VIEWER)
 def page(game: Game) -> str:
-    table = load_table(game)
+    table = load_game(game)
     columns, rows = sheet_columns(table), _rows_asked_for(table.state)
     return render_template(
         "play/sheet/page.html",
@@ -56,7 +56,7 @@ def page(game: Game) -> str:
 @bp.get("/games/<game_id>/sheet/<int:hand_id>")
 @needs(Role.VIEWER)
 def hand(game: Game, hand_id: int) -> str:
-    table = load_table(game)
+    table = load_game(game)
     shown, hands = hand_on_sheet(table, hand_id), table.state.hands
     earlier = next((other for other in reversed(hands) if other.id < hand_id), None)
     return render_template(
@@ -69,7 +69,7 @@ def hand(game: Game, hand_id: int) -> str:
     )
 
 
-def sheet_columns(table: Table) -> list[int]:
+def sheet_columns(table: LoadedGame) -> list[int]:
     """Return the seats in today's order. A seat that was taken over stays just before who took it."""
     columns = [standing.seat for standing in table.state.standings]
     for change in reversed(table.events):
@@ -88,7 +88,7 @@ def _rows_asked_for(state: GameState) -> range:
     return range(max(stop - ROWS_ON_A_PAGE, 0), stop)
 
 
-def _print_size(table: Table, shown: range, columns: int) -> str:
+def _print_size(table: LoadedGame, shown: range, columns: int) -> str:
     """Return the classes that shrink the sheet to one page."""
     state, note = table.state, table.game.note
     hands = [item for item in state.timeline[shown.start : shown.stop] if isinstance(item, PlayedHand)]

@@ -10,10 +10,8 @@ from ...rules.melds import MeldVerdict, check_meld
 from ...rules.phases import Phase
 from ...rules.problems import Problem
 from ...rules.referee import check_hit, find_missing, phases_made
-from ...rules.remarks import hand_miscount, rule_on_hand, rule_on_meld
-from .groups import shortest_of_kinds
-from .question import RefereeQuestion
-from .setting import Setting
+from ...rules.rulings import hand_miscount, rule_on_hand, rule_on_meld
+from .question import RefereeQuestion, Setting, shortest_of_kinds
 
 #: Faults that more cards can mend.
 _UNFINISHED = {"group_short", "run_gap"}

@@ -6,25 +6,30 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from ...access import Role, needs
-from ...access.seats import require_own
 from ...errors import conflict
 from ...games.drafts import attach_melds, draft_of, enter_draft
-from ...games.table import editing, load_table
+from ...games.loading import editing, load_game
+from ...i18n.cards import card_name, colour_name, group_words, is_purple, name_colours_as_in
+from ...i18n.referee import kind_name, percent, step_words
 from ...models import Game
 from ...rules.cards import NUMBERS, SKIP, WILD, Colour, format_groups, natural, parse_groups
 from ...rules.melds import check_meld
-from ...rules.problems import Refused, refuse
-from ...rules.remarks import meld_miscount
-from ...wording.cards import card_name, colour_name, group_words, is_purple, name_colours_as_in
-from ...wording.referee import kind_name, percent, step_words
-from ..fields import TextField, optional_number
-from ..forms import Form, redirect_to
-from .drawing import places, places_hit
-from .groups import groups_laid
-from .question import QuestionForm, read_entries, read_question
+from ...rules.problems import N_, Refused, refuse
+from ...rules.rulings import meld_miscount
+from ..access import Role, needs
+from ..access.seats import require_own
+from ..cards import places, places_hit
+from ..forms import Form, TextField, optional_number, redirect_to
+from .question import (
+    QuestionForm,
+    Setting,
+    groups_laid,
+    read_entries,
+    read_question,
+    setting_alone,
+    setting_at,
+)
 from .rulings import Ruling, rule_on
-from .setting import Setting, setting_alone, setting_at
 
 bp = Blueprint("referee", __name__)
 
@@ -49,7 +54,7 @@ def page() -> ResponseReturnValue:
 @bp.route("/games/<game_id>/referee", methods=["GET", "POST"])
 @needs(Role.VIEWER)
 def at_table(game: Game) -> ResponseReturnValue:
-    return _answer(setting_at(load_table(game), _settings_given()))
+    return _answer(setting_at(load_game(game), _settings_given()))
 
 
 @bp.post("/games/<game_id>/referee/melds")
@@ -69,7 +74,10 @@ def attach(game: Game) -> ResponseReturnValue:
             phase = setting.phases[0]
             verdict = check_meld(phase, typed, setting.rules)
             if setting.problems or phase not in setting.own or not verdict.legal:
-                raise refuse("meld_not_legal")
+                raise refuse(
+                    "meld_not_legal",
+                    N_("Only a legal meld of the player's own phase can be added to the hand."),
+                )
             if miscount := meld_miscount(sum(map(len, typed)), setting.rules):
                 raise Refused(*miscount)
             attach_melds(game, setting.seat, format_groups(g.cards for g in verdict.groups), phase.number)

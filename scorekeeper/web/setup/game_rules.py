@@ -3,16 +3,14 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, needs
 from ...errors import Unconfirmed, conflict
 from ...games.changes import make_change
-from ...games.table import editing, load_table
+from ...games.loading import editing, load_game
 from ...models import Game
 from ...rules.events import CorrectRules
-from ..fields import TextField
-from ..forms import ConfirmForm, digests, redirect_to, refusals_on
-from .our_rules import OurRulesForm
-from .rules_form import RulesForm
+from ..access import Role, needs
+from ..forms import ConfirmForm, TextField, digests, redirect_to, refusals_on
+from .rules_form import OurRulesForm, RulesForm
 
 bp = Blueprint("game_rules", __name__)
 
@@ -28,7 +26,7 @@ class AgreementForm(ConfirmForm):
 @bp.route("/games/<game_id>/rules/edit", methods=["GET", "POST"])
 @needs(Role.MEMBER)
 def page(game: Game) -> ResponseReturnValue:
-    table = load_table(game)
+    table = load_game(game)
     state = table.state
     if state.ended and request.method == "POST":
         raise conflict("game_over")

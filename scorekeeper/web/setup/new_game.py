@@ -7,31 +7,37 @@ from itertools import zip_longest
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from ...access import Role, current_family, needs
-from ...families.names import name_key
-from ...families.rule_sets import default_rules
 from ...games.cups import cup_after, cups_of
 from ...games.listing import games_of
-from ...games.start import likely_players, start_once
-from ...games.table import load_table
+from ...games.loading import load_game
+from ...games.names import name_key
+from ...games.rule_sets import default_rules
+from ...games.starting import likely_players, start_once
+from ...i18n.translate import _
 from ...models import Family, Game, db
 from ...rules.events import SIGNED_TOTALS, HeadStart
-from ...rules.option_kinds import N_
-from ...rules.problems import quote, refuse
+from ...rules.problems import N_, quote, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK, Rules
 from ...rules.shapes import whole_number
 from ...storage.transactions import writing
-from ...wording.translate import _
-from ..fields import FlagField, ListField, TextField, optional_number, typed_number
-from ..forms import Form, redirect_to, refusals_on
+from ..access import Role, current_family, needs
+from ..forms import (
+    FlagField,
+    Form,
+    ListField,
+    TextField,
+    optional_number,
+    redirect_to,
+    refusals_on,
+    typed_number,
+)
 from ..history.choices import asked_cup
-from .our_rules import OurRulesForm
-from .rules_form import RulesForm
-from .rules_form.phase_list import NUMBERS
+from .phase_editor import NUMBERS
+from .rules_form import OurRulesForm, RulesForm
 
 bp = Blueprint("new_game", __name__)
 
-MOST_CUPS = 4
+MAX_CUPS = 4
 
 
 class SeatsForm(Form):
@@ -68,7 +74,7 @@ class SeatsForm(Form):
         rows = self.name.data
         row = self.dealer.data if self.dealer.data in range(len(rows)) else 0
         if row and not rows[row]:
-            raise refuse("dealer_missing")
+            raise refuse("dealer_missing", N_("The first dealer's seat is empty. Choose who deals."))
         return sum(map(bool, rows[:row]))
 
     def completed_in(self, row: int) -> list[int]:
@@ -144,7 +150,7 @@ def page() -> ResponseReturnValue:
 
 def _cups_offered(family: Family, chosen: str) -> list[str]:
     """Return the cups that are running, with the one chosen even if it is new."""
-    names = [name for name, cup in cups_of(family).items() if cup.running][:MOST_CUPS]
+    names = [name for name, cup in cups_of(family).items() if cup.running][:MAX_CUPS]
     return [chosen, *names] if chosen and chosen not in names else names
 
 
@@ -152,7 +158,7 @@ def _cups_offered(family: Family, chosen: str) -> list[str]:
 @needs(Role.MEMBER)
 def again(game: Game) -> ResponseReturnValue:
     """Start a game with this one's players, rules and cup. Unlike a rematch, it lets no earlier guest in."""
-    table = load_table(game)
+    table = load_game(game)
     names = [table.name(standing.seat) for standing in table.state.present]
     new = start_once(game.family, names, table.state.rules, 0, ticket=game.id, cup=cup_after(game))
     return redirect_to("table.page", game_id=new.id)

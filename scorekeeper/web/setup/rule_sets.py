@@ -4,15 +4,14 @@ from flask import Blueprint, flash, render_template
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, HiddenField
 
-from ...access import Role, current_family, needs
-from ...families import rule_sets
-from ...families.names import name_key
+from ...games import rule_sets
+from ...games.names import name_key
+from ...i18n.translate import _
 from ...rules.editions import CLASSIC
-from ...rules.problems import refuse
+from ...rules.problems import N_, refuse
 from ...storage.transactions import writing
-from ...wording.translate import _
-from ..fields import TextField, optional_number
-from ..forms import EditForm, Form, ask_first, redirect_to, refusals_on
+from ..access import Role, current_family, needs
+from ..forms import EditForm, Form, TextField, ask_first, optional_number, redirect_to, refusals_on
 from .rules_form import RulesForm
 
 bp = Blueprint("rule_sets", __name__, url_prefix="/rule-sets")
@@ -75,6 +74,10 @@ def choose_default() -> ResponseReturnValue:
 @bp.post("/<int:rule_set_id>/delete")
 @needs(Role.MEMBER)
 def delete(rule_set_id: int) -> ResponseReturnValue:
-    ask_first("would_delete_rule_set", name=rule_sets.find_rule_set(current_family(), rule_set_id).name)
+    ask_first(
+        "would_delete_rule_set",
+        N_("“%(name)s” will be deleted. Games played with it keep their rules."),
+        name=rule_sets.find_rule_set(current_family(), rule_set_id).name,
+    )
     rule_sets.delete_rule_set(current_family(), rule_set_id)
     return redirect_to(".page")

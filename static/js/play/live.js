@@ -1,4 +1,4 @@
-/* Runs #live and keeps it up to date. Its `data-state` is the game, as web/play/snapshot.py describes it. */
+/* Runs #live and keeps it up to date. Its `data-state` is the game, as web/play/live.py describes it. */
 import { $, $$, say } from "../dom.js";
 import { request } from "../transport.js";
 

@@ -62,7 +62,7 @@ function storedSchema() {
 
 /* Fails unless this build can read the data and every file arrives whole. The build before then stays in use. */
 async function install() {
-  if (registration.active && (await storedSchema()) > BUILD.schema) throw new Error("The data needs a newer build");
+  if (registration.active && (await storedSchema()) > BUILD.schema) throw new Error("the data needs a newer build");
   const news = new BroadcastChannel(ROOT);
   const total = BUILD.files.reduce((sum, { bytes }) => sum + bytes, 0);
   let loaded = 0;

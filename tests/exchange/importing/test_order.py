@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import select, update
 
-from scorekeeper.games.start_times import StartTimes
+from scorekeeper.games.details import StartTimes
 from scorekeeper.history.sample import fill_family
 from scorekeeper.models import Family, Game, Player, db
 from tests.exchange.files import import_file

@@ -10,9 +10,8 @@ from scorekeeper.exchange.formats.readers import read_file
 from scorekeeper.exchange.importing.choices import Choices
 from scorekeeper.exchange.importing.reading import Reading
 from scorekeeper.exchange.importing.saving import import_games
-from scorekeeper.families.players import rename_player
-from scorekeeper.families.roster import find_player
-from scorekeeper.games.table import editing, replay_and_store
+from scorekeeper.games.loading import editing, replay_and_store
+from scorekeeper.games.players import find_player, rename_player
 from scorekeeper.models import Family, Game, db
 from tests.exchange.files import SAMPLES, import_file, read, refusal, sample, send, stored
 from tests.support import world

@@ -5,9 +5,8 @@ from datetime import UTC, date
 import pytest
 from sqlalchemy import select, update
 
-from scorekeeper.families.players import rename_player, set_look
-from scorekeeper.families.roster import find_player
 from scorekeeper.games.details import name_winners, set_day, set_note, set_place
+from scorekeeper.games.players import find_player, rename_player, set_look
 from scorekeeper.models import Family, Game, Import, db
 from tests.exchange.files import import_file, stored
 from tests.support.clients import Api

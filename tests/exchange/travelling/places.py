@@ -3,8 +3,7 @@
 import json
 import re
 
-from scorekeeper.families.players import rename_player
-from scorekeeper.families.roster import find_player
+from scorekeeper.games.players import find_player, rename_player
 from scorekeeper.models import Family, Game, db
 from tests.exchange.files import import_file, send
 from tests.support.clients import Api, Visitor

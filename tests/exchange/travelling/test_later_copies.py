@@ -13,13 +13,13 @@ from scorekeeper.exchange.formats.readers import read_file
 from scorekeeper.exchange.importing.choices import Choices
 from scorekeeper.exchange.importing.reading import Reading
 from scorekeeper.exchange.importing.saving import import_games
-from scorekeeper.families.roster import find_player
-from scorekeeper.games import bin, details, drafts
+from scorekeeper.games import details, drafts, listing
+from scorekeeper.games.hands import Disagreement, record_hand
 from scorekeeper.games.merging import merge_players
-from scorekeeper.games.record import Disagreement, record_hand
-from scorekeeper.games.start import rematch
+from scorekeeper.games.players import find_player
+from scorekeeper.games.starting import rematch
 from scorekeeper.models import Family, Game, db
-from scorekeeper.storage.renumbering import renumber
+from scorekeeper.storage.restoring import renumber
 from tests.exchange.files import read, send, stored
 from tests.support import changes, world
 from tests.support.clients import Visitor, column, poll_of
@@ -33,7 +33,7 @@ EDITS = {
     "date": lambda place, game: place.act(game, details.set_day, date(2020, 2, 2), UTC),
     "place": lambda place, game: place.act(game, details.set_place, "Cabin"),
     "note": lambda place, game: place.act(game, details.set_note, "Rain"),
-    "bin": lambda place, game: place.act(game, bin.delete_game),
+    "bin": lambda place, game: place.act(game, listing.delete_game),
     "skip": lambda place, game: place.act(game, drafts.mark_skipped, 1),
     "entry": lambda place, game: place.act(game, drafts.enter_draft, {0: {"points": 5}}, after=2),
 }
@@ -163,7 +163,7 @@ def test_a_game_binned_on_the_phone_stays_at_home_unless_told_otherwise(home, po
     game = home.play(home.start("Ann", "Ben", "Cy"), (0, 5, 60))
     taken = pocket.receive(home.export())
     pocket.play(pocket.only_game(), (0, 5, 5))
-    pocket.undo(taken) if how == "undo" else pocket.act(pocket.only_game(), bin.delete_game)
+    pocket.undo(taken) if how == "undo" else pocket.act(pocket.only_game(), listing.delete_game)
     file = pocket.member().get("/send-home/file").data
     answer = home.receive(file)
     assert (answer["id"], answer["updated"], home.totals()) == (None, [], [60])

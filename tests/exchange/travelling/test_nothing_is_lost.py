@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from sqlalchemy import select
 
-from scorekeeper.games import bin
+from scorekeeper.games import listing
 from scorekeeper.models import Game, db
 from tests.exchange.files import send
 from tests.exchange.travelling.places import Place
@@ -51,9 +51,9 @@ class Side(Place):
             case "delete" if hands:
                 self.delete(game, self.random.randint(1, hands))
             case "bin":
-                self.act(game, bin.delete_game)
+                self.act(game, listing.delete_game)
             case "restore" if binned:
-                self.act({"id": self.random.choice(binned)}, bin.restore_game)
+                self.act({"id": self.random.choice(binned)}, listing.restore_game)
 
     def take_in(self, file, copies=("here", "file", "both"), deletions=("keep", "bin")):
         hands, listed = self.hands(), set(self.ids())

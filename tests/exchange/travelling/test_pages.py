@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 
-from scorekeeper.games.bin import delete_game
+from scorekeeper.games.listing import delete_game
 from scorekeeper.settings import Settings, StartupError
 from scorekeeper.web.files import travelling
 from tests.exchange.files import refusal, sample

@@ -5,7 +5,7 @@ import pytest
 from scorekeeper.rules.cards import MAX_CARDS, format_groups
 from scorekeeper.rules.problems import Refused
 from scorekeeper.rules.referee import LANGUAGES, read_dictation
-from scorekeeper.rules.referee.dictation.vocabulary import VOCABULARIES
+from scorekeeper.rules.referee.vocabulary import VOCABULARIES
 
 
 @pytest.mark.parametrize(

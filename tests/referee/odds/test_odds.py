@@ -13,8 +13,7 @@ from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.phases import GroupKind, parse_phase
 from scorekeeper.rules.problems import Refused
 from scorekeeper.rules.referee import deal_odds, find_missing, generate_phases
-from scorekeeper.rules.referee.odds.estimate import Trial, trial_cost
-from scorekeeper.rules.referee.odds.random_deals import deal_many
+from scorekeeper.rules.referee.odds_estimate import Trial, deal_many, trial_cost
 from tests.referee import brute
 from tests.referee.cases import some_phase, some_rules
 

@@ -5,7 +5,7 @@ import pytest
 from scorekeeper.rules.melds import check_meld
 from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.phases import GroupKind, phase_list
-from scorekeeper.web.play.example_cards import example_cards
+from scorekeeper.web.cards import example_cards
 
 RULES = read_rules({"decks": 2})
 OTHERS = " ".join(f"{kind}3+{kind}4" for kind in GroupKind) + " run12 colorrun11 set2+set2+set2+set2+set2"

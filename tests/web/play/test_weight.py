@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from scorekeeper.wording.catalogues import LANGUAGES
+from scorekeeper.i18n.translate import LANGUAGES
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

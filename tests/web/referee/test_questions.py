@@ -8,12 +8,11 @@ import re
 import pytest
 from sqlalchemy import event
 
-from scorekeeper.families.rule_sets import save_rule_set
+from scorekeeper.games.rule_sets import save_rule_set
 from scorekeeper.models import Family, db
 from scorekeeper.rules.cards import WILD, natural
 from scorekeeper.rules.options import read_rules
-from scorekeeper.web.referee.groups import spread_of
-from scorekeeper.web.referee.setting import setting_alone
+from scorekeeper.web.referee.question import setting_alone, spread_of
 from tests.support.clients import Visitor, words
 
 HTMX = {"HX-Request": "true"}

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from scorekeeper.i18n.referee import how_often
+from scorekeeper.i18n.rulebook import tip
 from scorekeeper.rules.editions import CLASSIC, EDITIONS
 from scorekeeper.rules.melds import check_meld
 from scorekeeper.rules.phases import Group, GroupKind, Phase
 from scorekeeper.rules.referee import Odds
-from scorekeeper.web.referee.rulebook.examples import example
-from scorekeeper.wording.referee import how_often
-from scorekeeper.wording.tips import tip
+from scorekeeper.web.cards import example
 from tests.support.clients import Visitor, words
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scorekeeper.families import rule_sets
+from scorekeeper.games import rule_sets
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.problems import Refused

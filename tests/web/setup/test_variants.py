@@ -5,11 +5,10 @@ from random import Random
 
 import pytest
 
-from scorekeeper.games.corrections import delete_hand
-from scorekeeper.games.record import record_hand
+from scorekeeper.games.hands import delete_hand, record_hand
+from scorekeeper.games.loading import load_game
 from scorekeeper.games.seats import check_players
-from scorekeeper.games.start import start_game
-from scorekeeper.games.table import load_table
+from scorekeeper.games.starting import start_game
 from scorekeeper.models import db
 from tests.rules.chance import as_entered, legal_hand, random_rules
 from tests.rules.table import seeds
@@ -125,7 +124,7 @@ def test_rules_that_make_no_sense_name_the_field(api):
 def as_stored(game):
     """The game read back from the database, without the ids that a new entry does not share."""
     db.session.expire_all()
-    state = load_table(game).state
+    state = load_game(game).state
     hands = [(hand.number, hand.dealer, hand.results, hand.flags) for hand in state.hands]
     return state.rules, state.status, state.standings, state.dealer, state.winners, hands, game.status
 

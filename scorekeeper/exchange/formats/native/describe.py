@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 
-from ....games.seats import TableNames
-from ....games.table import Table
-from ....models import Change, Cup, Game, Hand, LogEntry
-from ....models.base import Json
+from ....games.loading import LoadedGame
+from ....games.seats import GameNames
+from ....models import Change, Cup, Game, Hand, Json, LogEntry
 from ....rules.events import write_change
 from ....rules.shapes import Context, Dialect
 from ....rules.state import GameState, PlayedChange, PlayedHand
@@ -16,7 +15,7 @@ from ...limits import MAX_IDENTITIES
 Names = Mapping[int, str]
 
 
-def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> Json:
+def describe_game(table: LoadedGame, zone: tzinfo = UTC, *, flagged: bool = True) -> Json:
     """Return all that is needed to replay the game. Adding flags, if `flagged`, doubles the time."""
     game, names = table.game, table.names
     hands = {hand.id: hand for hand in table.state.hands}
@@ -45,7 +44,9 @@ def describe_game(table: Table, zone: tzinfo = UTC, *, flagged: bool = True) -> 
     )
 
 
-def describe_extras(table: Table, described: Json, log: Sequence[LogEntry], began_with: str | None) -> Json:
+def describe_extras(
+    table: LoadedGame, described: Json, log: Sequence[LogEntry], began_with: str | None
+) -> Json:
     """Return what only the JSON export keeps: the log, the unfinished hand, skips, rematch and marks."""
     game, names = table.game, table.names
     steps = {row.position: (step, row) for step, row in enumerate(_rows(game), 1)}
@@ -91,9 +92,9 @@ def _hand(row: Hand, played: PlayedHand | None, names: Names, flagged: bool) -> 
     )
 
 
-def _change(row: Change, played: PlayedChange | None, table: Table) -> Json:
+def _change(row: Change, played: PlayedChange | None, table: LoadedGame) -> Json:
     written = write_change(
-        load_change(row), Context(Dialect.FILE, TableNames(table)), played.change if played else None
+        load_change(row), Context(Dialect.FILE, GameNames(table)), played.change if played else None
     )
     return {"type": row.kind, **written, **_without_defaults(undone=row.deleted)}
 

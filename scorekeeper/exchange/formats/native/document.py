@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ....families.family import MAX_FAMILY_NAME
-from ....families.names import clean_name, clean_text
-from ....families.roster import PLAYER_COLOURS, roster
-from ....families.rule_sets import rule_sets
-from ....games.table import MAX_HANDS
-from ....models import Family, now
-from ....models.base import Json
+from ....games.families import MAX_FAMILY_NAME
+from ....games.loading import MAX_HANDS
+from ....games.names import clean_name, clean_text
+from ....games.players import PLAYER_COLOURS, roster
+from ....games.rule_sets import rule_sets
+from ....models import Family, Json, now
 from ....rules.editions import CLASSIC
 from ....rules.problems import refuse
 from ....rules.shapes import switch, text, whole_number

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 
-from ....games.table import MAX_HANDS, Table
-from ....models.base import Json
+from ....games.loading import MAX_HANDS, LoadedGame
+from ....models import Json
 from ....rules.problems import Problem, Refused, quote, refuse
 from ...importing.incoming import IncomingGame
 from ...importing.reading import Reading
@@ -29,7 +29,7 @@ _YES, _NO = ("1", "1.0", "1,0", "yes", "true"), ("0", "0.0", "0,0", "no", "false
 Cell = str | int | date | None
 
 
-def flat_rows(table: Table, described: Json, number: int) -> list[list[Cell]]:
+def flat_rows(table: LoadedGame, described: Json, number: int) -> list[list[Cell]]:
     """Return the game's rows, without what was undone."""
     day = datetime.fromisoformat(described["started_at"]).date()
 

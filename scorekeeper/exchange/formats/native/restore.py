@@ -8,14 +8,13 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from ....families.names import clean_names, clean_text, name_key
 from ....games.cups import CupRecord, clean_cup_name
 from ....games.entries import dump_entry, read_entry
+from ....games.loading import MAX_EVENTS
 from ....games.log import Action
-from ....games.old_changes import LoggedStep, tell_choices
-from ....games.table import MAX_EVENTS
-from ....models.base import Json
-from ....models.marking import MAX_MARKS
+from ....games.names import clean_names, clean_text, name_key
+from ....games.upgrading import LoggedStep, tell_choices
+from ....models import MAX_MARKS, Json
 from ....rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
 from ....rules.events import (
     MAX_ADJUSTMENT_NOTE,
@@ -28,10 +27,11 @@ from ....rules.events import (
     read_change,
 )
 from ....rules.hands import POINTS, Result
+from ....rules.options import load_rules
 from ....rules.problems import quote, refuse
 from ....rules.ruleset import MAX_PHASES, MAX_PLAYERS, MIN_PLAYERS, Rules
 from ....rules.shapes import Context, Dialect, switch, text, whole_number
-from ....storage.codec import dump_results, load_rules
+from ....storage.codec import dump_results
 from ...importing.incoming import IncomingGame
 from ...importing.locations import Location
 from ...limits import MAX_IDENTITIES, MAX_NOTE, MAX_PLACE

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from ....games.table import MAX_HANDS
+from ....games.loading import MAX_HANDS
 from ....rules.events import Event, HandEvent
 from ....rules.hands import POINTS, Result, infer_laid
 from ....rules.phases import Phase

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from ....games.start import checked_head_starts
+from ....games.starting import checked_head_starts
 from ....rules.editions import EDITIONS
 from ....rules.events import End, Event, HeadStart
 from ....rules.problems import Refused, quote, refuse

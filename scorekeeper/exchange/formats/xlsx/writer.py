@@ -5,7 +5,7 @@ from datetime import date
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from ....games.table import Table
+from ....games.loading import LoadedGame
 from ....rules.events import Adjust
 from ....rules.state import PlayedChange
 from ...importing.locations import Location
@@ -40,7 +40,7 @@ class ListedGame(NamedTuple):
     totals: Mapping[str, int]
 
 
-def summary_of(table: Table, number: int, day: date, words: ExportWords) -> ListedGame:
+def summary_of(table: LoadedGame, number: int, day: date, words: ExportWords) -> ListedGame:
     game, state = table.game, table.state
     winners = ", ".join(map(table.name, state.winners))
     totals = {table.name(standing.seat): standing.total for standing in state.standings}
@@ -61,7 +61,7 @@ def list_of_games(games: Sequence[ListedGame], words: ExportWords) -> Worksheet:
     return Worksheet(words["games"], [heading, *rows])
 
 
-def score_sheet(table: Table, day: date, words: ExportWords) -> Worksheet:
+def score_sheet(table: LoadedGame, day: date, words: ExportWords) -> Worksheet:
     state, seats = table.state, list(table.names)
     rows: list[list[Cell]] = [["Phase 10", day], [], [words["hand"], *table.names.values()]]
     for hand in state.timeline:

@@ -9,7 +9,7 @@ from ...deck import DECK_SIZE, copies, ways_to_name
 from ...phases import Phase
 from ...ruleset import Rules
 from .budget import Budget
-from .nearest import NearestSearch
+from .missing import NearestSearch
 from .shapes import CardPool
 
 #: Each card that can help, without its colour.

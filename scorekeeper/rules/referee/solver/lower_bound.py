@@ -36,6 +36,7 @@ class GroupReach(NamedTuple):
 class LowerBound:
     def __init__(self, moves: Moves, budget: Budget) -> None:
         self.moves, self.hand, self.budget = moves, moves.hand, budget
+        #: A lane is the cards that one kind of run can take: all of them, or those of one colour.
         self._lanes = [sum(steps) for steps in moves.steps]
         self._reach = {
             twin: GroupReach(
@@ -66,7 +67,7 @@ class LowerBound:
             return None
         lost = hand.weigh(at.lost)
         least = hand.loss(lost)
-        if stranded := at.homeless and self._stranded(at, spare, unused - holes):
+        if stranded := at.unplaced and self._stranded(at, spare, unused - holes):
             rescued = self._rescued(at, stranded, spare, unused)
             weights = [hand.weights[number] for number, count, _ in stranded for _ in range(count)]
             least = max(least, hand.loss([*lost, *weights]) - rescued)
@@ -93,9 +94,9 @@ class LowerBound:
         """Return the cards that are hardest to place, which the search should try first."""
         spare = at.places.spare() & ~at.barred
         for wilds in (self.hand.wilds - at.places.holes, 0):
-            if cards := sum(row.cards for row in self._stranded(at, spare, wilds)) & at.homeless:
+            if cards := sum(row.cards for row in self._stranded(at, spare, wilds)) & at.unplaced:
                 return cards
-        return at.homeless
+        return at.unplaced
 
     def _own(self, at: PartialTurn) -> tuple[int, ...]:
         return tuple(self.moves.twin[target] for target in at.waiting if self.moves.targets[target].own)
@@ -118,7 +119,7 @@ class LowerBound:
         return min((fit.holes(spare) for fit in self.moves.fits(twin, barred)), default=self.hand.wilds + 1)
 
     def _stranded(self, at: PartialTurn, spare: int, wilds: int) -> list[StrandedCards]:
-        unplaced = at.homeless
+        unplaced = at.unplaced
         movable = spare & at.needy & ~unplaced
         room = [0] * NUMBERS.stop
         for track, ends in enumerate(at.ends):

@@ -12,8 +12,7 @@ from ....exchange.importing.choices import KEYS, Choices
 from ....exchange.limits import check_size
 from ....exchange.sheets.grid import strip_invisible
 from ....rules.problems import Problem, Refused, refuse
-from ...fields import TextField
-from ...forms import Form
+from ...forms import Form, TextField
 from .upload import Upload, unpack_carried
 
 _ABOUT_NO_PLACE = ("name", "player", "layout")

@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 from flask import render_template
 from flask_babel import format_date
 
-from ....access import current_family
 from ....exchange.formats.encodings import ENCODINGS
 from ....exchange.importing.plan import CheckedGame, ImportPlan, make_plan
 from ....exchange.importing.reading import Reading
 from ....exchange.importing.saving import new_home_url
-from ....families.names import name_key
-from ....families.roster import PLAYER_COLOURS, roster
-from ....families.rule_sets import rule_sets
+from ....games.names import name_key
+from ....games.players import PLAYER_COLOURS, roster
+from ....games.rule_sets import rule_sets
+from ....i18n.imports import LAYOUTS, how_read, notes_of, sheet_words
+from ....i18n.rulesets import rules_name
 from ....models import Player
 from ....rules.editions import CLASSIC, EDITIONS
 from ....rules.problems import Problem
-from ....rules.progress import Progress as PhaseOrder
-from ....wording.imports import LAYOUTS, how_read, notes_of, sheet_words
-from ....wording.rulesets import rules_name
-from ...setup.rules_form.values import SHORT_LISTS
+from ....rules.ruleset import Progress as PhaseOrder
+from ...access import current_family
+from ...setup.rules_fields import SHORT_LISTS
 from .forms import ChoicesField
 from .shown_game import ShownGame, shown_game
 from .upload import Upload

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....exchange.limits import MAX_FILE, check_size
 from ....rules.problems import refuse
-from ....serving.uploads import MAX_UPLOAD
+from ...http.files import MAX_UPLOAD
 
 #: Base64 adds a third.
 MAX_CARRIED = MAX_UPLOAD * 4 // 3

@@ -6,7 +6,6 @@ from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from ....access import Role, current_family, needs
 from ....errors import Unconfirmed
 from ....exchange.formats.readers import read_file
 from ....exchange.importing.batches import count_games, count_replaced, find_import, past_imports, undo_import
@@ -14,15 +13,16 @@ from ....exchange.importing.reading import Reading
 from ....exchange.importing.saving import import_games
 from ....exchange.limits import MAX_FILE, MEGABYTE, TooLarge
 from ....games.listing import games_of
+from ....i18n.problems import describe
+from ....i18n.translate import _
 from ....models import Game, ReplacedGame, db
 from ....rules.problems import Problem, Refused
-from ....serving.locale import viewer_zone
-from ....serving.turns import take_turn
-from ....serving.uploads import MAX_UPLOAD
 from ....settings import current_settings
-from ....wording.problems import describe
-from ....wording.translate import _
+from ...access import Role, current_family, needs
 from ...forms import is_confirmed, redirect_to
+from ...http.files import MAX_UPLOAD
+from ...http.locale import viewer_zone
+from ...http.turns import take_turn
 from .forms import PreviewForm, UploadForm
 from .preview import Preview
 from .upload import MAX_CARRIED, Upload

@@ -1,1 +1,0 @@
-"""A family, its players and its saved rules."""

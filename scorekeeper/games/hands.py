@@ -1,0 +1,253 @@
+"""Saving a hand exactly once, however often it is sent; correcting, deleting and bringing one back.
+
+`seen` is the game's version on the sender's screen: the hand must not have changed since.
+Unless `confirmed`, consequences are raised and nothing is saved.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Annotated
+
+from ..errors import Conflict, Missing, conflict
+from ..models import Game, Hand, IdempotencyKey, LogEntry, db
+from ..rules.events import Adjust
+from ..rules.hands import Result, settle_each
+from ..rules.problems import N_, Problem, refuse
+from ..rules.shapes import Plain, text
+from ..rules.state import PlayedChange, PlayedHand
+from ..storage.codec import dump_entered
+from .changes import move_after_new_hand, postpone_changes, require_confirmation
+from .entries import judge_entries, read_entries
+from .loading import MAX_HANDS, LoadedGame, editing, replay_and_store
+from .log import Action, log_action
+from .names import clean_text
+
+MAX_CLIENT_ID = 100
+
+
+@dataclass(frozen=True)
+class Saved:
+    table: LoadedGame
+    hand_id: int
+    #: False if the game had this hand already.
+    new: bool
+
+
+class Disagreement(Conflict):
+    """Somebody else's account of this hand got there first."""
+
+    def __init__(self, theirs: PlayedHand, mine: Mapping[int, Result] | None) -> None:
+        super().__init__(
+            Problem(
+                "hand_differs",
+                {"number": theirs.number},
+                message=N_("Hand %(number)s is already saved with different results."),
+            )
+        )
+        self.theirs, self.mine = theirs, mine
+
+
+def record_hand(
+    game: Game,
+    given: Mapping[int, object],
+    *,
+    client_id: str | None = None,
+    number: int | None = None,
+    after: int | None = None,
+    force: bool = False,
+    problems: tuple[Problem, ...] = (),
+    revision: int | None = None,
+) -> Saved:
+    """Save the entries `given` for each seat as a hand, unless the game has that hand already.
+
+    Which hand they are meant as is said by its `number`, or by the id of the hand it comes `after`,
+    which survives renumbering; with neither, it is the next. `problems` are the caller's own refusals.
+
+    Raises `Refused` for entries that the rules exclude, `Disagreement` if the hand was saved with other
+    scores, `Conflict` if no hand can be saved now, and `Outdated` if the game is past that `revision`.
+    """
+    with editing(game, revision=revision) as table:
+        # This phone has sent it before.
+        if client_id and (receipt := db.session.get(IdempotencyKey, (game.id, client_id))):
+            return Saved(table, receipt.position, new=False)
+
+        # Another phone has saved it.
+        if theirs := _already_saved(table, number, after):
+            mine = judge_entries(theirs.deal, given, force=True, problems=problems)
+            if not same_scores(mine, theirs.results):
+                raise Disagreement(theirs, mine)
+            _keep_key(game, client_id, theirs.id)
+            return Saved(table, theirs.id, new=False)
+
+        deal = table.state.deal
+        if deal is None:
+            raise conflict("game_over")
+        if len(table.state.hands) >= MAX_HANDS:
+            raise refuse("too_many_hands", limit=MAX_HANDS)
+        results = dump_entered(deal, judge_entries(deal, given, force=force, problems=problems))
+
+        hand_id = table.next_position()
+        game.hands.append(
+            Hand(position=hand_id, results=results, tiebreak=deal.tiebreak, version=game.version + 1)
+        )
+        move_after_new_hand(table, hand_id)
+        game.draft.clear()
+        game.skipped = []
+        log_action(game, Action.SAVED, hand_id, table.state.next_hand, after=results)
+        _keep_key(game, client_id, hand_id)
+        return Saved(replay_and_store(game), hand_id, new=True)
+
+
+def check_against_saved(saved: PlayedHand, given: Mapping[int, object]) -> None:
+    """Raise `Disagreement` if what was entered for some of the players differs from the saved hand."""
+    entries, _ = read_entries(given, saved.deal.rules)
+    results, _ = settle_each(saved.deal, entries, ask=False)
+    mine = {seat: result for seat, result in results.items() if given.get(seat)}
+    if not same_scores(mine, {seat: result for seat, result in saved.results.items() if seat in mine}):
+        raise Disagreement(saved, mine)
+
+
+def read_client_id(field: str, value: object) -> str:
+    given = str(value) if isinstance(value, int) and not isinstance(value, bool) else text(field, value)
+    return clean_text(field, given, MAX_CLIENT_ID)
+
+
+ClientId = Annotated[str, Plain(read_client_id, {"type": ["string", "integer"], "maxLength": MAX_CLIENT_ID})]
+
+
+def same_scores(one: Mapping[int, Result], other: Mapping[int, Result]) -> bool:
+    return one.keys() == other.keys() and all(one[seat].score == other[seat].score for seat in one)
+
+
+def _already_saved(table: LoadedGame, number: int | None, after: int | None) -> PlayedHand | None:
+    hands = table.state.hands
+    if number is None:
+        return None if after is None else table.hand_after(after)
+    if number > len(hands) + 1 and not table.state.ended:
+        raise conflict(
+            "hand_ahead",
+            N_("Hand %(number)s cannot be saved yet: the next is hand %(next)s."),
+            number=number,
+            next=len(hands) + 1,
+        )
+    return hands[number - 1] if number <= len(hands) else None
+
+
+def _keep_key(game: Game, client_id: str | None, hand_id: int) -> None:
+    if client_id:
+        db.session.add(IdempotencyKey(game_id=game.id, client_id=client_id, position=hand_id))
+
+
+def correct_hand(
+    game: Game,
+    hand_id: int,
+    given: Mapping[int, object],
+    *,
+    seen: int | None = None,
+    force: bool = False,
+    confirmed: bool = True,
+    problems: tuple[Problem, ...] = (),
+) -> LoadedGame:
+    with editing(game) as table:
+        row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
+        results = judge_entries(hand.deal, given, force=force, problems=problems)
+        if _is_stale(seen, row, game) and not same_scores(results, hand.results):
+            raise Disagreement(hand, results)
+        if results == hand.results:
+            return table
+        stored = dump_entered(hand.deal, results)
+        log_action(game, Action.CORRECTED, hand_id, hand.number, row.results, stored)
+        row.results, row.version = stored, game.version + 1
+        return _apply(table, confirmed)
+
+
+def delete_hand(game: Game, hand_id: int, *, seen: int | None = None, confirmed: bool = True) -> LoadedGame:
+    with editing(game) as table:
+        row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
+        if _is_stale(seen, row, game):
+            raise Disagreement(hand, None)
+        log_action(game, Action.DELETED, hand_id, hand.number, before=row.results)
+        row.deleted, row.version = True, game.version + 1
+        also = _adjustments_after(table, hand)
+        if hand is not table.state.hands[-1]:
+            return _apply(table, confirmed, also=also)
+        waiting = not table.state.ending and postpone_changes(game, hand_id, 1)
+        also += (
+            [
+                Problem(
+                    "would_wait",
+                    {"number": hand.number},
+                    message=N_(
+                        "The seat changes made since would wait until hand %(number)s is saved again."
+                    ),
+                )
+            ]
+            if waiting
+            else []
+        )
+        # Going back a phase is the very point of undoing the last hand.
+        return _apply(table, confirmed, phases=False, also=also)
+
+
+def restore_hand(game: Game, log_id: int, *, confirmed: bool = True) -> LoadedGame:
+    """Put a hand back as it was before the correction or deletion that this log entry records."""
+    with editing(game) as table:
+        entry = db.session.get(LogEntry, log_id)
+        if entry is None or entry.game_id != game.id or entry.before is None:
+            raise Missing(Problem("no_such_hand"))
+        row = table.hand_row(entry.position)
+        if not row.deleted and row.results == entry.before:
+            return table
+        if row.deleted and len(table.state.hands) >= MAX_HANDS:
+            raise refuse("too_many_hands", limit=MAX_HANDS)
+        number = 1 + sum(hand.id < row.position for hand in table.state.hands)
+        log_action(
+            game, Action.RESTORED, row.position, number, None if row.deleted else row.results, entry.before
+        )
+        was_last = row.deleted and table.hand_after(row.position) is None
+        row.results, row.deleted, row.version = entry.before, False, game.version + 1
+        if was_last:
+            postpone_changes(game, row.position, -1)
+        return _apply(table, confirmed, phases=not was_last)
+
+
+def hand_on_sheet(table: LoadedGame, hand_id: int) -> PlayedHand:
+    if hand := table.hand(table.hand_row(hand_id).position):
+        return hand
+    raise conflict("hand_deleted", N_("That hand has been deleted. The game's log can bring it back."))
+
+
+def _is_stale(seen: int | None, row: Hand, game: Game) -> bool:
+    """Return whether the hand changed after version `seen`, or that version was lost in a restore."""
+    return seen is not None and not row.version <= seen <= game.version
+
+
+def _adjustments_after(table: LoadedGame, hand: PlayedHand) -> list[Problem]:
+    """Return a note on each bonus or penalty that was given between this hand and the next."""
+    following = table.state.timeline[table.state.timeline.index(hand) + 1 :]
+    return [
+        Problem("would_keep_adjustment", {"points": line.points}, line.change.seat)
+        for line in takewhile(lambda line: isinstance(line, PlayedChange), following)
+        if isinstance(line, PlayedChange) and line.applied and isinstance(line.change, Adjust)
+    ]
+
+
+def _apply(
+    before: LoadedGame, confirmed: bool, *, phases: bool = True, also: Sequence[Problem] = ()
+) -> LoadedGame:
+    after = replay_and_store(before.game)
+    dropped = []
+    # The unfinished hand was entered as the one after the last, and must not be taken for another.
+    if before.game.draft and before.last_hand != after.last_hand:
+        before.game.draft.clear()
+        dropped = [
+            Problem(
+                "would_clear_hand",
+                {"number": len(before.state.hands) + 1},
+                message=N_("What is entered for hand %(number)s would be cleared."),
+            )
+        ]
+    if not confirmed:
+        require_confirmation(before.state, after.state, phases=phases, also=[*dropped, *also])
+    return after

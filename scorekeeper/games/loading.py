@@ -1,0 +1,124 @@
+"""A stored game, replayed: what every screen shows and every change starts from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ..errors import Missing, Outdated, conflict
+from ..models import Change, Game, Hand, Player, db, now
+from ..rules.events import Event
+from ..rules.options import load_rules
+from ..rules.problems import N_, Problem, refuse
+from ..rules.replay import replay_game
+from ..rules.state import GameState, PlayedHand
+from ..storage.codec import load_event
+from ..storage.transactions import writing
+from .names import name_key
+from .summary import summarise
+
+MAX_HANDS = 500
+#: Hands and changes, the undone ones included.
+MAX_EVENTS = 2000
+
+
+@dataclass(frozen=True)
+class LoadedGame:
+    game: Game
+    #: By seat number; everyone who ever sat in this game.
+    players: dict[int, Player]
+    events: list[Event]
+    state: GameState
+
+    @property
+    def newest_hand(self) -> int:
+        """The id of the hand saved last, even if it was undone. The unfinished hand is the one after it."""
+        return self.game.hands[-1].position if self.game.hands else 0
+
+    @property
+    def last_hand(self) -> int:
+        """The id of the last hand on the sheet, or 0."""
+        return self.state.hands[-1].id if self.state.hands else 0
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {seat: player.name for seat, player in self.players.items()}
+
+    def name(self, seat: int) -> str:
+        return self.players[seat].name
+
+    def seat_of(self, name: str) -> int | None:
+        key = name_key(name)
+        return next((seat for seat, player in self.players.items() if player.name_key == key), None)
+
+    def hand(self, hand_id: int) -> PlayedHand | None:
+        return next((hand for hand in self.state.hands if hand.id == hand_id), None)
+
+    def hand_after(self, hand_id: int) -> PlayedHand | None:
+        """Return the first hand that someone who last saw `hand_id` has not heard of."""
+        return next((hand for hand in self.state.hands if hand.id > hand_id), None)
+
+    def hand_row(self, hand_id: int) -> Hand:
+        for row in self.game.hands:
+            if row.position == hand_id:
+                return row
+        raise Missing(Problem("no_such_hand"))
+
+    def next_position(self) -> int:
+        rows = _rows(self.game)
+        if len(rows) >= MAX_EVENTS:
+            raise refuse("too_many_events", limit=MAX_EVENTS)
+        return max(rows[-1].position if rows else 0, self.game.base_version) + 1
+
+
+def load_game(game: Game) -> LoadedGame:
+    events = [load_event(row) for row in _rows(game) if not row.deleted]
+    first_seats = [seat.number for seat in game.seats if not seat.late]
+    state = replay_game(load_rules(game.first_rules), first_seats, game.first_dealer, events)
+    return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state)
+
+
+@contextmanager
+def editing(game: Game, version: int | None = None, *, revision: int | None = None) -> Iterator[LoadedGame]:
+    """Open a transaction, and yield the game as it stands.
+
+    Raises `Conflict` if it has moved on from the `version` given, and `Outdated` if from the `revision`.
+    """
+    with writing(game.family):
+        if version not in (None, game.version):
+            raise conflict(
+                "stale_version",
+                N_("The game has changed since you loaded it; its version is now %(version)s."),
+                version=game.version,
+            )
+        if revision not in (None, game.revision):
+            raise Outdated
+        # An edit within another starts from where that one stands, and so needs no replay of its own.
+        edited: dict[str, LoadedGame] = db.session.info.setdefault("edited", {})
+        if (game_id := game.id) in edited:
+            yield edited[game_id]
+            return
+        edited[game_id] = load_game(game)
+        try:
+            yield edited[game_id]
+        finally:
+            del edited[game_id]
+
+
+def replay_and_store(game: Game) -> LoadedGame:
+    """Replay the game and store what is derived from it. Every change of hands, seats or rules ends here."""
+    db.session.flush()
+    table = load_game(game)
+    if table.state.ended or game.ended_at:
+        game.family.history_changed()
+    game.ended_at = (game.ended_at or now()) if table.state.ended else None
+    game.version += 1
+    game.revision += 1
+    summarise(game, table.state)
+    if game.id in db.session.info.get("edited", ()):
+        db.session.info["edited"][game.id] = table
+    return table
+
+
+def _rows(game: Game) -> list[Hand | Change]:
+    rows: list[Hand | Change] = [*game.hands, *game.changes]
+    return sorted(rows, key=lambda row: row.position)

@@ -1,0 +1,112 @@
+"""Cards, groups and phases in words."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from flask import g, has_app_context
+
+from ..rules.cards import Card, Colour, Kind
+from ..rules.editions import PURPLE_EDITIONS
+from ..rules.phases import Group, GroupKind, Phase
+from ..rules.problems import N_
+from ..rules.ruleset import Rules
+from .problems import add_messages
+from .translate import _, all_of, ngettext, sentence_case
+
+_COLOURS = {
+    Colour.RED: N_("red"),
+    Colour.BLUE: N_("blue"),
+    Colour.GREEN: N_("green"),
+    Colour.YELLOW: N_("yellow"),
+}
+_COLOURED = {
+    Colour.RED: N_("red %(number)s"),
+    Colour.BLUE: N_("blue %(number)s"),
+    Colour.GREEN: N_("green %(number)s"),
+    Colour.YELLOW: N_("yellow %(number)s"),
+}
+_KINDS = {Kind.WILD: N_("Wild"), Kind.SKIP: N_("Skip"), Kind.LOW: N_("1–9"), Kind.HIGH: N_("10–12")}
+
+
+def name_colours_as_in(rules: Rules) -> None:
+    """Name the colours as this edition prints them, for the rest of the request."""
+    g.edition = rules.edition
+
+
+def is_purple() -> bool:
+    """Return whether purple takes the place of blue in the rules, or else the game, of this request."""
+    if not has_app_context():
+        return False
+    return g.get("edition", "game" in g and g.game.rules.get("edition")) in PURPLE_EDITIONS
+
+
+def colour_name(colour: Colour) -> str:
+    return _("purple") if colour == Colour.BLUE and is_purple() else _(_COLOURS[colour])
+
+
+def card_name(card: Card) -> str:
+    if card.number is None:
+        return _(_KINDS[card.kind])
+    if card.colour is Colour.BLUE and is_purple():
+        return _("purple %(number)s", number=card.number)
+    return _(_COLOURED[card.colour], number=card.number) if card.colour else str(card.number)
+
+
+def card_text(cards: Iterable[Card]) -> str:
+    """Return the cards as they are typed. Purple has no letter, so it is spelled out."""
+    return " ".join(
+        card_name(card) if card.colour is Colour.BLUE and is_purple() else str(card) for card in cards
+    )
+
+
+def card_names(cards: Iterable[Card]) -> str:
+    return all_of(map(card_name, cards))
+
+
+def group_words(group: Group, count: int = 1) -> str:
+    """Return words such as "set of 3", or with a `count`, "2 sets of 3"."""
+    size = group.size
+    match group.kind:
+        # Other languages have a word for each of the small sets, such as "Drilling" or "brelan".
+        case GroupKind.SET if size == 2:
+            return ngettext("set of 2", "%(num)s sets of 2", count)
+        case GroupKind.SET if size == 3:
+            return ngettext("set of 3", "%(num)s sets of 3", count)
+        case GroupKind.SET if size == 4:
+            return ngettext("set of 4", "%(num)s sets of 4", count)
+        case GroupKind.SET if size == 5:
+            return ngettext("set of 5", "%(num)s sets of 5", count)
+        case GroupKind.SET:
+            return ngettext("set of %(size)s", "%(num)s sets of %(size)s", count, size=size)
+        case GroupKind.RUN:
+            return ngettext("run of %(size)s", "%(num)s runs of %(size)s", count, size=size)
+        case GroupKind.COLORRUN:
+            return ngettext("colour run of %(size)s", "%(num)s colour runs of %(size)s", count, size=size)
+        case GroupKind.COLORSET:
+            return ngettext("colour set of %(size)s", "%(num)s colour sets of %(size)s", count, size=size)
+        case GroupKind.COLOR:
+            words = _("%(size)s of one colour", size=size)
+        case GroupKind.EVENODD:
+            words = _("%(size)s even or odd", size=size)
+        case GroupKind.COLOREVENODD:
+            words = _("%(size)s even or odd of one colour", size=size)
+    return words if count == 1 else f"{count} × {words}"
+
+
+def phase_words(phase: Phase) -> str:
+    return sentence_case(" + ".join(group_words(*counted) for counted in Counter(phase.groups).items()))
+
+
+add_messages(
+    {
+        "too_many_cards": N_("That is too many cards: at most %(limit)s at once."),
+        "unreadable_card": N_("“%(text)s” is not a card. Cards are 1 to 12, W for Wild and S for Skip."),
+        "number_needed": N_("The card's number matters here, so “%(text)s” is not enough."),
+        "too_many_copies": lambda p: _(
+            "The deck has only %(limit)s of the card “%(card)s”, and this takes %(count)s.",
+            card=card_name(p["card"]),
+            limit=p["limit"],
+            count=p["count"],
+        ),
+    }
+)

@@ -1,0 +1,144 @@
+"""Why a card does not fit on a group, what a house rule would change, and the steps of a turn."""
+
+from collections.abc import Callable, Sequence
+
+from babel import Locale
+from babel.numbers import format_decimal, format_percent
+
+from ..rules.phases import GroupKind
+from ..rules.problems import N_
+from ..rules.referee import HitStep, LayStep, Odds, Step, TableGroup
+from .cards import card_name, card_names, card_text, colour_name
+from .problems import Params, add_messages, describe
+from .translate import _, all_of, language, ngettext
+
+_KIND_NAMES = {
+    GroupKind.SET: N_("Set"),
+    GroupKind.RUN: N_("Run"),
+    GroupKind.COLOR: N_("One colour"),
+    GroupKind.COLORRUN: N_("Colour run"),
+    GroupKind.COLORSET: N_("Colour set"),
+    GroupKind.EVENODD: N_("Even or odd"),
+    GroupKind.COLOREVENODD: N_("Even or odd, one colour"),
+}
+
+
+def kind_name(kind: GroupKind) -> str:
+    return _(_KIND_NAMES[kind])
+
+
+def _format_percent(chance: float, digits: str) -> str:
+    # Languages differ on the space before the sign.
+    pattern = Locale.parse(language()).percent_formats[None].pattern
+    return format_percent(chance, pattern.replace("#,##0", digits), language())
+
+
+def percent(chance: float) -> str:
+    """Return a percentage to three figures, so that a small chance is not shown as none."""
+    return _format_percent(chance, "@@@" if chance else "0")
+
+
+def odds_words(odds: Odds) -> str:
+    """Return the odds as a percentage; an estimate says "about" or "under"."""
+    if odds.exact and odds.probability >= 0.01:
+        return _format_percent(odds.probability, "0.00")
+    if odds.exact:
+        return percent(odds.probability)
+    if odds.probability < odds.margin:
+        return _("under %(chance)s", chance=_format_percent(odds.probability + odds.margin, "@"))
+    return _("about %(chance)s", chance=_format_percent(odds.probability, "@@"))
+
+
+def how_often(odds: Odds) -> str:
+    """Return the odds as people say them, such as "about 1 deal in 5"."""
+    chance = odds.probability
+    if chance <= odds.margin:
+        bound = chance + odds.margin
+        return _("less than 1 deal in %(count)s", count=_one_in(bound)) if bound else _("never dealt")
+    if chance >= 0.95:
+        return _("nearly every deal")
+    if chance >= 0.55:
+        return _("about %(count)s deals in 10", count=round(10 * chance))
+    return _("about 1 deal in %(count)s", count=_one_in(chance))
+
+
+def _one_in(chance: float) -> str:
+    return str(format_decimal(int(float(f"{round(1 / chance):.2g}")), locale=language()))
+
+
+def step_words(step: Step, table: Sequence[TableGroup]) -> str:
+    if isinstance(step, LayStep):
+        return _("Lay %(groups)s.", groups=" + ".join(card_text(group.cards) for group in step.groups))
+    if isinstance(step, HitStep):
+        cards = all_of(
+            _("Wild as %(card)s", card=hit.number)
+            if hit.number and not hit.card.natural
+            else card_name(hit.card)
+            for hit in step.hits
+        )
+        return _("Hit %(cards)s on %(group)s.", cards=cards, group=card_text(table[step.table_index].cards))
+    return _("Discard %(card)s.", card=card_name(step.card))
+
+
+def _naming_cards(message: str) -> Callable[[Params], str]:
+    return lambda p: _(message, cards=card_names(p["cards"]))
+
+
+def _wrong_parity(p: Params) -> str:
+    if p["even"]:
+        return _("This group takes only even numbers, not %(cards)s.", cards=card_names(p["cards"]))
+    return _("This group takes only odd numbers, not %(cards)s.", cards=card_names(p["cards"]))
+
+
+def _illegal_group(p: Params) -> str:
+    reasons = " ".join(map(describe, p["reasons"]))
+    return _("“%(cards)s” cannot lie on the table. %(reasons)s", cards=card_text(p["cards"]), reasons=reasons)
+
+
+def _unusual_count(p: Params) -> str:
+    entered = ngettext("That is one card.", "That is %(num)s cards.", p["count"])
+    if p["laid"]:
+        return entered + " " + _("With the phase down, you hold at most %(most)s.", most=p["most"])
+    return entered + " " + _("After drawing, you hold %(most)s.", most=p["most"])
+
+
+add_messages(
+    {
+        "referee_busy": N_("The referee is busy with other hard questions. Ask again in a moment."),
+        "unusual_count": _unusual_count,
+        "illegal_table_group": _illegal_group,
+        "colours_could_help": N_("With the colours filled in, more cards might be played."),
+        "hit_skip": N_("A Skip can only be discarded, never hit."),
+        "hit_wrong_colour": lambda p: _(
+            "This group takes only cards in %(colour)s, not %(cards)s.",
+            colour=colour_name(p["colour"]),
+            cards=card_names(p["cards"]),
+        ),
+        "hit_wrong_number": lambda p: _(
+            "This set takes only %(number)ss and Wilds, not %(cards)s.",
+            number=p["number"],
+            cards=card_names(p["cards"]),
+        ),
+        "hit_wrong_parity": _wrong_parity,
+        "hit_run_full": N_("A run from 1 to 12 is full, and takes no more cards (convention)."),
+        "hit_wild_stays": _naming_cards(
+            N_("A Wild already stands for %(cards)s, and a laid Wild cannot be swapped.")
+        ),
+        "hit_number_taken": _naming_cards(
+            N_("A run takes each number once, and this one has %(cards)s already.")
+        ),
+        "hit_wraps": N_("Runs stop at 12 and don't wrap to 1."),
+        "hit_gap": lambda p: _(
+            "The run needs %(numbers)s before it takes %(cards)s.",
+            numbers=all_of(p["numbers"]),
+            cards=card_names(p["cards"]),
+        ),
+        "stricter_naturals": N_("Not at tables whose house rule asks for a natural card in every group."),
+        "looser_naturals": N_("Without the house rule of a natural card in every group, this could be laid."),
+        "stricter_discard": N_("At tables whose house rule asks for a last discard, this would not go out."),
+        "looser_discard": N_("Without the house rule that you must discard, this would go out."),
+        "more_decks": lambda p: ngettext(
+            "With one deck this would be legal.", "With %(num)s decks this would be legal.", p["decks"]
+        ),
+    }
+)

@@ -1,0 +1,183 @@
+"""The chapters of the rules page, and a tip for any phase."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ..rules.cards import NUMBERS
+from ..rules.phases import GroupKind, Phase
+from ..rules.problems import N_
+from ..rules.ruleset import Progress, Rules
+from .cards import phase_words
+from .disputes import Article, disputes
+from .referee import kind_name
+from .rulesets import edition_name, edition_notes
+from .translate import _, labelled, ngettext
+
+_PHASE_TIPS = {
+    "set3+set3": N_("Keep every pair until two of them have grown. Throw high singles first."),
+    "set3+run4": N_("A card may suit the set or the run. Do not decide until you can lay."),
+    "set4+run4": N_("Save Wilds for the set. A run that is open at both ends fills far more easily."),
+    "set4+set4": N_("Watch the discards, and drop a number that someone else is collecting."),
+    "set5+set2": N_("Pairs come by themselves. Put all your effort, and your Wilds, into the five."),
+    "set5+set3": N_("Collect two or three numbers, and let the draw decide which becomes the five."),
+}
+_KIND_TIPS = {
+    GroupKind.SET: N_("Keep your pairs, and give the Wilds to the largest set."),
+    GroupKind.RUN: N_("Middle numbers fit more runs than 1 and 12 do."),
+    GroupKind.COLOR: N_("Pick your longest colour early. Numbers do not matter, so throw the costly cards."),
+    GroupKind.COLORRUN: N_("Very few cards fit a run in one colour, so save your Wilds for it."),
+    GroupKind.COLORSET: N_("A deck has each card only twice, so keep every Wild for the set in one colour."),
+    GroupKind.EVENODD: N_("Count your evens and your odds, and follow the larger side. Repeats are fine."),
+    GroupKind.COLOREVENODD: N_("Few cards fit, so build on the colour and side of which you hold most."),
+}
+#: Even a short group of these kinds is the hard part of its phase.
+_HARD_KINDS = (GroupKind.COLORSET, GroupKind.COLORRUN, GroupKind.COLOREVENODD)
+
+
+def tip(phase: Phase) -> str:
+    """Return advice on collecting the phase: its own if it has any, else that of its hardest group."""
+    if str(phase) in _PHASE_TIPS:
+        return _(_PHASE_TIPS[str(phase)])
+    largest = max(phase.groups, key=lambda group: group.size)
+    if largest.kind.is_run and largest.size > len(NUMBERS) // 2:
+        first, last = len(NUMBERS) + 1 - largest.size, largest.size
+        return _(
+            "Every run of %(size)s covers %(first)s to %(last)s. Keep one of each, and throw your doubles.",
+            size=largest.size,
+            first=first,
+            last=last,
+        )
+    cards = Counter(group.kind for group in phase.groups for _place in range(group.size))
+    hard = [kind for kind in _HARD_KINDS if kind in cards]
+    return _(_KIND_TIPS[hard[0] if hard else cards.most_common(1)[0][0]])
+
+
+__all__ = ["Article", "Chapter", "chapters", "stop_words"]
+
+_KIND_MEANINGS = {
+    GroupKind.SET: N_("Cards of one number, in any colours."),
+    GroupKind.RUN: N_("Numbers in a row, in any colours."),
+    GroupKind.COLOR: N_("Cards of one colour, with any numbers."),
+    GroupKind.COLORRUN: N_("Numbers in a row, all in one colour."),
+    GroupKind.COLORSET: N_("Cards of one number, all in one colour."),
+    GroupKind.EVENODD: N_("All even numbers or all odd ones, in any colours."),
+    GroupKind.COLOREVENODD: N_("All even numbers or all odd ones, in one colour."),
+}
+#: What is known of each edition beyond its phases, and what is not.
+_EDITION_NOTES = {
+    "masters": (
+        N_(
+            "As printed, each player names a phase after the deal and has a save pile."
+            " It is for 2 to 6 players; the older tin is for 2 to 4, and has 2 Skips."
+        ),
+        N_("Not known: the card values, whether saved cards score, and the current deck."),
+    ),
+    "master_de": (
+        N_(
+            "As printed, every special card costs 20, jokers cover only 1 to 6 or 7 to 12,"
+            " and one action card raises a hand to 11."
+        ),
+        N_("Not known: the full deck, and whether the run of 8 in Phase 4 must be in one colour."),
+    ),
+    "flip": (
+        N_("On its wild side a card is any colour, and a star is any number. It is for 2 to 6 players."),
+        N_("Not known: the card values and the deck."),
+    ),
+}
+_ADVANCING = {
+    Progress.IN_ORDER: N_("Lay your phase and you move on to the next. If you do not, you try it again."),
+    Progress.ANY_ORDER: N_("Go for any phase that you have not completed, and say which when you lay it."),
+    Progress.EVERYONE_ADVANCES: N_(
+        "Each phase gets one hand. Everyone moves on, whether they laid it or not."
+    ),
+}
+
+
+class Chapter(NamedTuple):
+    key: str
+    title: str
+    entries: list[Article]
+
+
+def chapters(rules: Rules) -> list[Chapter]:
+    """Return the chapters of the rules page that have something to say for these rules."""
+    found = [
+        Chapter("edition", _("Edition"), _edition(rules)),
+        Chapter("phases", _("Phases"), [*map(_phase, rules.phases), _groups(rules)]),
+        Chapter("turn", _("A turn"), _turn(rules)),
+        Chapter("points", _("Points"), [_values(rules)] if rules.keep_points else []),
+        Chapter("disputes", _("Disputes"), disputes(rules)),
+    ]
+    return [chapter for chapter in found if chapter.entries]
+
+
+def stop_words() -> str:
+    # Translators: words of a question that a search should pass over. Give your language's own.
+    return _(
+        "a an the i you we my it is are do does can may to of on in if what how when happens with be"
+        " who from two"
+    )
+
+
+def _edition(rules: Rules) -> list[Article]:
+    if rules.edition not in _EDITION_NOTES:
+        notes = edition_notes(rules.edition)
+        return [Article("edition", edition_name(rules.edition), notes, "")] if notes else []
+    text = [
+        *map(_, _EDITION_NOTES[rules.edition]),
+        _(
+            "Where a fact is not known, this page and the odds go by the classic game. Check them against the"
+            " sheet in your box, and change the rules if it differs."
+        ),
+        _("Enter this edition's special wild cards as the card they stand for."),
+    ]
+    return [Article("edition", edition_name(rules.edition), text, _("edition unknown box sheet"))]
+
+
+def _phase(phase: Phase) -> Article:
+    keywords = " ".join([_("Phase %(number)s", number=phase.number), _("odds chance dealt tip")])
+    return Article(f"phase-{phase.number}", phase_words(phase), [tip(phase)], keywords, phase=phase)
+
+
+def _groups(rules: Rules) -> Article:
+    used = {group.kind for phase in rules.phases for group in phase.groups}
+    text = [labelled(kind_name(kind), _(words)) for kind, words in _KIND_MEANINGS.items() if kind in used]
+    return Article("groups", _("What the groups are"), text, _("meld meaning"))
+
+
+def _turn(rules: Rules) -> list[Article]:
+    deal = [
+        _(
+            "Deal %(count)s cards each, and turn one up to start the discard pile. The player on the dealer's"
+            " left starts, and play goes clockwise.",
+            count=rules.hand_size,
+        ),
+        ngettext("You play with one deck.", "You play with %(num)s decks shuffled together.", rules.decks),
+    ]
+    if rules.doubts_counts:
+        deal.append(_("A deck has 108 cards: 1 to 12 twice in each of four colours, 8 Wilds and 4 Skips."))
+    steps = [
+        _("Draw one card, from the draw pile or the top of the discards."),
+        _("Lay your phase if you hold all of it. You lay once in a hand."),
+        _("Hit, if your phase is down: add cards to any group on the table."),
+        _("Discard one card."),
+    ]
+    ending = [
+        _("The hand stops the moment someone goes out. Everyone else counts the cards that they still hold.")
+        if rules.keep_points
+        else _("The hand stops the moment someone goes out. No points are kept."),
+        _(_ADVANCING[rules.progress]),
+        _("The deal passes to the left."),
+    ]
+    return [
+        Article("deal", _("The deal"), deal, _("start first shuffle how many")),
+        Article("steps", _("Your turn"), steps, _("order play")),
+        Article("ending", _("The end of a hand"), ending, _("round next advance repeat")),
+    ]
+
+
+def _values(rules: Rules) -> Article:
+    text = [_("Cards left in your hand count against you. Whoever went out scores 0.")]
+    if not rules.deck_known:
+        text.append(_("Check these values against the sheet in your box."))
+    return Article("values", _("What cards cost"), text, _("points score value worth penalty Wild Skip"))

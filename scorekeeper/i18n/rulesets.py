@@ -1,0 +1,116 @@
+"""Rule sets in a few words, and why one makes no sense."""
+
+from ..rules.editions import EDITIONS
+from ..rules.options import included_switches
+from ..rules.phases import GroupKind
+from ..rules.problems import N_
+from ..rules.ruleset import NUMBER_OPTIONS, ORDERS, SWITCHES, Rules
+from .cards import phase_words
+from .problems import add_messages
+from .referee import kind_name
+from .translate import _, ngettext
+
+_EDITIONS = {
+    "classic": N_("Classic"),
+    "masters": N_("Masters"),
+    "master_de": N_("German Master"),
+    "flip": N_("Flip"),
+    "ravensburger": N_("Ravensburger"),
+}
+_EDITION_NOTES = {
+    "masters": (
+        N_("The classic phases in any order, declared after the deal. Each player has a save pile."),
+        N_("Not known: the deck, the card values, and whether saved cards score."),
+    ),
+    "master_de": (
+        N_("Ten phases of its own, and every special card costs 20."),
+        N_("Not known: the full deck, and whether Phase 4 must be in one colour."),
+    ),
+    "flip": (
+        N_("Ten phases of its own, most with a run in one colour."),
+        N_("Not known: the deck and the card values."),
+    ),
+    "ravensburger": (
+        N_("The classic phases. A Joker costs 20, and purple takes the place of blue."),
+        N_("This edition's sheet prints no tie-break, so the classic one is used."),
+    ),
+}
+
+
+def edition_name(edition: str) -> str:
+    return _(_EDITIONS[edition])
+
+
+def edition_notes(edition: str) -> list[str]:
+    """Return what sets the edition apart, and then what is not known about it."""
+    return [_(note) for note in _EDITION_NOTES.get(edition, ())]
+
+
+def group_kinds() -> dict[str, str]:
+    return {kind.value: kind_name(kind) for kind in GroupKind}
+
+
+def rules_name(rules: Rules) -> str:
+    """Return a name such as "Classic" or "First 5 phases · Any order"."""
+    differences = variant_words(rules) + house_rule_words(rules)
+    edition = [] if rules.edition == "classic" and differences else [edition_name(rules.edition)]
+    return " · ".join(edition + differences)
+
+
+def variant_words(rules: Rules) -> list[str]:
+    """Return a few words each for the phases and the order of play, where they differ from the edition's."""
+    printed, count = EDITIONS[rules.edition], len(rules.phases)
+    words = []
+    if rules.phases == printed.phases[1::2]:
+        words.append(_("Even phases"))
+    elif rules.phases == printed.phases[::2]:
+        words.append(_("Odd phases"))
+    elif rules.phases != printed.phases[:count]:
+        words.append(ngettext("One chosen phase", "%(num)s chosen phases", count))
+    elif rules.phases != printed.phases:
+        words.append(ngettext("First phase", "First %(num)s phases", count))
+    if not rules.progress.must_lay and count != len(printed.phases):
+        words.append(_("One hand per phase"))
+    elif rules.progress is not printed.progress:
+        words.append(_(ORDERS[rules.progress].label))
+    return words
+
+
+def house_rule_words(rules: Rules) -> list[str]:
+    """Return a few words for each house rule, and for each number that differs from the edition's."""
+    printed, implied = EDITIONS[rules.edition], included_switches(rules)
+    words = [
+        _(each.label) for each in SWITCHES.values() if each.is_played(rules) and each.name not in implied
+    ]
+    if rules.values != printed.values:
+        words.append(_("Face value") if rules.values.face else _("Own card values"))
+    for name, option in NUMBER_OPTIONS.items():
+        if getattr(rules, name) != getattr(printed, name):
+            words.append(_(option.summary, count=getattr(rules, name)))
+    return words
+
+
+add_messages(
+    {
+        "expected_object": N_("%(field)s must be an object of keys and values."),
+        "expected_list": N_("%(field)s must be a list."),
+        "expected_text": N_("%(field)s must be text."),
+        "field_missing": N_("%(field)s is required."),
+        "unknown_choice": N_("%(field)s cannot be “%(text)s”. It is one of: %(known)s."),
+        "phase_beyond_hand": lambda p: _(
+            "“%(phase)s” takes %(size)s cards, and a hand holds only %(hand_size)s.",
+            phase=phase_words(p["phase"]),
+            size=p["size"],
+            hand_size=p["hand_size"],
+        ),
+        "decks_unasked": N_("With more than %(most)s players, say how many decks you are using."),
+        "too_many_phases": N_("A list holds at most %(limit)s phases."),
+        "rule_set_name_taken": N_("There is already a rule set called “%(name)s”."),
+        "rules_changed": lambda p: _(
+            "Another phone has corrected the rules to “%(theirs)s”. With yours they would be “%(mine)s”.",
+            theirs=rules_name(p["theirs"]),
+            mine=rules_name(p["mine"]),
+        ),
+        "save_again": N_("Save again to keep yours."),
+    }
+)

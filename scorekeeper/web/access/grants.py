@@ -1,0 +1,105 @@
+"""Roles, and what a browser's cookie grants it.
+
+The cookie holds a digest of each key it came in by, so replacing a key shuts it out.
+"""
+
+from enum import IntEnum
+from hashlib import sha256
+
+from flask import session
+from sqlalchemy import select
+
+from ...games.links import Link, guests_may_score, secret_of
+from ...models import Family, Game, db
+
+
+class Role(IntEnum):
+    """Each may do all that the ones before it may."""
+
+    STRANGER = 0
+    #: Sees one game.
+    VIEWER = 1
+    #: A guest who is limited to entering their own cards.
+    PLAYER = 2
+    #: Scores one game.
+    GUEST = 3
+    #: Everything of the family's.
+    MEMBER = 4
+
+
+#: A cookie holds about 4 kB, so the oldest grants of each kind make way.
+MAX_GRANTS = 20
+
+
+def admit_member(family: Family) -> None:
+    _grant("families", [family.id, _digest(family.key)])
+    prefer(family.id)
+
+
+def admit_to_game(game: Game, link: Link) -> None:
+    """Let this browser into the game, and into its rematches."""
+    secret = _digest(secret_of(game, link))
+    earlier = [since for _, digest, since in session.get(link.value, ()) if digest == secret]
+    # A guest whose time ran out starts afresh with a newer link.
+    kept = [since for since in earlier if link is Link.VIEW or since >= game.scorers_from]
+    _grant(link.value, [game.series, secret, min([game.round, *kept])])
+
+
+def forget_family(family: Family) -> None:
+    session["families"] = [grant for grant in session.get("families", ()) if grant[0] != family.id]
+
+
+def prefer(family_id: str) -> None:
+    if session.get("family") != family_id:
+        session["family"] = family_id
+
+
+def my_families() -> list[Family]:
+    """Return the families that this browser is a member of, the preferred one first."""
+    grants = dict(session.get("families", ()))
+    found = db.session.scalars(select(Family).where(Family.id.in_(grants))) if grants else ()
+    families = [family for family in found if grants[family.id] == _digest(family.key)]
+    return sorted(families, key=lambda family: (family.id != session.get("family"), family.created_at))
+
+
+def my_series() -> set[str]:
+    """Return the series that this browser was ever let into as a guest or viewer."""
+    return {grant[0] for link in Link for grant in session.get(link.value, ())}
+
+
+def remember_player(game: Game, player_id: int | None) -> None:
+    """Note which of this game's family's players the browser belongs to."""
+    _grant("players", [game.family_id, player_id or 0])
+
+
+def my_player_id(game: Game) -> int | None:
+    return dict(session.get("players", ())).get(game.family_id) or None
+
+
+def role_at(game: Game) -> Role:
+    """Return what this browser may do in the game."""
+    if [game.family_id, _digest(game.family.key)] in session.get("families", ()):
+        return Role.MEMBER
+    if since := _admitted_since(game, Link.GUEST):
+        if since < game.scorers_from or not guests_may_score(game.ended_at):
+            return Role.VIEWER
+        return Role.PLAYER if game.own_cards_only else Role.GUEST
+    return Role.VIEWER if _admitted_since(game, Link.VIEW) else Role.STRANGER
+
+
+def _admitted_since(game: Game, link: Link) -> int | None:
+    """Return the round at which this browser came into the series by such a link, if that opens this game."""
+    for series, digest, since in session.get(link.value, ()):
+        if series == game.series and digest == _digest(secret_of(game, link)) and since <= game.round:
+            return int(since)
+    return None
+
+
+def _grant(kind: str, grant: list[str | int]) -> None:
+    others = [other for other in session.get(kind, ()) if other[0] != grant[0]]
+    session[kind] = [*others, grant][-MAX_GRANTS:]
+    session.permanent = True
+
+
+def _digest(key: str) -> str:
+    return sha256(key.encode()).hexdigest()[:12]

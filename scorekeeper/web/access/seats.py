@@ -1,0 +1,61 @@
+"""Whose phone a browser is. The cookie keeps one player for each family, so it holds from game to game.
+
+A guest who is limited to their own cards has `Role.PLAYER`, which lies below `Role.GUEST`.
+"""
+
+from collections.abc import Iterable
+
+from flask import session
+
+from ...errors import Forbidden
+from ...models import Game
+from ...rules.problems import N_, Problem
+from .gate import current_role
+from .grants import Role, my_player_id, remember_player
+
+
+def my_seat(game: Game) -> int | None:
+    """Return the seat of the player whose phone this is, if they have one in the game."""
+    player_id = my_player_id(game)
+    seat = next((seat for seat in game.seats if seat.player_id == player_id), None)
+    if seat is None or (only_own_cards(game) and seat.player.times_freed != session.get("times_freed", 0)):
+        return None
+    return seat.number
+
+
+def only_own_cards(game: Game) -> bool:
+    """Return whether this phone may enter nothing but its own player's cards."""
+    return game.own_cards_only and current_role() is Role.PLAYER
+
+
+def choose_seat(game: Game, number: int | None) -> None:
+    """Make this the phone of whoever has that seat, or nobody's.
+
+    Raises `Forbidden` if it is limited to its own cards and has chosen before, unless that seat was freed.
+    """
+    if only_own_cards(game) and my_seat(game) not in (None, number):
+        raise Forbidden(
+            Problem(
+                "seat_fixed",
+                message=N_("This phone keeps its player while visitors enter only their own cards."),
+            )
+        )
+    player = next((seat.player for seat in game.seats if seat.number == number), None)
+    remember_player(game, player.id if player else None)
+    session["times_freed"] = player.times_freed if player else 0
+
+
+def seats_freed(game: Game) -> int:
+    """Return a number that changes whenever a seat that this phone may be held to is freed."""
+    return sum(seat.player.times_freed for seat in game.seats) if only_own_cards(game) else 0
+
+
+def may_enter(game: Game, seat: int) -> bool:
+    """Return whether this phone may enter the cards of that seat."""
+    return seat == my_seat(game) if only_own_cards(game) else current_role() >= Role.GUEST
+
+
+def require_own(game: Game, seats: Iterable[int]) -> None:
+    """Raise `Forbidden` if this phone is limited to its own cards and any of the seats is another's."""
+    if not all(may_enter(game, seat) for seat in seats):
+        raise Forbidden(Problem("own_cards_only"))

@@ -1,0 +1,102 @@
+"""What every template can use."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from babel.units import format_unit
+from flask import Flask
+from flask.json.provider import DefaultJSONProvider
+from flask_babel import format_date
+from jinja2 import pass_context
+from jinja2.filters import FILTERS
+
+from ...i18n.cards import card_name, is_purple, phase_words
+from ...i18n.games import change_words, result_words
+from ...i18n.problems import describe, describe_alone
+from ...i18n.requests import family_name
+from ...i18n.rulesets import rules_name
+from ...i18n.translate import LANGUAGES, all_of, language, sentence_case
+from ...models import Game
+from ...settings import current_settings
+from ..access import Role, current_role
+from ..access.seats import may_enter, my_seat, only_own_cards
+from .assets import asset_url, stylesheets
+from .locale import viewer_zone
+
+
+class _Json(DefaultJSONProvider):
+    # Results are in seat order.
+    sort_keys = False
+    compact = True
+
+
+class _Filters(dict[str, Callable[..., object]]):
+    """Has each filter that is added run at every use.
+
+    Jinja works out `"B" | colour_name` when it compiles a template, in the language of whoever asked first,
+    unless the filter takes the context.
+    """
+
+    def __setitem__(self, name: str, function: Callable[..., object]) -> None:
+        super().__setitem__(name, pass_context(lambda _, *values, **options: function(*values, **options)))
+
+
+def install(app: Flask) -> None:
+    app.json = _Json(app)
+    environment = app.jinja_env
+    added, environment.filters = environment.filters, _Filters(FILTERS)
+    for name in added.keys() - FILTERS.keys():
+        environment.filters[name] = added[name]
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.policies["ext.i18n.trimmed"] = True
+    environment.policies["json.dumps_kwargs"] = {
+        "sort_keys": True,
+        "ensure_ascii": False,
+        "separators": (",", ":"),
+    }
+    names: dict[str, Any] = {
+        "Role": Role,
+        "LANGUAGES": LANGUAGES,
+        "asset_url": asset_url,
+        "is_purple": is_purple,
+        "language": language,
+        "may_enter": may_enter,
+        "my_seat": my_seat,
+        "only_own_cards": only_own_cards,
+        "role": current_role,
+        "settings": current_settings,
+        "stylesheets": stylesheets,
+    }
+    environment.globals.update(names)
+    for function in (
+        all_of,
+        card_name,
+        change_words,
+        describe,
+        describe_alone,
+        duration,
+        family_name,
+        game_date,
+        phase_words,
+        result_words,
+        rules_name,
+        sentence_case,
+    ):
+        environment.filters[function.__name__] = function
+
+
+def local_start(game: Game) -> datetime:
+    """Return when the game began, by the viewer's clock."""
+    return game.started_at if game.zoneless else game.started_at.astimezone(viewer_zone())
+
+
+def game_date(game: Game, style: str = "medium") -> str:
+    return str(format_date(local_start(game).date(), style))
+
+
+def duration(minutes: int) -> str:
+    """Return a length of time such as "1 hr 25 min"."""
+    parts = zip(divmod(minutes, 60), ("duration-hour", "duration-minute"), strict=True)
+    words = (format_unit(count, unit, "short", locale=language()) for count, unit in parts if count)
+    return " ".join(words).replace(" ", "\N{NO-BREAK SPACE}")

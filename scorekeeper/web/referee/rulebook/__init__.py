@@ -1,1 +1,0 @@
-"""Rules at a glance."""

@@ -1,0 +1,236 @@
+"""The one rules form, for a new game, a saved rule set and a running game alike."""
+
+import secrets
+from collections.abc import Collection
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+from flask import flash, render_template, request
+from werkzeug.datastructures import MultiDict
+from wtforms import Field
+from wtforms.widgets import TextInput
+
+from ...games.rule_sets import rule_sets, rules_of, save_rule_set
+from ...i18n import rulesets as wording
+from ...i18n.translate import _
+from ...models import Family, RuleSet
+from ...rules import ruleset
+from ...rules.editions import CLASSIC, EDITIONS
+from ...rules.options import amend, option_values, read_rules
+from ...rules.phases import MAX_GROUPS, Phase
+from ...rules.problems import N_, Problem, Refused
+from ...rules.referee import generate_phases
+from ...rules.ruleset import HAND_SIZES, Rules
+from ..forms import FlagField, Form, ListField, NumberField, TextField, compare_edits, digests, refusals_on
+from .phase_editor import NUMBERS, PhaseList
+from .rules_fields import (
+    CHIP_LISTS,
+    FIRST,
+    NAMES,
+    SHORT_LISTS,
+    OptionsForm,
+    encode_shown,
+    merge,
+    only_if,
+    phase_value,
+)
+
+#: What phases are checked against while the options have errors.
+_LARGEST_HAND = replace(CLASSIC, hand_size=HAND_SIZES[-1])
+
+
+class RulesForm(OptionsForm):
+    """Reads and validates the request when it is made. `rules` is then the result, or None after errors."""
+
+    preset = TextField()
+    #: Which list: a key of `SHORT_LISTS`, "first" with the length in `first`, or "own".
+    phases = TextField()
+    first = NumberField(
+        N_("Number of phases"),
+        [only_if(lambda form: form.phases.data not in (*SHORT_LISTS, "own"))],
+        allowed=FIRST,
+    )
+    #: The fields that a change of edition leaves alone.
+    own = ListField()
+    #: The user chose "Another edition", and is shown the steps.
+    guided = FlagField()
+    #: A digest of each stored option that the user has seen.
+    base = TextField()
+
+    # The phase editor: its rows, the one that is open with its groups, and the generator's length.
+    phase = ListField()
+    open = TextField()
+    kind = ListField()
+    size = ListField()
+    count = NumberField(
+        N_("Number of phases"),
+        [only_if(lambda form: form.phases.data == "own" and "generate" in form.edit.data)],
+        allowed=NUMBERS,
+        default=len(CLASSIC.phases),
+        widget=TextInput(),
+    )
+    #: The rows of the user's own list, while a preset has taken its place.
+    set_aside = ListField()
+    #: The buttons pressed since the form was drawn. With any, it is drawn again rather than saved.
+    edit = ListField()
+
+    def __init__(self, family: Family, start: Rules, played: Collection[int] = ()) -> None:
+        """`played` has the phase numbers that saved hands refer to, which the editor must not reuse."""
+        saved = rule_sets(family)
+        self.preset_names = {"classic": wording.edition_name("classic")} | {str(s.id): s.name for s in saved}
+        presets = {"classic": CLASSIC} | {str(s.id): rules_of(s) for s in saved}
+        super().__init__(merge(request.form or _draft(), start, presets))
+        self.validate()
+        self.base.data = self.base.data or digests(option_values(start))
+        self.printed = EDITIONS.get(self.edition.data, CLASSIC)
+        self.editor = PhaseList(self.phase.data, self.printed, played)
+        self.editor.fill(self.open.data, self.kind.data, self.size.data)
+        self._options = self._read_options()
+        self.rules = self._read_rules(self._options)
+        # Of presets with equal rules, the one that was tapped stays lit, or else the family's own.
+        preferred = [self.preset.data, *(str(s.id) for s in saved if s.is_default), *presets]
+        self.preset.data = next(
+            (key for key in preferred if self.rules and presets.get(key) == self.rules), ""
+        )
+
+    @property
+    def sent(self) -> bool:
+        """Whether the user means to go on with these rules."""
+        return request.method == "POST" and not self.edit.data
+
+    @property
+    def redraw_only(self) -> bool:
+        """Whether a script asks for the rules' part of the page alone."""
+        return bool(self.edit.data) and "HX-Request" in request.headers
+
+    @property
+    def listed(self) -> tuple[Phase, ...]:
+        """The phases chosen or, while the form has errors, the edition's."""
+        return (self.rules or self.printed).phases
+
+    @property
+    def general_errors(self) -> list[str]:
+        """The errors that have no text field to stand beside."""
+        chips = ("edition", "progress", "phases", "first", *ruleset.NUMBER_OPTIONS)
+        return [*self.form_errors, *(error for name in chips for error in self[name].errors)]
+
+    def applied_to(self, current: Rules) -> Rules:
+        """Return `current` with the options that the user changed, which keeps another phone's changes.
+
+        Raises `Refused` if their changes do not fit together, and once where both changed one option.
+        """
+        mine, stored = self.rules or current, option_values(current)
+        edited, clashes = compare_edits(self.base.data, option_values(mine), stored)
+        rules = amend(current, mine, edited)
+        if clashes:
+            self.base.data += " " + digests({name: stored[name] for name in clashes})
+            raise Refused(Problem("rules_changed", {"theirs": current, "mine": rules}), Problem("save_again"))
+        return rules
+
+    def add_preset(self, saved: RuleSet) -> None:
+        """Offer a rule set that was just saved from this form, and show it as chosen."""
+        self.preset.data = str(saved.id)
+        self.preset_names[self.preset.data] = saved.name
+
+    def draw(self) -> str:
+        """Return the HTML of the form's fields."""
+        if self.phases.data != "own":
+            for row in self.editor.rows:
+                row.check(self._options or _LARGEST_HAND)
+        elif self._options:
+            self.editor.add_odds(self._options)
+        self.phase.data = [row.value for row in self.editor.rows]
+        shown = {name: _as_sent(self[name]) for name in (*NAMES, "own", "preset", "set_aside")}
+        return render_template(
+            "setup/rules.html",
+            form=self,
+            shown=encode_shown(shown),
+            wording=wording,
+            EDITIONS=EDITIONS,
+            ruleset=ruleset,
+            MAX_GROUPS=MAX_GROUPS,
+        )
+
+    def _read_options(self) -> Rules | None:
+        """Return the rules with a stand-in phase that fits every hand, or None after errors."""
+        if data := self.option_data():
+            with refusals_on(self):
+                return read_rules({**data, "phases": ["set2"]})
+        return None
+
+    def _read_rules(self, options: Rules | None) -> Rules | None:
+        phases = self._own_list(options) if self.phases.data == "own" else self._short_list()
+        if options and phases:
+            with refusals_on(self.phases):
+                return read_rules(replace(options, phases=phases).to_dict())
+        return None
+
+    def _short_list(self) -> tuple[Phase, ...] | None:
+        part = SHORT_LISTS.get(self.phases.data)
+        if part is None:
+            if self.first.errors:
+                return None
+            self.phases.data, part = "first", slice(self.first.data)
+        phases = self.printed.phases[part]
+        # The editor starts from the list last chosen, unless it holds the user's own work.
+        if [row.value for row in self.editor.rows] in [*CHIP_LISTS, []]:
+            self.editor = PhaseList(map(phase_value, phases), self.printed)
+        return phases
+
+    def _own_list(self, options: Rules | None) -> tuple[Phase, ...] | None:
+        edits = self.edit.data
+        if "generate" in edits:
+            # A random list replaces whatever was done before it.
+            edits = edits[len(edits) - edits[::-1].index("generate") :]
+            if options and self.count.data and not self.count.errors:
+                generated = generate_phases(self.count.data, options, secrets.randbits(32))
+                self.editor.refill(rated.phase for rated in generated)
+                # The rows that the later buttons name are gone.
+                edits = [edit for edit in edits if ":" not in edit]
+        with refusals_on(self.phase):
+            self.editor.act(edits)
+        with refusals_on(self.phase):
+            return self.editor.check(options or _LARGEST_HAND)
+        return None
+
+
+def _draft() -> MultiDict[str, str]:
+    """Return the form as the script last noted it in the page's address, so that a reload keeps it."""
+    noted = {name: request.args[name] for name in ("shown", "base") if name in request.args}
+    return MultiDict([*noted.items(), *parse_qsl(noted.get("shown", ""), keep_blank_values=True)])
+
+
+def _as_sent(field: Field) -> list[str]:
+    """Return what a browser sends for the field if the user leaves it as it is drawn."""
+    if isinstance(field, NumberField):
+        return (field.raw_data or [""])[:1]
+    data = field.data
+    return data if isinstance(data, list) else ["y"] * data if isinstance(data, bool) else [data or ""]
+
+
+class OurRulesForm(Form):
+    #: The button.
+    save_rules = FlagField()
+    rules_name = TextField()
+    rules_default = FlagField()
+    saved = False
+
+    def save(self, family: Family, rules_form: RulesForm) -> None:
+        """Save the rules if they are valid, or leave the reason why not beside the name."""
+        if rules_form.rules:
+            with refusals_on(self.rules_name):
+                saved = self._save(family, rules_form.rules)
+                self.saved = True
+                rules_form.add_preset(saved)
+                flash(_("Saved as “%(name)s”.", name=saved.name))
+                # Or going on with other rules would try to save those under this name.
+                self.rules_name.data, self.rules_default.data = "", False
+
+    def save_if_named(self, family: Family, rules: Rules) -> None:
+        """Save the rules that the form goes on with, if a name or the tick was given. Raises `Refused`."""
+        if self.rules_name.data.strip() or self.rules_default.data:
+            self._save(family, rules)
+
+    def _save(self, family: Family, rules: Rules) -> RuleSet:
+        name = self.rules_name.data.strip() or _("Our rules")
+        return save_rule_set(family, name, rules, default=self.rules_default.data)

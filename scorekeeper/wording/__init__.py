@@ -1,1 +1,0 @@
-"""Puts the engine's values into the reader's language."""
