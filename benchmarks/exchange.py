@@ -28,7 +28,7 @@ from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.problems import Refused
 from scorekeeper.settings import Settings
 from scorekeeper.storage.engine import BUSY_SECONDS
-from tests.exchange.costly import COSTLY
+from tests.importing.costly import COSTLY
 
 #: About as many as the rows of one score sheet can hold.
 BY_HAND = 3000

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from scorekeeper.web.files import exporting
 from scorekeeper.web.files.importing import views
-from tests.exchange.files import SAMPLES, as_csv, outcomes
-from tests.exchange.travelling.places import Place
+from tests.importing.files import SAMPLES, as_csv, outcomes
+from tests.importing.travelling.places import Place
 from tests.support.accessibility import faults
 from tests.support.serving import Server
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.exchange.files import SAMPLES
+from tests.importing.files import SAMPLES
 from tests.support.clients import column
 from tests.support.engines import Screen, firefox, webkit
 from tests.support.forms import games

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.exchange.files import import_file, stored
 from tests.games.test_seat_changes import seats_of
+from tests.importing.files import import_file, stored
 from tests.support.clients import Api, codes, column, words
 from tests.support.forms import change, games, try_change, undo
 from tests.support.world import Page

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from scorekeeper.models import Family, Game, db
-from tests.exchange.files import import_file
+from tests.importing.files import import_file
 from tests.support.clients import Api, column
 from tests.support.forms import games, undo
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.exchange.files import import_file
+from tests.importing.files import import_file
 from tests.support.clients import Api, codes, column, words
 from tests.support.forms import change, games, send, try_change, undo
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.exchange.files import import_file, stored
+from tests.importing.files import import_file, stored
 from tests.support.clients import Api, words
 from tests.support.forms import change, undo
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.exchange.files import import_file
+from tests.importing.files import import_file
 from tests.support.clients import Api, codes, column, words
 from tests.support.forms import change, games, try_change, undo
 

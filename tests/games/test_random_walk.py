@@ -9,7 +9,7 @@ from random import Random
 
 from scorekeeper.rules import ChangeKind
 from scorekeeper.rules.ruleset import OPTIONS
-from tests.exchange.files import import_file
+from tests.importing.files import import_file
 from tests.support.clients import Api
 from tests.support.forms import games, try_change, undo
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from scorekeeper.models import Game, db, now
-from tests.exchange.files import import_file
 from tests.history.story import date_at
 from tests.history.test_review import cards
+from tests.importing.files import import_file
 from tests.support.clients import Api, Visitor, words
 
 LAKE = "Summer at the lake"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.exchange.files import import_file
+from tests.importing.files import import_file
 from tests.support.clients import Api, column, words
 
 GAME = {"date": "2019-07-04", "name": ["Dad", "Mom", "Lily"], "total": ["90", "215", "60"]}

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 from scorekeeper.models import Game, db
-from tests.exchange.files import import_file
 from tests.history.story import date_at
+from tests.importing.files import import_file
 from tests.support.clients import Api, Visitor, words
 
 LOS_ANGELES = "America/Los_Angeles"

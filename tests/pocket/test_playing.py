@@ -4,7 +4,7 @@ from io import BytesIO
 
 from playwright.sync_api import expect
 
-from tests.exchange.files import SAMPLES
+from tests.importing.files import SAMPLES
 from tests.support.clients import column
 from tests.support.forms import games
 from tests.support.pocket import HOLD_PYTHON_ONCE, PATIENCE_MS

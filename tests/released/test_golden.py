@@ -13,7 +13,7 @@ import pytest
 from openpyxl import load_workbook
 
 GOLDEN = Path(__file__).parent / "golden"
-SAMPLES = Path(__file__).parents[1] / "exchange" / "samples"
+SAMPLES = Path(__file__).parents[1] / "importing" / "samples"
 #: What differs from run to run.
 _RANDOM = [
     (r"20[2-9]\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(\+00:00)?", "MOMENT"),

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from scorekeeper.web.files.importing import views
-from tests.exchange.files import as_workbook, outcomes, sample, stored
+from tests.importing.files import as_workbook, outcomes, sample, stored
 from tests.support.clients import Api, Visitor, words
 from tests.support.world import Page
 

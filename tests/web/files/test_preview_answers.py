@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.exchange.counter_backups import BACKUP
-from tests.exchange.files import outcomes, sample
+from tests.importing.counter_backups import BACKUP
+from tests.importing.files import outcomes, sample
 from tests.support.clients import words
 from tests.support.world import Page
 from tests.web.files.test_importing import games, resend, upload

@@ -1,0 +1,3 @@
+from tests.importing.conftest import reader, shared_app
+
+__all__ = ["reader", "shared_app"]

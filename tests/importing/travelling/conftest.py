@@ -1,0 +1,21 @@
+import pytest
+
+from tests.importing.travelling.places import Place
+
+
+@pytest.fixture
+def home(app):
+    return Place(app)
+
+
+@pytest.fixture
+def pocket(make_app, tmp_path):
+    return Place(make_app(data_dir=tmp_path / "pocket", database_url=None, reachable=False))
+
+
+@pytest.fixture
+def taken(home, pocket):
+    """A game begun at home and taken along: as home has it, and as the phone does."""
+    game = home.play(home.start("Ann", "Ben", "Cy"), (0, 5, 60), (10, 0, 70))
+    pocket.receive(home.member().get("/take-along/file").data)
+    return game, pocket.only_game()
