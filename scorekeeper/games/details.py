@@ -94,12 +94,10 @@ def set_day(game: Game, day: date, zone: tzinfo) -> None:
                 N_("The date must be between the year %(year)s and today."),
                 year=FIRST_YEAR,
             )
-        clock = moved = datetime.combine(day, local.time(), UTC)
-        # The day may be on the other side of a change of the clocks, which the second pass settles.
-        for _ in range(2):
-            moved = clock - (moved.astimezone(zone).utcoffset() or timedelta())
-        if moved.astimezone(zone).date() != day:
-            moved += timedelta(hours=1)
+        moved = datetime.combine(day, local.time(), zone).astimezone(UTC)
+        # In Greenland, the hour that the clocks skip is a day's last.
+        if moved.astimezone(zone).date() > day:
+            moved -= timedelta(hours=1)
         game.started_at = StartTimes(game.family_id).at(moved, zoneless=game.zoneless)
         game.undated = False
         mark_changed(game)

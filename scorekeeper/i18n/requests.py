@@ -1,17 +1,7 @@
 """Why a request was turned away, or asked about, before it got anywhere near a game."""
 
-from flask_babel import format_date
-
-from ..models import Family
 from ..rules.problems import N_
 from .problems import add_messages
-from .translate import _
-
-
-def family_name(family: Family) -> str:
-    """Return its name or, if it has none, words that tell it from other families."""
-    return family.name or _("the family started on %(date)s", date=format_date(family.created_at))
-
 
 add_messages(
     {

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 
 from alembic.script import ScriptDirectory
 from flask import Flask, render_template
-from flask_babel import force_locale
 
 from ..app import build_app
 from ..i18n.translate import LANGUAGES
@@ -72,7 +71,7 @@ def _pages(data_dir: Path, python_digest: str) -> dict[str, bytes]:
     app = build_app(Settings(data_dir, jobs=False, reachable=False))
     with app.test_request_context():
         addresses = {asset_url(name): text.encode() for name, text in asset_texts().items()}
-        screens = {code: _screens_in(code) for code in LANGUAGES}
+        screens = {code: _screens_in(app, code) for code in LANGUAGES}
         shell = render_template(
             "pocket/shell.html", python_digest=python_digest, schema=latest_schema(), screens=screens
         )
@@ -83,8 +82,8 @@ def _pages(data_dir: Path, python_digest: str) -> dict[str, bytes]:
     return files | {"index.html": shell.encode(), "manifest.webmanifest": _manifest(app)}
 
 
-def _screens_in(language: str) -> str:
-    with force_locale(language):
+def _screens_in(app: Flask, language: str) -> str:
+    with app.test_request_context(headers={"Accept-Language": language}):
         return render_template("pocket/screens.html")
 
 

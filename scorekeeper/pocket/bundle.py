@@ -78,7 +78,7 @@ def _run(command: list[str], folder: Path, failure: str) -> None:
 
 
 #: Libraries that only a server uses, or that cannot work without compiled code.
-_LEFT_OUT = {"chardet", "clevercsv", "greenlet", "ifaddr", "tzdata", "waitress", "wakepy"}
+_LEFT_OUT = {"chardet", "clevercsv", "greenlet", "ifaddr", "waitress", "wakepy"}
 #: Score sheets name months in more languages than the app speaks, and Spanish CSV differs by region.
 _LOCALES = (*LANGUAGES, *MONTH_LANGUAGES, "root", "en_US", "en_US_POSIX", r"es_\w+")
 _UNNEEDED_FILE = re.compile(
@@ -87,6 +87,7 @@ _UNNEEDED_FILE = re.compile(
     | \.(so|pyd|dylib|c|h|pyx|pxd|pyi|typed|pth|md|rst|txt|pot|po)$
     | ^babel/locale-data/(?!({"|".join(_LOCALES)})\.dat)
     | ^wtforms/locale/(?!({"|".join(LANGUAGES)})/)
+    | ^tzdata/zoneinfo/(.*\.(tab|zi)|leapseconds)$
     | ^sqlalchemy/dialects/(mssql|mysql|oracle)/
     | ^(alembic|flask_migrate)/templates/
     | ^scorekeeper/(cli|templates|static|migrations)/

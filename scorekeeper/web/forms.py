@@ -12,11 +12,12 @@ from flask_wtf import FlaskForm
 from werkzeug import Response
 from wtforms import BooleanField, Field, HiddenField, IntegerField, StringField
 from wtforms.form import BaseForm
+from wtforms.i18n import get_translations
 from wtforms.validators import Optional, Regexp, ValidationError
 
 from ..errors import Unconfirmed
 from ..i18n.problems import describe_alone
-from ..i18n.translate import _
+from ..i18n.translate import _, language
 from ..models import Family
 from ..rules.problems import Problem, Refused
 from ..rules.shapes import whole_number
@@ -120,6 +121,9 @@ class Form(FlaskForm):  # type: ignore[misc]
     class Meta:
         # Every POST has been checked by the time it reaches a view.
         csrf = False
+
+        def get_translations(self, _form: BaseForm) -> object:
+            return get_translations([language()])
 
     @property
     def messages(self) -> list[str]:

@@ -1,9 +1,9 @@
 """A game's details, the bin and the roster."""
 
 from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
-import pytz
 
 from scorekeeper.games.details import set_day
 from scorekeeper.games.players import roster, set_look
@@ -45,20 +45,23 @@ def test_bad_details_save_nothing_and_keep_what_was_typed(api, member, field, va
     assert not {"beach", "2020"} & set(words(member.get(f"/games/{game}/sheet")).split())
 
 
-@pytest.mark.parametrize("zone", ["Pacific/Auckland", "America/Santiago", "America/Los_Angeles"])
+@pytest.mark.parametrize(
+    "zone", ["Pacific/Auckland", "America/Santiago", "America/Los_Angeles", "America/Nuuk"]
+)
 @pytest.mark.parametrize("clock", [(0, 10), (23, 50)])
 def test_a_new_date_is_the_one_shown_whatever_the_clocks_do(family, zone, clock):
-    zone = pytz.timezone(zone)
+    zone = ZoneInfo(zone)
     game = play(family, "Ann Ben")
-    for day in (date(2023, 7, 1), date(2023, 9, 3), date(2023, 4, 2), date(2023, 3, 12), date(2023, 11, 5)):
-        date_at(game, zone.localize(datetime(2024, 1, 15, *clock)))  # noqa: DTZ001
+    days = ("2023-07-01", "2023-09-03", "2023-04-02", "2023-03-12", "2023-11-05", "2024-03-30")
+    for day in map(date.fromisoformat, days):
+        date_at(game, datetime(2025, 1, 15, *clock, tzinfo=zone))
         set_day(game, day, zone)
         assert game.started_at.astimezone(zone).date() == day
 
 
 def test_a_date_from_a_sheet_stays_the_same_everywhere(family):
     game = date_at(play(family, "Ann Ben"), datetime(2020, 5, 5, tzinfo=UTC), zoneless=True)
-    set_day(game, date(2020, 6, 6), pytz.timezone("America/Chicago"))
+    set_day(game, date(2020, 6, 6), ZoneInfo("America/Chicago"))
     assert game.started_at == datetime(2020, 6, 6, tzinfo=UTC)
 
 

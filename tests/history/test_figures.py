@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from random import Random
 from statistics import mean
 from types import SimpleNamespace
+from zoneinfo import ZoneInfo
 
 import pytest
-import pytz
 from openskill.models import BradleyTerryFull
 from sqlalchemy import update
 
@@ -79,7 +79,7 @@ def test_each_year_has_its_own_leaderboard(family, story):
 
 
 def test_the_year_is_the_viewers_unless_the_date_came_from_a_sheet(family):
-    midnight, chicago = datetime(2024, 1, 1, 0, 30, tzinfo=UTC), pytz.timezone("America/Chicago")
+    midnight, chicago = datetime(2024, 1, 1, 0, 30, tzinfo=UTC), ZoneInfo("America/Chicago")
     date_at(play(family, "Ann Ben", (0, 50), phases=[1]), midnight)
     date_at(play(family, "Cy Dee", (0, 50), phases=[1]), midnight, zoneless=True)
     assert list(board(family, "games", year=2023, zone=chicago)) == ["Ann", "Ben"]

@@ -35,8 +35,6 @@ class Blanked(NullTranslations):
     def pgettext(self, context, text):
         return self.gettext(text)
 
-    ugettext, ungettext, upgettext = gettext, ngettext, pgettext
-
 
 class Words(HTMLParser):
     """What a page shows or reads out."""

@@ -6,7 +6,6 @@ from itertools import accumulate
 from math import ceil
 
 from babel.dates import format_skeleton
-from flask_babel import format_date, format_decimal, format_percent
 
 from ...games.loading import LoadedGame
 from ...games.summary import counted_hands
@@ -16,7 +15,7 @@ from ...history.ratings import START, Ratings
 from ...i18n.translate import _, language
 from ...models import Player
 from ...rules.replay import replay_game
-from ..http.locale import viewer_zone
+from ..http.locale import format_date, format_decimal, format_percent, viewer_zone
 
 MAX_RATING_STEPS = 30
 #: Of a longer game, evenly spaced hands up to the last. Each costs a simulation.
@@ -152,7 +151,7 @@ def _whole(number: float) -> str:
 
 
 def _percent(percent: float) -> str:
-    return str(format_percent(round(percent / 100, 9)))
+    return format_percent(round(percent / 100, 9))
 
 
 def _chance(percent: float) -> str:

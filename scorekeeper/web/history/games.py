@@ -5,7 +5,6 @@ from typing import Any
 
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
-from flask_babel import format_date
 from wtforms import SelectMultipleField
 from wtforms.widgets import DateInput, TextArea
 
@@ -22,7 +21,7 @@ from ...rules.problems import N_
 from ...rules.state import Reason
 from ..access import Role, current_family, needs
 from ..forms import EditForm, TextField, all_or_nothing, ask_first, form_status, redirect_to, refusals_on
-from ..http.locale import viewer_zone
+from ..http.locale import format_date, viewer_zone
 from ..http.templating import local_start
 from .choices import asked_cup, asked_number, asked_scope, asked_text, rules_labels
 
@@ -63,7 +62,7 @@ def page() -> str:
 
 
 def _month(game: Game) -> str:
-    return str(format_date(local_start(game).date(), "LLLL y"))
+    return format_date(local_start(game).date(), "LLLL y")
 
 
 class DetailsForm(EditForm):

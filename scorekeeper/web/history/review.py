@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from flask import Blueprint, Response, abort, render_template, request
-from flask_babel import format_date
 
 from ...games.details import today
 from ...history.past_games import History, Scope, history_of, years_played
@@ -14,7 +13,7 @@ from ...i18n.history import best_title, record_title
 from ...i18n.translate import _, all_of, ngettext
 from ...models import Player
 from ..access import Role, current_family, needs
-from ..http.locale import viewer_zone
+from ..http.locale import format_date, viewer_zone
 from .choices import asked_scope, players_of
 
 bp = Blueprint("review", __name__, url_prefix="/history/review")

@@ -1,28 +1,60 @@
-"""The reader's language and time zone, and how numbers are rounded and lists separated for them."""
+"""The reader's time zone, and how dates, numbers and lists are written for them."""
 
 import decimal
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import tzinfo
+from datetime import UTC, date, datetime, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
-import pytz
-from babel import localedata
-from babel.core import get_global, parse_locale
-from babel.numbers import get_decimal_symbol
-from flask import Flask, has_request_context, request, session
-from flask_babel import Babel
+from babel import dates, localedata, numbers
+from babel.core import get_global
+from flask import Flask, has_request_context, request
 
-from ...i18n.translate import LANGUAGES, Catalogues
+from ...i18n.translate import browser_locales, language, translations
 from ...rules.problems import N_, quote, refuse
 
-
-class _Babel(Babel):  # type: ignore[misc]
-    domain_instance = Catalogues()
+_zone_names = cache(available_timezones)
 
 
 def install(app: Flask) -> None:
-    _Babel(app, locale_selector=_language, timezone_selector=viewer_zone)
     app.before_request(_round_halves_up)
+    environment = app.jinja_env
+    environment.add_extension("jinja2.ext.i18n")
+    environment.install_gettext_callables(  # type: ignore[attr-defined]
+        gettext=lambda text: translations().gettext(text),
+        ngettext=lambda *forms: translations().ngettext(*forms),
+        pgettext=lambda context, text: translations().pgettext(context, text),
+        npgettext=lambda context, *forms: translations().npgettext(context, *forms),
+        newstyle=True,
+    )
+    environment.filters.update(
+        dateformat=format_date,
+        timeformat=format_time,
+        datetimeformat=format_datetime,
+        decimalformat=format_decimal,
+        percentformat=format_percent,
+    )
+
+
+def format_date(day: date, style: str = "medium") -> str:
+    """Return a date in words. A moment counts by the viewer's clock."""
+    local = day.astimezone(viewer_zone()) if isinstance(day, datetime) else day
+    return dates.format_date(local, style, language())
+
+
+def format_time(moment: datetime, style: str = "medium") -> str:
+    return dates.format_time(moment, style, viewer_zone(), language())
+
+
+def format_datetime(moment: datetime, style: str = "medium") -> str:
+    return dates.format_datetime(moment, style, viewer_zone(), language())
+
+
+def format_decimal(number: float, pattern: str | None = None) -> str:
+    return numbers.format_decimal(number, pattern, language())
+
+
+def format_percent(share: float) -> str:
+    return numbers.format_percent(share, locale=language())
 
 
 def _round_halves_up() -> None:
@@ -30,41 +62,25 @@ def _round_halves_up() -> None:
     decimal.getcontext().rounding = decimal.ROUND_HALF_UP
 
 
-def _language() -> str:
-    if not has_request_context():
-        return "en"
-    # Not `best_match`, which takes English from "de-AT,en;q=0.8".
-    wanted = [session.get("language"), *(language for language, _region in _browser_locales())]
-    return next((code for code in wanted if code in LANGUAGES), None) or "en"
-
-
-def _browser_locales() -> Iterator[tuple[str, str | None]]:
-    """Yield each language that the browser asks for with its region, the most wanted first."""
-    for tag, quality in request.accept_languages:
-        with suppress(ValueError):
-            if quality:
-                yield parse_locale(tag.replace("-", "_"))[:2]
-
-
 def csv_separator() -> str:
     """Return what Excel expects in the browser's region: semicolons where the decimal mark is a comma."""
-    language, region = next(_browser_locales(), ("en", None))
+    code, region = next(browser_locales(), ("en", None))
     # A phone names its region also with a language that is foreign there.
     spoken_there = get_global("likely_subtags").get(f"und_{region}", "en").partition("_")[0]
-    names = (f"{language}_{region}", f"{spoken_there}_{region}", language)
+    names = (f"{code}_{region}", f"{spoken_there}_{region}", code)
     name = next((name for name in names if name in localedata.locale_identifiers()), "en")
     # The Swiss have a decimal point, and semicolons all the same.
-    return ";" if get_decimal_symbol(name) == "," or region in ("CH", "LI") else ","
+    return ";" if numbers.get_decimal_symbol(name) == "," or region in ("CH", "LI") else ","
 
 
 def viewer_zone() -> tzinfo:
     """Return the time zone that an API call names, or else the one that the pages' script noted, or UTC."""
     if not has_request_context():
-        return pytz.utc
+        return UTC
     asked = request.args.get("zone") if request.path.startswith("/api/") else None
     name = asked or request.cookies.get("zone", "")
-    if name in pytz.all_timezones_set:
-        return pytz.timezone(name)
+    if name in _zone_names():
+        return ZoneInfo(name)
     if asked:
         raise refuse(
             "unknown_zone",
@@ -72,4 +88,4 @@ def viewer_zone() -> tzinfo:
             field="zone",
             text=quote(asked),
         )
-    return pytz.utc
+    return UTC

@@ -7,22 +7,20 @@ from typing import Any
 from babel.units import format_unit
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
-from flask_babel import format_date
 from jinja2 import pass_context
 from jinja2.filters import FILTERS
 
 from ...i18n.cards import card_name, is_purple, phase_words
 from ...i18n.games import change_words, result_words
 from ...i18n.problems import describe, describe_alone
-from ...i18n.requests import family_name
 from ...i18n.rulesets import rules_name
-from ...i18n.translate import LANGUAGES, all_of, language, sentence_case
-from ...models import Game
+from ...i18n.translate import LANGUAGES, _, all_of, language, sentence_case
+from ...models import Family, Game
 from ...settings import current_settings
 from ..access import Role, current_role
 from ..access.seats import may_enter, my_seat, only_own_cards
 from .assets import asset_url, stylesheets
-from .locale import viewer_zone
+from .locale import format_date, viewer_zone
 
 
 class _Json(DefaultJSONProvider):
@@ -92,7 +90,12 @@ def local_start(game: Game) -> datetime:
 
 
 def game_date(game: Game, style: str = "medium") -> str:
-    return str(format_date(local_start(game).date(), style))
+    return format_date(local_start(game).date(), style)
+
+
+def family_name(family: Family) -> str:
+    """Return its name or, if it has none, words that tell it from other families."""
+    return family.name or _("the family started on %(date)s", date=format_date(family.created_at))
 
 
 def duration(minutes: int) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, cast
 
+from babel.support import LazyProxy
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
-from flask_babel import lazy_gettext
 from wtforms import Field, SelectMultipleField
 from wtforms.validators import InputRequired
 
@@ -16,6 +16,7 @@ from ...games.drafts import draft_of
 from ...games.loading import LoadedGame, editing, load_game
 from ...games.seats import GameNames, can_adjust
 from ...games.starting import likely_players
+from ...i18n.translate import _
 from ...models import Game
 from ...rules import events
 from ...rules.events import (
@@ -94,7 +95,7 @@ def _field_for(member: Member) -> Field:
     if holds_seats(member.shape):
         if not member.required or member.shape == SeatShape(new=True):
             return optional_number(N_("Seat"), SEAT_NUMBERS)
-        chosen = InputRequired(lazy_gettext(N_("Choose a player.")))
+        chosen = InputRequired(cast(str, LazyProxy(_, N_("Choose a player."), enable_cache=False)))
         return NumberField(N_("Seat"), [chosen], allowed=SEAT_NUMBERS)
     if schema["type"] == "string":
         return TextField()

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from flask import render_template
-from flask_babel import format_date
 
 from ....exchange.formats.encodings import ENCODINGS
 from ....exchange.importing.plan import CheckedGame, ImportPlan, make_plan
@@ -21,6 +20,7 @@ from ....rules.editions import CLASSIC, EDITIONS
 from ....rules.problems import Problem
 from ....rules.ruleset import Progress as PhaseOrder
 from ...access import current_family
+from ...http.locale import format_date
 from ...setup.rules_fields import SHORT_LISTS
 from .forms import ChoicesField
 from .shown_game import ShownGame, shown_game
