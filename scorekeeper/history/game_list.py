@@ -16,7 +16,7 @@ from .past_games import Scope
 YEARS = range(2, 9999)
 MAX_CHOICES = 100
 #: Up to here it is quicker to fetch a player's games than to look for them among the family's.
-_FEW_GAMES = 400
+FEW_GAMES = 400
 _DAY = timedelta(days=1)
 
 
@@ -29,7 +29,7 @@ def games_in(family: Family, scope: Scope, player_id: int | None = None) -> Sele
         query = query.where(Game.rules_key == scope.rules_key)
     if player_id:
         seats = select(Seat.game_id).where(Seat.player_id == player_id)
-        if db.session.scalar(seats.offset(_FEW_GAMES).limit(1)):
+        if db.session.scalar(seats.offset(FEW_GAMES).limit(1)):
             # Adding nought keeps SQLite from going through all the player's seats for each game.
             return query.where(exists().where(Seat.game_id == Game.id, Seat.player_id + 0 == player_id))
         return query.where(Game.id.in_(seats))

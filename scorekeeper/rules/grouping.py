@@ -10,7 +10,7 @@ from .phases import Group, GroupKind
 
 STRAY = -1
 #: Part-built groupings kept per card while looking for the nearest miss.
-_BEAM = 120
+BEAM_WIDTH = 120
 _EMPTY = -1
 
 
@@ -96,9 +96,9 @@ def _near_ways(
                 if key not in found or option.gaps < found[key].gaps:
                     found[key] = option
         ways = list(found.values())
-        if len(ways) > _BEAM:
+        if len(ways) > BEAM_WIDTH:
             ways.sort(key=lambda way: (way.strays + max(0, way.gaps - wilds), way.wanted))
-            ways, complete = ways[:_BEAM], False
+            ways, complete = ways[:BEAM_WIDTH], False
     return ways, complete
 
 

@@ -13,6 +13,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
+from ..models import now
 from ..settings import Settings, StartupError
 from .damage import DamagedDatabase, is_whole, record_damage
 from .engine import database_url, is_damaged, make_durable, open_existing
@@ -81,9 +82,8 @@ def _is_good(backup: Path, _size: int, _modified: int) -> bool:
 
 def last_good_backup(folder: Path) -> Path | None:
     """Return the newest good backup. One dated ahead of the clock may be of any age, so it does not count."""
-    now = _local_time()
     return next(
-        (backup for backup in list_backups(folder) if made_at(backup) <= now and is_good(backup)), None
+        (backup for backup in list_backups(folder) if made_at(backup) <= now() and is_good(backup)), None
     )
 
 
@@ -193,4 +193,4 @@ def cause_of(error: OSError | sqlite3.Error) -> str:
 
 
 def _local_time() -> datetime:
-    return datetime.now().astimezone()
+    return now().astimezone()

@@ -64,10 +64,10 @@ def everybody(app, world):
 
 
 @pytest.fixture
-def only_the_gate(app, everybody):
+def only_the_gate(app, everybody, monkeypatch):
     """Every view just says that it was reached, so nothing changes along the way."""
     for endpoint, view in app.view_functions.items():
-        app.view_functions[endpoint] = wraps(view)(lambda **_: ("", REACHED))
+        monkeypatch.setitem(app.view_functions, endpoint, wraps(view)(lambda **_: ("", REACHED)))
 
 
 def knock(world, route, visitor, **headers):

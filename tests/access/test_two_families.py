@@ -27,6 +27,7 @@ def smiths(app):
     return Api(app, "Smiths")
 
 
+@pytest.mark.own_app
 def test_every_form_and_link_reaches_the_family_it_was_drawn_for(app, make_app, smiths):
     world = World(app)
     visitor, adapter = Visitor(app, smiths.link), app.url_map.bind("localhost")

@@ -47,6 +47,7 @@ def files_in(folder):
     return {path.relative_to(folder) for path in found}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("packed", [wheel, git_url])
 def test_installed_it_runs_from_any_folder(source, tmp_path, packed):
     site, elsewhere = tmp_path / "site", tmp_path / "elsewhere"

@@ -73,6 +73,7 @@ def test_once_a_phone_has_joined_the_key_stays_out_of_logs(tmp_path):
         assert key not in second.output and "█" not in second.output
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_huge_body_is_refused_unread_and_silent_connections_shut_nobody_out(tmp_path):
     with Process(environment(tmp_path)) as server, ExitStack() as stack:
@@ -144,6 +145,7 @@ def test_a_database_that_is_none_is_left_alone(run_command, tmp_path):
     assert file.read_text() == "Dear all, " * 100
 
 
+@pytest.mark.slow
 def test_an_unreachable_database_is_named_without_its_password(run_command):
     pytest.importorskip("psycopg")
     with socket.socket() as deaf:

@@ -86,7 +86,7 @@ class Fuzzer:
 
     def path(self, rng, route):
         game = rng.choice(["playing", "playing", *self.world.games])
-        numbers = [name for name, kind in route.rule._converters.items() if hasattr(kind, "num_convert")]
+        numbers = [name for name, kind in route.converters.items() if kind.startswith("int")]
         odd = {name: rng.choice([0, 2, 4, 5, 10**9 - 1]) for name in numbers if rng.random() < 0.25}
         theirs = {name: value for name, value in self.neighbours.arguments.items() if rng.random() < 0.2}
         return self.world.path(route, game, **odd | theirs)
@@ -154,6 +154,7 @@ def fields_read_by(app, route):
     return {name: ["1"] for name in names}
 
 
+@pytest.mark.slow
 def test_the_pages(app):
     fuzzer = Fuzzer(app)
     forms = fuzzer.forms()

@@ -20,6 +20,7 @@ from tests.support.processes import Process, endless_hand, environment, gunicorn
 FORWARDED = {"X-Forwarded-Proto": "https", "X-Forwarded-Host": "scores.example"}
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 def test_workers_that_start_together_serve_as_one(tmp_path, database_url):
     pytest.importorskip("gunicorn")

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from defusedxml import ElementTree
 
 from tests.support.clients import Visitor, words
@@ -37,24 +38,35 @@ def check_headers(response):
         assert value.isascii() and "<" not in value, (response.request.path, name)
 
 
-def test_what_people_type_stays_text_on_every_page(app):
-    world = World(app, mark=HOSTILE)
+@pytest.fixture(scope="module")
+def crawled(borrow_app):
+    with borrow_app() as app:
+        world = World(app, mark=HOSTILE)
+        return world, list(crawl(world, Visitor(app, world.api.link), each=6))
+
+
+@pytest.fixture(scope="module")
+def pages(crawled):
+    return [Page(response) for response in crawled[1]]
+
+
+def test_what_people_type_stays_text_on_every_page(crawled, pages):
+    world, responses = crawled
     showing = set()
-    for response in crawl(world, Visitor(app, world.api.link), each=6):
+    for response, page in zip(responses, pages, strict=True):
         assert response.status_code < 500, response.request.path
         if response.status_code != 204:
             check_headers(response)
         check_markup(response)
-        for form in Page(response).forms:
+        for form in page.forms:
             assert form.method != "POST" or form.data["csrf_token"], (response.request.path, form.action)
         if response.mimetype == "text/html" and f"Ann{HOSTILE}" in words(response):
             showing.add(response.request.path)
     assert {"/", f"/games/{world.games['playing']['id']}/sheet"} <= showing
 
 
-def test_no_link_or_form_leads_nowhere(app):
-    world, adapter = World(app), app.url_map.bind("localhost")
-    pages = [Page(response) for response in crawl(world, Visitor(app, world.api.link))]
+def test_no_link_or_form_leads_nowhere(app, pages):
+    adapter = app.url_map.bind("localhost")
     targets = {(link, "GET") for page in pages for link in page.links}
     targets |= {
         (form.action, form.method) for page in pages for form in page.forms if form.method != "DIALOG"
@@ -68,10 +80,8 @@ def test_the_security_page_tells_the_truth_about_the_connection(member, stranger
     assert "It uses HTTPS" in words(stranger.get("/security", base_url="https://localhost"))
 
 
-def test_our_scripts_are_modules(app):
+def test_our_scripts_are_modules(pages):
     """Before Safari 17, a function in a block of a classic script cannot see that block's constants."""
-    world = World(app)
-    pages = [Page(response) for response in crawl(world, Visitor(app, world.api.link))]
     scripts = {
         (has["src"].split("/", 3)[3], has.get("type"))
         for page in pages
@@ -83,10 +93,8 @@ def test_our_scripts_are_modules(app):
     assert {name for name, kind in scripts if kind != "module"} == {"htmx.js", "double-taps.js"}
 
 
-def test_every_htmx_request_that_can_repeat_gives_way_to_the_latest(app):
+def test_every_htmx_request_that_can_repeat_gives_way_to_the_latest(pages):
     """Left to itself, htmx drops a request while two others are under way."""
-    world = World(app)
-    pages = [Page(response) for response in crawl(world, Visitor(app, world.api.link))]
     ways = {
         has.get("hx-sync")
         for page in pages

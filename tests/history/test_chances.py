@@ -87,7 +87,8 @@ def test_saving_a_hand_simulates_nothing(api, member, monkeypatch):
     def forbidden(*_):
         raise AssertionError("simulated")
 
-    monkeypatch.setattr(chances, "_race", forbidden)
+    chances.forget_simulations()
+    monkeypatch.setattr(chances, "Random", forbidden)
     game = api.play(api.start("Ann", "Ben"), (0, 10))
     assert member.get(f"/games/{game['id']}").status_code == 200
     with pytest.raises(AssertionError, match="simulated"):

@@ -37,7 +37,7 @@ def figures(page, chart):
 @pytest.mark.both_databases
 @pytest.mark.parametrize("few", [400, 1])
 def test_games_are_newest_first_and_filter(member, told, monkeypatch, few):
-    monkeypatch.setattr(game_list, "_FEW_GAMES", few)
+    monkeypatch.setattr(game_list, "FEW_GAMES", few)
     page = member.get("/history")
     assert names(page, told)[:3] == ["under way", "other rules", "corrected"]
     assert len(listed(page)) == 9

@@ -1,5 +1,6 @@
 """What one request draws never reaches another."""
 
+import pytest
 from jinja2.defaults import DEFAULT_FILTERS
 from jinja2.nodes import Const, Filter, Impossible
 
@@ -23,6 +24,7 @@ def test_no_filter_of_ours_is_worked_out_when_a_template_is_compiled(app):
         assert not [name for name in ours for value in ("B", 5, ()) if is_folded(environment, name, value)]
 
 
+@pytest.mark.own_app
 def test_a_german_ravensburger_phone_leaves_the_english_referee_alone(app, api):
     app.jinja_env.bytecode_cache = None
     purple, classic = api.start(edition="ravensburger"), api.start()

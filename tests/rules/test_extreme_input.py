@@ -1,12 +1,12 @@
 """The largest and strangest input gets an answer or a refusal, never another error."""
 
+from cProfile import Profile
 from functools import reduce
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorekeeper.rules import grouping
 from scorekeeper.rules.cards import format_groups, parse_cards, parse_groups
 from scorekeeper.rules.hands import Entry, doubt_hand, settle
 from scorekeeper.rules.options import read_phase, read_rules
@@ -96,11 +96,11 @@ def test_any_data_is_refused_or_makes_rules_that_can_be_stored(data):
         ("set2+run2+color2+colorrun2+evenodd2", "W " * 29 + "S"),
     ],
 )
-def test_thirty_cards_in_five_groups_are_judged_without_trying_every_grouping(phase, text, monkeypatch):
-    steps, moves = [], grouping._moves
-    monkeypatch.setattr(grouping, "_moves", lambda *args: steps.append(1) or moves(*args))
-    assert not judge(phase, text, hand_size=12, decks=3).legal
-    assert len(steps) < 30_000
+def test_thirty_cards_in_five_groups_are_judged_without_trying_every_grouping(phase, text):
+    with Profile() as profile:
+        assert not judge(phase, text, hand_size=12, decks=3).legal
+    # Calls, unlike seconds, are the same on every machine.
+    assert sum(entry.callcount for entry in profile.getstats()) < 1_000_000
 
 
 @pytest.mark.parametrize("values", [{"low": 497, "high": 498}, FACE])

@@ -42,9 +42,9 @@ def assert_laid_out_truly(verdict, groups, cards, natural_each):
 
 
 # The narrowest search for a near miss leaves every verdict to the exhaustive search behind it.
-@pytest.mark.parametrize("beam", [1, grouping._BEAM])
+@pytest.mark.parametrize("beam", [1, grouping.BEAM_WIDTH])
 def test_loose_cards_are_legal_exactly_if_some_grouping_is_in_whatever_order(beam, monkeypatch):
-    monkeypatch.setattr(grouping, "_BEAM", beam)
+    monkeypatch.setattr(grouping, "BEAM_WIDTH", beam)
     seen = Counter()
     for seed in seeds(250):
         rng = Random(f"{beam} {seed}")

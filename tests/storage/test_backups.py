@@ -197,7 +197,7 @@ def test_each_day_of_use_is_backed_up_as_it_ended_and_only_so_many_are_kept(make
     first = datetime(2030, 3, 1, 20).astimezone()
     for hours in range(0, 16 * 24, 24):
         for moment in (first + timedelta(hours=hours), first + timedelta(hours=hours + 1)):
-            monkeypatch.setattr(backups, "_local_time", lambda moment=moment: moment)
+            monkeypatch.setattr(backups, "now", lambda moment=moment: moment)
             Api(app)
             finish_jobs(app)
     assert [path.name[:16] for path in sorted(folder.glob("daily-*"))] == [
@@ -293,6 +293,7 @@ def test_stopping_leaves_every_hand_in_the_backup_and_in_the_one_file(folder, na
     assert hands_backed_up(folder) == [3]
 
 
+@pytest.mark.slow
 def test_gunicorn_backs_up_as_it_stops_too(folder, tmp_path):
     pytest.importorskip("gunicorn")
     with Process(environment(folder.parent, HOME=str(tmp_path)), gunicorn(1)) as server:
@@ -303,7 +304,7 @@ def test_gunicorn_backs_up_as_it_stops_too(folder, tmp_path):
 
 
 def back_up_at(monkeypatch, folder, *moment):
-    monkeypatch.setattr(backups, "_local_time", lambda: datetime(*moment).astimezone())
+    monkeypatch.setattr(backups, "now", lambda: datetime(*moment).astimezone())
     return backups.back_up(folder.parent / "scorekeeper.db", folder, backups.Occasion.DAILY)
 
 
@@ -325,7 +326,7 @@ def test_damaged_backups_of_an_older_version_push_out_no_good_one(app, folder, m
     good = [back_up_at(monkeypatch, folder, 2030, 3, day) for day in (1, 2, 3)]
     for day in range(4, 20):
         scramble(shutil.copy(good[0], folder / f"daily-2030-03-{day:02}-120000-000000.db"), "hand")
-    monkeypatch.setattr(backups, "_local_time", lambda: datetime(2030, 3, 20).astimezone())
+    monkeypatch.setattr(backups, "now", lambda: datetime(2030, 3, 20).astimezone())
     assert backups.last_good_backup(folder) == good[-1]
     back_up_at(monkeypatch, folder, 2030, 3, 20)
     assert days_kept(folder) == [f"2030-03-{day:02}" for day in range(1, 21)]

@@ -9,11 +9,12 @@ from sqlalchemy import event, make_url
 from scorekeeper.api import games as api_games
 from scorekeeper.models import db
 from tests.storage.relay import Relay
+from tests.support.apps import DATABASES
 from tests.support.clients import Api, Visitor, codes, poll_of, words
 from tests.support.processes import endless_hand, marks_in
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=DATABASES)
 def fragile(request, make_app, tmp_path):
     """An app, a way to take its database away, and a way to bring it back."""
     if request.param == "sqlite":
@@ -63,6 +64,7 @@ def test_a_deleted_file_is_not_saved_into_and_a_restore_mends_it(api, run_comman
     assert len(api.play(game, (20, 0))["hands"]) == 2
 
 
+@pytest.mark.own_app
 def test_a_full_disk_is_said_plainly_and_recovered_from(app, api):
     game = api.start("Ann", "Ben")
     path = f"/games/{game['id']}/hands"
@@ -98,6 +100,7 @@ def test_postgresqls_full_disk_reads_the_same(make_app, postgres_url):
     assert api.game(game) == game
 
 
+@pytest.mark.own_app
 @pytest.mark.parametrize(
     ("error", "status", "code"),
     [

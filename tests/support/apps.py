@@ -1,11 +1,12 @@
-"""Fixtures for an app with a database of its own."""
+"""Fixtures for an app with an empty database."""
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from jinja2 import FileSystemBytecodeCache
-from werkzeug.routing import Rule
+from sqlalchemy import event
 
 from scorekeeper import create_app
 from scorekeeper.games.families import create_family
@@ -14,10 +15,12 @@ from scorekeeper.settings import Settings
 from tests.support.clients import Api, Visitor
 from tests.support.postgres import new_postgres_database
 
+DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
+
 
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_databases"):
-        metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+        metafunc.parametrize("database_url", DATABASES, indirect=True)
 
 
 @pytest.fixture
@@ -40,39 +43,16 @@ def compiled_templates(tmp_path_factory):
     return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
 
 
-@pytest.fixture(scope="session")
-def compiled_routes():
-    """Werkzeug compiles two functions for each route, which is most of the cost of another app."""
-    compile_builder, builders = Rule._compile_builder, {}
-
-    def compile_once(rule, append_unknown):
-        key = (rule.rule, repr(rule.defaults), append_unknown)
-        if key not in builders:
-            builders[key] = compile_builder(rule, append_unknown)
-        return builders[key]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Rule, "_compile_builder", compile_once)
-        yield
+def _new_app(compiled_templates, **settings):
+    app = create_app(Settings(**{"jobs": False} | settings))
+    app.testing = True
+    app.jinja_env.bytecode_cache = compiled_templates
+    return app
 
 
-@pytest.fixture
-def make_app(tmp_path, database_url, compiled_templates, compiled_routes):
-    """Takes the fields of `Settings`. Apps made in one test share their data unless told otherwise."""
-    made = []
-
-    def make(**settings):
-        defaults = {"data_dir": tmp_path / "data", "database_url": database_url, "jobs": False}
-        app = create_app(Settings(**defaults | settings))
-        app.testing = True
-        app.jinja_env.bytecode_cache = compiled_templates
-        made.append(app)
-        return app
-
-    yield make
-    for app in made:
-        with app.app_context():
-            db.engine.dispose()
+def close_database(app):
+    with app.app_context():
+        db.engine.dispose()
 
 
 @pytest.fixture(scope="session")
@@ -84,10 +64,52 @@ def migrated_data(tmp_path_factory):
 
 
 @pytest.fixture
-def app(make_app, migrated_data, tmp_path, database_url):
-    if not database_url and not (tmp_path / "data").exists():
-        shutil.copytree(migrated_data, tmp_path / "data")
-    return make_app()
+def make_app(tmp_path, database_url, compiled_templates, migrated_data):
+    """Takes the fields of `Settings`. Apps made in one test share their data unless told otherwise."""
+    made = []
+
+    def make(**settings):
+        settings = {"data_dir": tmp_path / "data", "database_url": database_url} | settings
+        if not settings["database_url"] and not settings["data_dir"].exists():
+            shutil.copytree(migrated_data, settings["data_dir"])
+        made.append(_new_app(compiled_templates, **settings))
+        return made[-1]
+
+    yield make
+    for app in made:
+        close_database(app)
+
+
+@pytest.fixture(scope="session")
+def borrow_app(tmp_path_factory, compiled_templates, migrated_data):
+    """Lends one app and empties it again: compiling routes, templates and queries costs more than a test."""
+    folder = shutil.copytree(migrated_data, tmp_path_factory.mktemp("lent") / "data")
+    app = _new_app(compiled_templates, data_dir=folder)
+    with app.app_context():
+        # Its data need not outlast a power cut.
+        event.listen(db.engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=OFF"))
+
+    @contextmanager
+    def borrow():
+        try:
+            yield app
+        finally:
+            close_database(app)
+            app.extensions.pop("throttle", None)
+            shutil.rmtree(folder)
+            shutil.copytree(migrated_data, folder)
+
+    return borrow
+
+
+@pytest.fixture
+def app(request, database_url, borrow_app):
+    """With default settings. A test that uses `tmp_path`, or is marked `own_app`, gets a new one there."""
+    if database_url or "tmp_path" in request.fixturenames or request.node.get_closest_marker("own_app"):
+        yield request.getfixturevalue("make_app")()
+    else:
+        with borrow_app() as app:
+            yield app
 
 
 @pytest.fixture

@@ -3,18 +3,21 @@
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from tests.support.fingers import tap_like_people
 from tests.support.serving import PHONE, Server, launch_chromium
 
 PATIENCE_MS = 15_000
-expect.set_options(timeout=PATIENCE_MS)
-tap_like_people()
 
 
 @pytest.fixture(scope="session")
 def browser():
+    # Imported late, because the quick tier runs without Playwright.
+    from playwright.sync_api import expect, sync_playwright
+
+    from tests.support.fingers import tap_like_people
+
+    expect.set_options(timeout=PATIENCE_MS)
+    tap_like_people()
     with sync_playwright() as playwright:
         # The same engine without a window around it, in which a new phone costs a third as much.
         shell = shutil.which("chromium-headless-shell")

@@ -1,5 +1,6 @@
 """A family with something of everything, and every address there is, for tests that walk the URL map."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
@@ -23,6 +24,11 @@ class Route(NamedTuple):
 
     def __str__(self):
         return f"{self.method} {self.rule}"
+
+    @property
+    def converters(self):
+        """Each argument's converter as the rule writes it, such as "int", or else ""."""
+        return {name: kind for kind, name in re.findall(r"<(?:([^>]+):)?(\w+)>", self.rule.rule)}
 
     @property
     def is_api(self):
@@ -85,9 +91,9 @@ class World:
         """An argument that this knows nothing of gets the first value that fits."""
         known = {**self.arguments, "game_id": self.games[game]["id"], **given}
         values = {}
-        for name, converter in route.rule._converters.items():
-            choices = sorted(getattr(converter, "items", ()))
-            values[name] = known.get(name, 1) if not choices else choices[0]
+        for name, converter in route.converters.items():
+            is_choice = converter.startswith("any(")
+            values[name] = min(re.findall(r"[\w.-]+", converter[3:])) if is_choice else known.get(name, 1)
         return route.rule.build(values, append_unknown=False)[1]
 
     def paths(self, route):

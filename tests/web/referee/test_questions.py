@@ -306,6 +306,7 @@ def test_only_a_legal_meld_of_this_hand_is_recorded_and_only_by_a_scorer(app, ap
     assert ask(member, "", at_table(game))["laid"] == []
 
 
+@pytest.mark.own_app
 def test_a_hand_is_not_stored_or_put_in_an_address(app, api, member):
     game, statements = api.start(), []
     with app.app_context():
