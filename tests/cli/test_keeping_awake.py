@@ -48,6 +48,7 @@ def test_a_game_that_is_left_lying_lets_it_sleep(api, next_state, monkeypatch):
         assert (next_state(), next_state()) == ("awake", "may sleep")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [(), ("--no-keep-awake",)])
 def test_a_flag_turns_it_off(tmp_path, flags):
     # `python -m` looks in the working directory first.

@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from random import Random
 
+import pytest
+
 from scorekeeper.rules import ChangeKind
 from scorekeeper.rules.ruleset import OPTIONS
 from tests.importing.files import import_file
@@ -136,6 +138,7 @@ def comparable(game):
     return {**game, "id": None, "version": None, "changes": changes}
 
 
+@pytest.mark.slow
 def test_any_game_exports_imports_equal_and_draws_every_page(app, api, member):
     walk = Walk(api, member, seed=0)
     import_file(api, "Date,Ann,Ben,Winner\n2020-05-06,100,200,Ann\n")

@@ -100,7 +100,6 @@ def test_postgresqls_full_disk_reads_the_same(make_app, postgres_url):
     assert api.game(game) == game
 
 
-@pytest.mark.own_app
 @pytest.mark.parametrize(
     ("error", "status", "code"),
     [

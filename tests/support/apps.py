@@ -91,10 +91,12 @@ def borrow_app(tmp_path_factory, compiled_templates, migrated_data):
 
     @contextmanager
     def borrow():
+        config = dict(app.config)
         try:
             yield app
         finally:
             close_database(app)
+            app.config.update(config)
             app.extensions.pop("throttle", None)
             shutil.rmtree(folder)
             shutil.copytree(migrated_data, folder)

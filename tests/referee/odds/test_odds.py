@@ -26,6 +26,7 @@ def test_the_classic_phases():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cards", "options"),
     [

@@ -89,6 +89,7 @@ def test_missing_on_random_phases(first):
         compare_missing(seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("phase", [*CLASSIC.phases, *map(parse_phase, ONE_OF_EACH.split())], ids=str)
 def test_missing_and_helpful_on_full_hands(phase):
     rng = random.Random(str(phase))
@@ -100,6 +101,7 @@ def test_missing_and_helpful_on_full_hands(phase):
         assert list(advise(phase, cards, CLASSIC).draws.helpful) == brute.helpful(phase, cards, CLASSIC)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, 100, 50))
 def test_helpful_unseen_chance_and_discard(first):
     assert sum(map(compare_outlook, range(first, first + 50))) > 15

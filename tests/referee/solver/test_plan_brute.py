@@ -50,6 +50,7 @@ def all_wild_groups(rng):
     return phase, cards, [] if rules.natural_per_group else table, rules
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("turn", "count"), [(any_turn, 600), (classic_turn, 150), (nearly_full_runs, 400), (all_wild_groups, 300)]
 )
