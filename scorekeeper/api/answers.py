@@ -91,10 +91,9 @@ def game_json(table: LoadedGame) -> GameJson:
 
 
 def _player_json(table: LoadedGame, standing: Standing) -> PlayerJson:
-    players_choose = table.state.rules.progress.players_choose
     return {
         "name": table.name(standing.seat),
-        "phase": standing.choices[0].number if standing.choices and not players_choose else None,
+        "phase": table.state.rules.order.current_phase(standing.choices),
         "completed": list(standing.completed),
         "total": standing.total,
         "rank": standing.rank,

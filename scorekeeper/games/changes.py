@@ -198,7 +198,7 @@ def _phases(before: GameState, after: GameState) -> list[Problem]:
         was = before.standing(standing.seat)
         if was is None or set(was.completed) == set(standing.completed):
             continue
-        in_order = standing.choices and not after.rules.progress.players_choose
+        in_order = after.rules.order.current_phase(standing.choices)
         if in_order and not was.choices:
             found.append(
                 Problem(

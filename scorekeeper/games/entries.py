@@ -56,12 +56,9 @@ def dump_entry(entry: Entry | Result) -> Json:
 def entry_of(result: Result, rules: Rules) -> Json:
     """Return what someone would enter to get this result."""
     entry = dump_entry(result)
+    entry |= {"points": rules.scoring.recorded(result.points), "phase": rules.order.chosen(result.phase)}
     implied = ["laid", "points"] if result.out else ["out", *["points"] * bool(result.cards)]
-    if not rules.keep_points:
-        implied.append("points")
-    if not rules.progress.players_choose:
-        implied.append("phase")
-    return {name: value for name, value in entry.items() if name not in implied}
+    return {name: value for name, value in entry.items() if name not in implied and value is not None}
 
 
 def judge_entries(

@@ -68,39 +68,37 @@ def check_players(players: int, rules: Rules) -> list[Problem]:
 
 def can_adjust(state: GameState) -> bool:
     """Return whether the game has a result that points could change, or will have one."""
+    return _has_result(state) and bool(state.rules.scoring.counted(1))
+
+
+def _has_result(state: GameState) -> bool:
     return state.status is not Status.ABANDONED and state.reason is not Reason.REMEMBERED
 
 
 def phases_behind(rules: Rules, phase: int | None, completed: Sequence[int] | None) -> tuple[int, ...]:
     """Return the phases that count as completed, given either way. Raises `Refused` if they cannot be."""
     if phase is not None:
-        if completed or rules.progress.players_choose:
+        if completed:
             raise refuse(
                 "phase_or_completed",
-                N_("Give either phase or completed. In any order, only completed will do."),
+                N_("Give either the phase to start on or the phases that count as completed, not both."),
                 field="phase",
             )
-        completed = [each.number for each in rules.phases[: rules.phases.index(read_phase(phase, rules))]]
+        completed = rules.order.phases_before(rules.phases, read_phase(phase, rules))
     behind = tuple(read_phase(number, rules).number for number in dict.fromkeys(completed or ()))
     if len(behind) == len(rules.phases):
         raise refuse(
             "nothing_left_to_play",
             N_("Someone who joins must have at least one of this game's phases left to play."),
         )
-    if not rules.progress.players_choose and set(behind) != {p.number for p in rules.phases[: len(behind)]}:
-        raise refuse(
-            "completed_out_of_order",
-            N_("%(field)s must be the first phases of the list: they are played in order."),
-            field="completed",
-        )
+    rules.order.check_completed(rules.phases, behind)
     return behind
 
 
 def checked_head_start(change: HeadStart, rules: Rules) -> HeadStart:
     """Return the head start as it is stored. Raises `Refused`."""
     completed = phases_behind(rules, change.phase, change.completed)
-    if change.points and not rules.keep_points:
-        raise refuse("points_not_kept")
+    rules.scoring.check(change.points)
     return replace(change, phase=None, completed=completed)
 
 
@@ -129,7 +127,7 @@ def _join(change: Join, table: LoadedGame) -> Join:
 def _sit_out(change: SitOut, table: LoadedGame) -> SitOut | None:
     state = _in_play(table)
     now = _spared(state, change.seat)
-    wanted = change.points or 0, change.points is None and state.rules.progress.ranks_by_points
+    wanted = change.points or 0, state.rules.order.charges_highest(change.points)
     return None if now.sitting_out and (now.sit_out_points, now.sits_out_for_highest) == wanted else change
 
 
@@ -170,11 +168,10 @@ def _dealer(change: Dealer, table: LoadedGame) -> Dealer | None:
 @check_change.register
 def _adjust(change: Adjust, table: LoadedGame) -> Adjust:
     state = table.state
-    if not can_adjust(state):
+    if not _has_result(state):
         raise conflict("game_over")
     _standing(state, change.seat)
-    if not state.rules.keep_points:
-        raise refuse("points_not_kept")
+    state.rules.scoring.check(change.points)
     if not change.points:
         raise refuse("no_points", N_("A bonus or penalty needs at least one point."), field="points")
     note = clean_text("note", change.note, MAX_ADJUSTMENT_NOTE)
@@ -189,10 +186,7 @@ def _head_start(change: HeadStart, table: LoadedGame) -> HeadStart | None:
         raise Refused(Problem("joined_later", seat=change.seat))
     change = checked_head_start(change, state.rules)
     had = state.head_starts.get(change.seat, HeadStart(seat=change.seat))
-    if not state.rules.progress.must_lay:
-        if change.completed not in ((), had.completed):
-            raise refuse("one_phase_for_all")
-        change = replace(change, completed=had.completed)
+    change = replace(change, completed=state.rules.order.changed_head_start(had.completed, change.completed))
     return None if (change.completed, change.points) == (had.completed, had.points) else change
 
 
@@ -261,7 +255,5 @@ def _require_room(players: int, rules: Rules) -> None:
 
 
 def _check_missed(state: GameState, standing: Standing | None, missed: int | None) -> None:
-    if missed is not None and not (standing and standing.left and state.rules.progress.ranks_by_points):
-        raise refuse(
-            "nothing_missed", N_("Missed hands cost points only in ten hands, for a seat that was left.")
-        )
+    if missed is not None:
+        state.rules.order.check_missed_points(seat_was_left=bool(standing and standing.left))

@@ -93,8 +93,10 @@ def checked_head_starts(given: Sequence[HeadStart], names: Sequence[str], rules:
             problems += [
                 replace(p, params={**p.params, "player": names[start.seat]}) for p in refused.problems
             ]
-    if not rules.progress.must_lay and len({len(start.completed) for start in starts.values()}) > 1:
-        problems.append(Problem("one_phase_for_all"))
+    try:
+        rules.order.check_head_starts(start.completed for start in starts.values())
+    except Refused as refused:
+        problems += refused.problems
     if problems:
         raise Refused(*problems)
     return [start for start in starts.values() if start.completed or start.points]

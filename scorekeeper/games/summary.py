@@ -35,8 +35,8 @@ def counted_hands(state: GameState) -> Iterator[CountedHand]:
 def gaps_to_leader(step: CountedHand) -> dict[int, int]:
     """Return how far each player is behind: in phases, or in points where only points decide."""
     hand = step.hand
-    by_points = hand.deal.rules.progress.ranks_by_points
-    marks = {seat: hand.totals[seat] if by_points else -hand.completed[seat] for seat in step.present}
+    order = hand.deal.rules.order
+    marks = {seat: order.gap_mark(hand.completed[seat], hand.totals[seat]) for seat in step.present}
     best = min(marks.values())
     return {seat: mark - best for seat, mark in marks.items()}
 
@@ -93,15 +93,15 @@ def _figures(
     stuck = laid_run = missed = laid = 0
     stuck_phase = previous = None
     for _, result in played:
+        phase = rules.order.assigned(result.phase)
         if result.phase in places:
             # In any order a miss is on no phase in particular, so its tries would flatter.
-            tries[places[result.phase]] += not rules.progress.players_choose
+            tries[places[result.phase]] += phase is not None
             lays[places[result.phase]] += result.laid
-        phase = None if rules.progress.players_choose else result.phase
         missed = 0 if result.laid else missed + 1 if phase == previous else 1
         laid, previous = laid + 1 if result.laid else 0, phase
         laid_run = max(laid_run, laid)
-        if missed > stuck and rules.progress.must_lay:
+        if missed > stuck and not rules.order.moves_up(laid=result.laid):
             stuck, stuck_phase = missed, phase
     points = sum(result.points for _, result in played)
     worst, worst_hand = max(((r.points, -number) for number, r in played), default=(0, 0))
@@ -109,7 +109,7 @@ def _figures(
         ((gap[seat], step.hand.number) for step, gap in zip(steps, behind, strict=True) if seat in gap),
         default=(0, 0),
     )
-    earned = sum(r.laid for _, r in played) if rules.progress.must_lay else len(played)
+    earned = sum(rules.order.moves_up(laid=result.laid) for _, result in played)
     whole = standing is not None and 0 < len(played) == len(steps)
     return PlayerGameStats(
         rank=standing.rank if standing else None,

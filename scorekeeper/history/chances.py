@@ -112,6 +112,11 @@ def _ahead(rules: Rules, completed: tuple[int, ...] | list[int]) -> tuple[int, .
     return tuple(place for place, phase in enumerate(rules.phases) if phase.number not in completed)
 
 
+def _hand_cost(rules: Rules) -> int:
+    """Return what taking one more hand weighs in a result: nothing, where all take equally many."""
+    return 0 if rules.order.moves_up(laid=False) else _HAND
+
+
 def _chances(rules: Rules, rates: Rates, positions: Mapping[int, _Position]) -> Chances:
     return dict(zip(positions, _race(rules, rates, tuple(positions.values())), strict=True))
 
@@ -121,7 +126,7 @@ def _race(rules: Rules, rates: Rates, positions: tuple[_Position, ...]) -> tuple
     """Return each position's share of the wins. The cache simulates each version of a game only once."""
     by_player = []
     for index, position in enumerate(positions):
-        start = position.total + (_HAND if position.sitting_out and rules.progress.must_lay else 0)
+        start = position.total + (_hand_cost(rules) if position.sitting_out else 0)
         runs, shift = _runs(rules, rates, position.ahead), index * RUNS // len(positions)
         # Each player meets the same runs in another order, so nobody is dealt better luck.
         by_player.append([start + run for run in runs[shift:] + runs[:shift]])
@@ -144,15 +149,14 @@ def _runs(rules: Rules, rates: Rates, ahead: tuple[int, ...]) -> list[int]:
 
 @lru_cache(maxsize=64)
 def _phase_runs(rules: Rules, place: int, rate: float) -> list[int]:
-    rng, must_lay = Random(place), rules.progress.must_lay
-    draw, hand = rng.random, _HAND if must_lay else 0
+    draw, hand, moves_up_anyway = Random(place).random, _hand_cost(rules), rules.order.moves_up(laid=False)
     missed, laid = _leftovers(rules, None), _leftovers(rules, rules.phases[place])
     runs = []
     for _ in range(RUNS):
         run = 0
         while draw() >= rate:
             run += hand + missed[int(draw() * len(missed))]
-            if not must_lay:
+            if moves_up_anyway:
                 break
         else:
             run += hand + (0 if draw() < _GO_OUT else laid[int(draw() * len(laid))])
@@ -163,8 +167,8 @@ def _phase_runs(rules: Rules, place: int, rate: float) -> list[int]:
 @lru_cache(maxsize=256)
 def _leftovers(rules: Rules, laid: Phase | None) -> list[int]:
     """Return a sample of the totals that a player may be left with. Whoever has laid has hit their Wilds."""
-    if not rules.keep_points:
-        return [0]
     rng, counts = Random(0), cards_left(rules, laid) or range(1)
-    values = [rules.values.of(card) for card in full_deck() if card.natural or not laid]
+    values = [
+        rules.scoring.counted(rules.values.of(card)) for card in full_deck() if card.natural or not laid
+    ]
     return [sum(rng.choices(values, k=rng.choice(counts))) for _ in range(200)]

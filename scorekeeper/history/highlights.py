@@ -44,6 +44,8 @@ class HighlightKind(StrEnum):
 _ORDER = list(HighlightKind)
 _MISHAPS = _ORDER[_ORDER.index(HighlightKind.STUCK) :]
 _RARE = _ORDER[: _ORDER.index(HighlightKind.FIRST_TRY)]
+#: By what the gap is measured in: the kind, and the least gap worth telling.
+_COMEBACKS = {"phases": (HighlightKind.COMEBACK, 2), "points": (HighlightKind.POINTS_COMEBACK, 50)}
 
 
 class Highlight(NamedTuple):
@@ -100,11 +102,9 @@ def _mishaps(found: list[Highlight]) -> list[Highlight]:
 def _wins(state: GameState, figures: dict[int, PlayerGameStats]) -> Iterator[Highlight]:
     for seat in state.winners:
         own = figures[seat]
-        if not state.rules.progress.ranks_by_points:
-            if own.behind >= 2:
-                yield Highlight(HighlightKind.COMEBACK, seat, own.behind, own.behind_hand)
-        elif own.behind >= 50:
-            yield Highlight(HighlightKind.POINTS_COMEBACK, seat, own.behind, own.behind_hand)
+        comeback, least = _COMEBACKS[state.rules.order.gap_unit]
+        if own.behind >= least:
+            yield Highlight(comeback, seat, own.behind, own.behind_hand)
         if own.whole and own.laid_run == own.hands >= 3:
             yield Highlight(HighlightKind.FLAWLESS, seat, own.hands)
         if state.reason in (Reason.LOWEST_FINISHER, Reason.LOWEST_TOTAL):

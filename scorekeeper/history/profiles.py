@@ -132,7 +132,7 @@ def _profile(history: History, player: int, scope: Scope) -> Profile:
     placed = [(game, own.rank or 0) for game, own in ranked if game.has_places]
     runs = [(won, len(list(run))) for won, run in groupby(own.won for _, own in ranked)]
     lists = (history.rules[key] for key in rules_played(games))
-    rules = next((rules for rules in lists if not rules.progress.players_choose), None)
+    rules = next((rules for rules in lists if rules.order.current_phase(rules.phases)), None)
     return Profile(
         games=len(ranked),
         wins=sum(own.won for own in figures),
@@ -150,7 +150,9 @@ def _profile(history: History, player: int, scope: Scope) -> Profile:
         phases=_phases(history, games, player, scope, rules) if rules else [],
         rivalries=_rivalries([game for game, _ in ranked], player),
         hands_with_points=sum(
-            game.players[player].hands for game in games if history.rules[game.rules_key].keep_points
+            own.hands
+            for game, own in zip(games, figures, strict=True)
+            if history.rules[game.rules_key].scoring.recorded(own.points) is not None
         ),
     )
 

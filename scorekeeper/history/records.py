@@ -101,9 +101,12 @@ def _candidates(
     # A win that took less than the whole game would be an easy way to a record.
     winners = ((g, p, f) for g, p, f in everyone if f.won and f.whole and g.reason != Reason.ENDED_EARLY)
     match feat:
-        case RecordKind.LOWEST_TOTAL if rules.keep_points:
-            return ((game, player, figures.total) for game, player, figures in winners)
-        case RecordKind.FEWEST_HANDS if rules.progress.must_lay:
+        case RecordKind.LOWEST_TOTAL:
+            totals = (
+                (game, player, rules.scoring.recorded(figures.total)) for game, player, figures in winners
+            )
+            return ((game, player, total) for game, player, total in totals if total is not None)
+        case RecordKind.FEWEST_HANDS if not rules.order.moves_up(laid=False):
             return ((game, player, game.hand_count) for game, player, _ in winners)
         case RecordKind.COMEBACK:
             return ((game, player, figures.behind) for game, player, figures in winners if figures.behind)
@@ -122,9 +125,9 @@ _MEASURES: dict[HighlightKind, Callable[[PlayerGameStats, Rules], int | None]] =
     ),
     HighlightKind.MOST_OUTS: lambda own, rules: own.outs or None,
     HighlightKind.COMEBACK: lambda own, rules: (
-        (own.behind or None) if own.won and rules.progress.must_lay else None
+        (own.behind or None) if own.won and rules.order.gap_unit == "phases" else None
     ),
-    HighlightKind.LOWEST_TOTAL: lambda own, rules: own.total if own.whole and rules.keep_points else None,
+    HighlightKind.LOWEST_TOTAL: lambda own, rules: rules.scoring.recorded(own.total) if own.whole else None,
 }
 
 

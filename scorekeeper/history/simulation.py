@@ -64,7 +64,7 @@ def _hand(rng: Random, deal: Deal, skills: Sequence[float]) -> dict[int, Result]
             out=seat == out,
             laid=laid,
             points=rules.values.total(held),
-            phase=rules.progress.phase_played(phases[seat], laid=laid),
+            phase=rules.order.phase_played(phases[seat], laid=laid),
             cards=format_cards(held) if held and rng.random() < _BY_CARDS else None,
         )
     return results

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import fields
 
 from ..rules.events import Adjust, ChangeEvent, CorrectRules, HeadStart
-from ..rules.hands import Result
 from ..rules.problems import N_
 from ..rules.state import GameState, Reason
 from .problems import add_messages
 from .rulesets import rules_name
 from .translate import _, all_of, ngettext
+from .variants import points_words, progress_style, score_style
 
 
 def change_words(change: ChangeEvent, names: Mapping[int, str]) -> str:
@@ -23,23 +23,11 @@ def change_words(change: ChangeEvent, names: Mapping[int, str]) -> str:
             values["rules"] = rules_name(change.rules)
         case HeadStart():
             phases = ngettext("%(num)s phase done", "%(num)s phases done", len(change.completed))
-            points = [_points(change.points)] * (bool(change.points) or not change.completed)
+            points = [points_words(change.points)] * (bool(change.points) or not change.completed)
             values["amount"] = all_of([phases] * bool(change.completed) + points)
         case Adjust():
-            values["amount"] = _points(abs(change.points))
+            values["amount"] = points_words(abs(change.points))
     return _(change.wording(), **values) + (f" ({values['note']})" if values.get("note") else "")
-
-
-def _points(count: int) -> str:
-    return ngettext("%(num)s point", "%(num)s points", count)
-
-
-def result_words(result: Result, with_points: bool = True) -> str:
-    if result.out:
-        return _("went out")
-    if not with_points:
-        return _("laid") if result.laid else _("not laid")
-    return _(N_("%(points)s, laid") if result.laid else N_("%(points)s, not laid"), points=result.points)
 
 
 def winners_words(names: list[str]) -> str:
@@ -52,35 +40,23 @@ def why_won(state: GameState, names: Mapping[int, str]) -> str:
         return ""
     rivals = [s for s in state.ranking if s.seat not in state.winners and not s.choices and not s.left]
     tied = [names[rival.seat] for rival in rivals if rival.total == winner.total]
-    values = {"total": winner.total, "phase": winner.completed[-1] if winner.completed else None}
     match state.reason:
-        case Reason.ONLY_FINISHER if state.rules.progress.players_choose:
-            return _("The only one to complete every phase.")
-        case Reason.ONLY_FINISHER if any(s.total < winner.total and not s.left for s in state.standings):
-            return _("The only one to complete Phase %(phase)s, which beats a lower total.", **values)
         case Reason.ONLY_FINISHER:
-            return _("The only one to complete Phase %(phase)s.", **values)
+            lowest = all(winner.total <= other.total for other in state.present)
+            return progress_style(state.rules).only_finisher(winner, lowest=lowest)
         case Reason.LOWEST_FINISHER:
             return _(
                 "Finished in the same hand as %(others)s, with the lower total: %(total)s to %(theirs)s.",
                 others=all_of(names[rival.seat] for rival in rivals),
                 theirs=all_of(rival.total for rival in rivals),
-                **values,
+                total=winner.total,
             )
-        case Reason.TIEBREAK if not state.rules.keep_points:
-            return _("Finished with %(others)s, and went out first in the tie-break.", others=all_of(tied))
-        case Reason.SHARED if not state.rules.keep_points:
-            return _("Finished together, and agreed to share the win.")
         case Reason.TIEBREAK:
-            return _(
-                "Tied with %(others)s on %(total)s points, and went out first in the tie-break.",
-                others=all_of(tied),
-                **values,
-            )
+            return score_style(state.rules).won_tiebreak(tied, winner.total)
         case Reason.SHARED:
-            return _("Finished together on %(total)s points, and agreed to share the win.", **values)
+            return score_style(state.rules).shared_win(winner.total)
         case Reason.LOWEST_TOTAL:
-            return _("The lowest total after the last hand: %(total)s points.", **values)
+            return _("The lowest total after the last hand: %(total)s points.", total=winner.total)
         case Reason.ENDED_EARLY:
             return _("In the lead when the game was ended early.")
     return _("As the family remembers it.")
@@ -89,7 +65,6 @@ def why_won(state: GameState, names: Mapping[int, str]) -> str:
 add_messages(
     {
         "own_cards_only": N_("In this game, visitors' phones enter only their own cards."),
-        "points_not_kept": N_("This game keeps no points."),
         "one_phase_for_all": N_("With one hand per phase, everyone must start on the same phase."),
         "field_invalid": lambda p: str(p["text"]),
         "name_missing": N_("A name cannot be empty."),
@@ -109,7 +84,7 @@ add_messages(
             else N_(
                 "The penalty of %(points)s for %(player)s stays. It has its own Undo on the score sheet."
             ),
-            points=_points(abs(p["points"])),
+            points=points_words(abs(p["points"])),
             player=p["player"],
         ),
         "joined_later": N_("%(player)s joined after the first deal, so has no head start."),

@@ -163,7 +163,7 @@ def record_unit(record: Record) -> str:
     """Return the unit to show under the record's number, such as "hands"."""
     count = record.value
     match record.feat:
-        case RecordKind.COMEBACK if record.rules.progress.ranks_by_points:
+        case RecordKind.COMEBACK if record.rules.order.gap_unit == "points":
             return ngettext("point behind", "points behind", count)
         case RecordKind.COMEBACK:
             return ngettext("phase behind", "phases behind", count)
@@ -193,7 +193,7 @@ def record_words(record: Record) -> str:
                 count,
                 **values,
             )
-        case RecordKind.COMEBACK if record.rules.progress.ranks_by_points:
+        case RecordKind.COMEBACK if record.rules.order.gap_unit == "points":
             return ngettext(
                 "A family record for %(names)s: a win from %(num)s point behind. It was %(previous)s.",
                 "A family record for %(names)s: a win from %(num)s points behind. It was %(previous)s.",

@@ -7,18 +7,22 @@ from ..rules.state import GameState
 from ..settings import current_settings
 from .cards import is_purple
 from .translate import _, ngettext
+from .variants import progress_style, score_style
 
 
 def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
     """Return the words for these rules, on a phone that may be `limited` to its own cards."""
     name, names, number, points = "{name}", "{names}", "{number}", "{points}"
+    scores = score_style(rules)
     words = {
         "out": _("Out"),
         "nobodyOut": _("Nobody went out, and a hand normally ends when somebody does."),
         "whichIsRight": _("Which is right?"),
         "whichSeat": _("Which one are you?"),
         "tiebreak": _("Tie-break"),
-        "tied": _("Tied on %(total)s points", total="{total}"),
+        "tied": scores.tied("{total}"),
+        "total": scores.total(points),
+        "added": scores.added(points),
         "wins": ngettext("%(names)s wins", "%(names)s win", 1, names=names),
         "win": ngettext("%(names)s wins", "%(names)s win", 2, names=names),
         "laidPhase": _("Laid Phase %(phase)s.", phase="{phase}"),
@@ -32,16 +36,7 @@ def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
         "ended": _("This game has ended."),
         "noStorage": _("This browser stores nothing, so keep this page open."),
         "wentOut": _("%(name)s went out.", name=name),
-        "laid": _("%(name)s: %(points)s, laid.", name=name, points=points),
-        "notLaid": _("%(name)s: %(points)s, not laid.", name=name, points=points),
-        "points": _("%(points)s points", points=points),
-        "laidKeys": _("%(name)s laid, and moves up", name=name),
-        "lastKeys": _("%(name)s laid the last phase", name=name),
-        "staysKeys": _("%(name)s stays on Phase %(phase)s", name=name, phase="{phase}"),
         "notLaidKeys": _("%(name)s did not lay", name=name),
-        "laidRow": _("Moves up"),
-        "lastRow": _("Finishes"),
-        "staysRow": _("Stays"),
         "askRow": _("Laid?"),
         "otherOut": _("Another phone says that %(name)s went out.", name=name),
         "notOut": _("%(name)s did not go out", name=name),
@@ -76,12 +71,6 @@ def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
         "save": _("Save hand"),
         "saving": _("Saving…"),
         "saved": _("Hand %(number)s is saved.", number=number),
-        "overtaken": _(
-            "Another phone saved hand %(number)s, with %(points)s for %(name)s.",
-            number=number,
-            points=points,
-            name=name,
-        ),
         "over": _("That was the last phase."),
         "blocked": _("That needs a connection."),
         "unsaved": _("Not saved: %(scores)s", scores="{scores}"),
@@ -117,19 +106,7 @@ def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
             "tellKeeper": _("Show this to whoever keeps score."),
             "limited": _("This phone may now enter only its own cards. Show this to whoever keeps score."),
         }
-    if not rules.progress.must_lay:
-        # Everyone moves on, whatever they laid.
-        laid = _("%(name)s laid", name=name)
-        words |= {"laidKeys": laid, "lastKeys": laid, "staysKeys": words["notLaidKeys"]}
-        words |= {"laidRow": _("Laid"), "lastRow": _("Laid"), "staysRow": _("Not laid")}
-    if not rules.keep_points:
-        words |= {
-            "tied": _("Finished together"),
-            "laid": _("%(name)s laid.", name=name),
-            "notLaid": _("%(name)s did not lay.", name=name),
-            "whoElse": _("Who else laid?"),
-            "overtaken": _("Another phone saved hand %(number)s.", number=number),
-        }
+    words |= scores.pad_words() | progress_style(rules).pad_words()
     if is_purple():
         words["B"] = _("purple %(number)s", number=number)
     # On the phone alone, no answer means that Python is still waking.
@@ -141,17 +118,6 @@ def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
 
 def standings_words(state: GameState, names: Mapping[int, str]) -> str:
     """Return the standings as a screen reader says them each time the scores change."""
-    if not state.rules.keep_points:
-        on_a_phase = [each for each in state.ranking if len(each.choices) == 1 and not each.left]
-        return " ".join(
-            _("%(name)s: Phase %(phase)s.", name=names[each.seat], phase=each.choices[0].number)
-            for each in on_a_phase
-        )
-    lines = [
-        _("%(name)s: Phase %(phase)s, %(total)s points.", **values, phase=standing.choices[0].number)
-        if len(standing.choices) == 1
-        else _("%(name)s: %(total)s points.", **values)
-        for standing in state.ranking
-        if (values := {"name": names[standing.seat], "total": standing.total}) and not standing.left
-    ]
-    return " ".join(lines)
+    scores = score_style(state.rules)
+    lines = (scores.standing(names[each.seat], each) for each in state.ranking if not each.left)
+    return " ".join(filter(None, lines))

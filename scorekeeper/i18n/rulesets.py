@@ -4,11 +4,12 @@ from ..rules.editions import EDITIONS
 from ..rules.options import included_switches
 from ..rules.phases import GroupKind
 from ..rules.problems import N_
-from ..rules.ruleset import NUMBER_OPTIONS, ORDERS, SWITCHES, Rules
+from ..rules.ruleset import NUMBER_OPTIONS, SWITCHES, Rules
 from .cards import phase_words
 from .problems import add_messages
 from .referee import kind_name
 from .translate import _, ngettext
+from .variants import progress_style
 
 _EDITIONS = {
     "classic": N_("Classic"),
@@ -69,10 +70,8 @@ def variant_words(rules: Rules) -> list[str]:
         words.append(ngettext("One chosen phase", "%(num)s chosen phases", count))
     elif rules.phases != printed.phases:
         words.append(ngettext("First phase", "First %(num)s phases", count))
-    if not rules.progress.must_lay and count != len(printed.phases):
-        words.append(_("One hand per phase"))
-    elif rules.progress is not printed.progress:
-        words.append(_(ORDERS[rules.progress].label))
+    if rules.progress is not printed.progress:
+        words.append(progress_style(rules).name())
     return words
 
 

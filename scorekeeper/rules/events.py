@@ -236,10 +236,10 @@ class Join(SeatChange):
         else:
             last = max(table.present, key=table.progress_key)
             player, cost = SeatState(self.seat, list(last.completed), last.total), None
-        if self.completed is not None and table.rules.progress.must_lay:
-            player.completed = table.fitted(self.completed)
+        if self.completed is not None:
+            table.place(player, self.completed)
         if self.points is not None:
-            player.total, cost = self.points if table.rules.keep_points else 0, None
+            player.total, cost = table.rules.scoring.counted(self.points), None
         neighbour = table.find(self.other)
         if neighbour is not player and (neighbour or player not in table.seats):
             table.seats = [other for other in table.seats if other is not player]
@@ -270,8 +270,8 @@ class SitOut(SeatChange):
     def apply(self, table: Seating) -> Self | None:
         if not (player := table.seated(self.seat)):
             return None
-        player.sitting_out = self.points or 0 if table.rules.keep_points else 0
-        player.for_highest = table.rules.progress.ranks_by_points and self.points is None
+        player.sitting_out = table.rules.scoring.counted(self.points or 0)
+        player.for_highest = table.rules.order.charges_highest(self.points)
         return self if player.for_highest else replace(self, points=player.sitting_out)
 
 
@@ -369,9 +369,10 @@ class Adjust(ChangeEvent):
         return N_("Bonus for %(seat)s: %(amount)s off") if self.points < 0 else self.line
 
     def apply(self, table: Seating) -> Self | None:
-        if not (table.playing and table.rules.keep_points and (player := table.find(self.seat))):
+        player, points = table.find(self.seat), table.rules.scoring.recorded(self.points)
+        if not (table.playing and player) or points is None:
             return None
-        player.total += self.points
+        player.total += points
         return self
 
 
@@ -391,14 +392,8 @@ class HeadStart(ChangeEvent):
     def apply(self, table: Seating) -> Self | None:
         if not (player := table.find(self.seat)):
             return None
-        player.total, player.began_with = self.points if table.rules.keep_points else 0, self.completed
-        if table.rules.progress.must_lay:
-            player.completed = table.fitted(self.completed)
-        else:
-            # The whole table is on one phase, so only what everybody was given counts.
-            shared = min((each.began_with for each in table.seats), key=len)
-            for each in table.seats:
-                each.completed = table.fitted(shared)
+        player.total = table.rules.scoring.counted(self.points)
+        table.begin_with(player, self.completed)
         return replace(self, points=player.total)
 
 

@@ -165,7 +165,7 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
             )
     if laid and len(choices) > 1:
         raise refuse("phase_needed", N_("Which phase was laid?"))
-    phase = rules.progress.phase_played(choices[0], laid=laid)
+    phase = rules.order.phase_played(choices[0], laid=laid)
     if not rules.keep_points:
         points, cards = 0, []
     return Result(out, laid, points or 0, phase, format_cards(cards) or None, format_groups(melds) or None)

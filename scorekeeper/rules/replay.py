@@ -225,7 +225,8 @@ class Replay:
             if s not in deal.choices
         ]
         progress = self._rules.progress
-        missed_cost = progress.missed_hand_cost(results[s].points for s in deal.choices if s in results)
+        scores = (results[seat].points for seat in deal.choices if seat in results)
+        missed_cost = self._rules.order.missed_hand_cost(scores)
         for player in self._seating.seats:
             if player.left:
                 player.missed += missed_cost
@@ -284,7 +285,7 @@ class Replay:
             ahead = (own,) if own else self._seating.choices(player) if player else ()
             choices[seat] = ahead[:1] or self._rules.phases[-1:]
             if result.phase is None:
-                played = self._rules.progress.phase_played(choices[seat][0], laid=result.laid)
+                played = self._rules.order.phase_played(choices[seat][0], laid=result.laid)
                 results[seat] = replace(result, phase=played)
         if self._rules.progress.players_choose and not hand.tiebreak:
             choices = dict.fromkeys(choices, self._rules.phases)

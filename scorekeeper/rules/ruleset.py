@@ -1,6 +1,6 @@
 """One game's rules, and the table of options. A new house rule is one more annotated field of `Rules`."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -11,10 +11,11 @@ from .option_kinds import ChoiceWords, Number, Numbers, OneOf, Switch, options_o
 from .phases import Phase
 from .problems import N_, refuse
 from .shapes import STORED
+from .variants import AnyOrder, EveryoneAdvances, InOrder, PhasesOnly, Points
 
 
 class Progress(StrEnum):
-    """How players get through the list of phases."""
+    """How players get through the list of phases. Its flags are for the replay and the readers of files."""
 
     IN_ORDER = "in_order"
     ANY_ORDER = "any_order"
@@ -36,23 +37,12 @@ class Progress(StrEnum):
         """Whether the total alone ranks the players. A tie is then shared, and a missed hand costs points."""
         return not self.must_lay
 
-    def open_phases(self, phases: Iterable[Phase], completed: Container[int]) -> tuple[Phase, ...]:
-        """Return the phases that a player may lay next, given the numbers of those they have completed."""
-        ahead = tuple(phase for phase in phases if phase.number not in completed)
-        return ahead if self.players_choose else ahead[:1]
 
-    def phase_played(self, phase: Phase, *, laid: bool) -> int | None:
-        """Return the number to record for a hand on this phase. A chosen phase counts only once laid."""
-        return phase.number if laid or not self.players_choose else None
-
-    def rank_key(self, completed: int, total: int) -> tuple[int, int]:
-        """Return a key that sorts the leader first, from a count of completed phases and a total."""
-        return 0 if self.ranks_by_points else -completed, total
-
-    def missed_hand_cost(self, scores: Iterable[int]) -> int:
-        """Return what missing a hand with these scores costs, unless the table agrees on a number."""
-        return max(scores, default=0) if self.ranks_by_points else 0
-
+_ORDER_OF = {
+    Progress.IN_ORDER: InOrder(),
+    Progress.ANY_ORDER: AnyOrder(),
+    Progress.EVERYONE_ADVANCES: EveryoneAdvances(),
+}
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 12
@@ -138,6 +128,14 @@ class Rules:
     keep_points: Annotated[
         bool, Switch(N_("Phases only"), N_("No points are kept: only who went out, and who else laid."))
     ] = True
+
+    @property
+    def order(self) -> InOrder:
+        return _ORDER_OF[self.progress]
+
+    @property
+    def scoring(self) -> Points:
+        return Points() if self.keep_points else PhasesOnly()
 
     @property
     def doubts_counts(self) -> bool:

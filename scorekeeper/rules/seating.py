@@ -78,7 +78,7 @@ class Seating:
         return next((player for player in self.present if player.seat == seat), None)
 
     def choices(self, player: SeatState) -> tuple[Phase, ...]:
-        return self.rules.progress.open_phases(self.rules.phases, player.completed)
+        return self.rules.order.open_phases(self.rules.phases, player.completed)
 
     def dealer(self, playing: Container[int]) -> int | None:
         """Return the seat that deals next, of those that are playing."""
@@ -98,7 +98,7 @@ class Seating:
 
     def progress_key(self, player: SeatState) -> tuple[int, int]:
         """Return a key that sorts the leader first."""
-        return self.rules.progress.rank_key(len(player.completed), player.total)
+        return self.rules.order.rank_key(len(player.completed), player.total)
 
     def rank_key(self, player: SeatState) -> tuple[bool, bool, int, int]:
         return player.left, player.seat not in self.winners, *self.progress_key(player)
@@ -113,11 +113,25 @@ class Seating:
         # Nobody begins as a finisher.
         return behind[: len(self.rules.phases) - 1]
 
+    def place(self, player: SeatState, completed: Sequence[int]) -> None:
+        """Put these phases behind someone who joins, unless the whole table is on one phase."""
+        if self.rules.progress.must_lay:
+            player.completed = self.fitted(completed)
+
+    def begin_with(self, player: SeatState, completed: tuple[int, ...]) -> None:
+        """Give the player a head start of these phases."""
+        player.began_with = completed
+        if self.rules.progress.must_lay:
+            player.completed = self.fitted(completed)
+        else:
+            # The whole table is on one phase, so only what everybody was given counts.
+            shared = min((each.began_with for each in self.seats), key=len)
+            for each in self.seats:
+                each.completed = self.fitted(shared)
+
     def reoccupy(self, empty: SeatState, missed: int | None) -> int:
         """Put an empty seat back in the game, and return what the hands that it missed cost."""
-        cost = 0
-        if self.rules.progress.ranks_by_points:
-            cost = empty.missed if missed is None else missed
+        cost = self.rules.order.missed_hand_cost([empty.missed if missed is None else missed])
         if not self.rules.progress.must_lay:
             empty.completed = list(self.present[0].completed)
         empty.total, empty.left, empty.missed = empty.total + cost, False, 0

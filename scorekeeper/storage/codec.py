@@ -37,9 +37,10 @@ def dump_results(results: Mapping[int, Result]) -> Json:
 
 def dump_entered(deal: Deal, results: Mapping[int, Result]) -> Json:
     """Return `dump_results` without the phases that the replay can work out: those nobody chose."""
-    if deal.rules.progress.players_choose and not deal.tiebreak:
-        return dump_results(results)
-    return dump_results({seat: replace(result, phase=None) for seat, result in results.items()})
+    chosen = {
+        seat: None if deal.tiebreak else deal.rules.order.chosen(r.phase) for seat, r in results.items()
+    }
+    return dump_results({seat: replace(result, phase=chosen[seat]) for seat, result in results.items()})
 
 
 def load_results(data: Json) -> dict[int, Result]:

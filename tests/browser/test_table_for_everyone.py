@@ -21,7 +21,7 @@ def test_the_table_and_each_panel_of_the_pad(phone, game):
     pad.out("E")
     pad.keys(15, 70)
     assert faults(phone) == []
-    for mode, keys in (("Cards", ["low", "W"]), ("Exact", [7, "Y", "S"]), ("Total", [120, 4])):
+    for mode, keys in (("Cards", ["low", "W"]), ("Numbers", [7, "Y", "S"]), ("Total", [120, 4])):
         pad.press(mode)
         pad.keys(*keys)
         assert faults(phone) == [], mode

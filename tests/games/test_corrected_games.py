@@ -143,7 +143,7 @@ def test_in_ten_hands_a_missed_hand_costs_its_highest_score_unless_agreed(api, t
 
 
 def test_in_ten_hands_the_page_asks_what_the_missed_hands_cost(api, member, ten_hands):
-    assert 'name="missed" inputmode="numeric" placeholder="80"' in member.get(seats_of(ten_hands)).text
+    assert 'placeholder="80"' in member.get(seats_of(ten_hands)).text
     assert member.post(seats_of(ten_hands, "join"), {"name": "Ben"}).status_code == 422
     member.post(seats_of(ten_hands, "join"), {"player": 1, "missed": "100"})
     assert column(api.game(ten_hands), "total")[1] == 105

@@ -190,7 +190,9 @@ def sheet_sums(app, table):
         if 'id="hand-' in row:
             for name, cell in zip(names, row.split("<td")[1:], strict=True):
                 sums[name] += sum(map(int, re.findall(r"\+(\d+)", cell)))
-        elif " about" not in row and "(" not in (line := unescape(re.search("<p>(.*?)</p>", row)[1])):
+        elif " about" not in row and "(" not in (
+            line := unescape(re.search(r"(?s)<p>\s*(.*?)\s*</p>", row)[1])
+        ):
             name = re.split(" (?:joined|came|sat|took) |:", re.sub("^(Bonus|Penalty) for ", "", line))[0]
             if giver := re.search("took over from ([^,]+)", line):
                 sums[name] = sums.pop(giver[1], 0)

@@ -13,6 +13,7 @@ from ...history.chances import RUNS, chances_by_hand, chances_now, family_rates
 from ...history.charts import Plot, Series, plot, round_ticks
 from ...history.ratings import START, Ratings
 from ...i18n.translate import _, language
+from ...i18n.variants import progress_style
 from ...models import Player
 from ...rules.replay import replay_game
 from ..http.locale import format_date, format_decimal, format_percent, viewer_zone
@@ -79,13 +80,10 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
             _rows(numbers, series, words),
         )
 
-    done: Sequence[Mapping[int, int]] = [step.hand.completed for step in steps]
-    race = _("Phases completed after each hand")
-    if state.rules.progress.ranks_by_points:
-        # Everyone's phase is the same, so the race is in how many they laid.
-        laid = [accumulate([seat in s.results and s.results[seat].laid for s in counted]) for seat in seats]
-        done = [dict(zip(seats, counts, strict=True)) for counts in zip(*laid, strict=True)][drawn]
-        race = _("Phases laid after each hand")
+    style = progress_style(state.rules)
+    lays = [accumulate([seat in s.results and s.results[seat].laid for s in counted]) for seat in seats]
+    laid = [dict(zip(seats, counts, strict=True)) for counts in zip(*lays, strict=True)][drawn]
+    done = [style.race(step.hand.completed, so_far) for step, so_far in zip(steps, laid, strict=True)]
     phases = len(state.rules.phases)
     totals = [step.hand.totals for step in steps]
     every_total = [0, *(total for hand in totals for total in hand.values())]
@@ -96,9 +94,10 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
         {s: 100 * c for s, c in each.items()} for each in [before, *chances_by_hand(state, rates, drawn)]
     )
     simulated = _("After each hand, from %(runs)s simulated endings", runs=format_decimal(RUNS))
-    ahead = {each.seat: len(each.completed) * state.rules.progress.must_lay for each in opening.standings}
+    given = {each.seat: len(each.completed) for each in opening.standings}
+    ahead = style.race(given, dict.fromkeys(given, 0))
     charts = [
-        chart("race", _("The race"), race, done, round_ticks(0, phases, 10), start=ahead),
+        chart("race", _("The race"), style.race_caption(), done, round_ticks(0, phases, 10), start=ahead),
         chart(
             "points",
             _("Points"),

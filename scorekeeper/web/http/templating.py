@@ -1,5 +1,6 @@
 """What every template can use."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -8,13 +9,15 @@ from babel.units import format_unit
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 from jinja2 import pass_context
+from jinja2.ext import Extension
 from jinja2.filters import FILTERS
 
 from ...i18n.cards import card_name, is_purple, phase_words
-from ...i18n.games import change_words, result_words
+from ...i18n.games import change_words
 from ...i18n.problems import describe, describe_alone
 from ...i18n.rulesets import rules_name
 from ...i18n.translate import LANGUAGES, _, all_of, language, sentence_case
+from ...i18n.variants import progress_style, score_style
 from ...models import Family, Game
 from ...settings import current_settings
 from ..access import Role, current_role
@@ -40,13 +43,21 @@ class _Filters(dict[str, Callable[..., object]]):
         super().__setitem__(name, pass_context(lambda _, *values, **options: function(*values, **options)))
 
 
+class _Unindented(Extension):
+    """Takes the indentation out of a template as it is compiled, so that no phone downloads it."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source)
+
+
 def install(app: Flask) -> None:
     app.json = _Json(app)
     environment = app.jinja_env
     added, environment.filters = environment.filters, _Filters(FILTERS)
     for name in added.keys() - FILTERS.keys():
         environment.filters[name] = added[name]
-    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.trim_blocks = True
+    environment.add_extension(_Unindented)
     environment.policies["ext.i18n.trimmed"] = True
     environment.policies["json.dumps_kwargs"] = {
         "sort_keys": True,
@@ -62,7 +73,9 @@ def install(app: Flask) -> None:
         "may_enter": may_enter,
         "my_seat": my_seat,
         "only_own_cards": only_own_cards,
+        "progress_style": progress_style,
         "role": current_role,
+        "score_style": score_style,
         "settings": current_settings,
         "stylesheets": stylesheets,
     }
@@ -77,7 +90,6 @@ def install(app: Flask) -> None:
         family_name,
         game_date,
         phase_words,
-        result_words,
         rules_name,
         sentence_case,
     ):

@@ -12,6 +12,7 @@ from ...games.drafts import draft_of
 from ...games.listing import latest_rematch
 from ...games.loading import LoadedGame, load_game
 from ...games.log import Action
+from ...games.seats import can_adjust
 from ...history.standings import champions, series_at
 from ...i18n.games import why_won, winners_words
 from ...i18n.history import series_words
@@ -144,7 +145,11 @@ def live_html(table: LoadedGame) -> str:
 def table_context(table: LoadedGame) -> dict[str, Any]:
     """Return `live_context`, with what only the table screen shows."""
     melds = {seat: parse_groups(entry.get("melds", "")) for seat, entry in draft_of(table).items()}
-    return live_context(table) | {"recorded_melds": melds, "undone": _last_undo(table)}
+    return live_context(table) | {
+        "recorded_melds": melds,
+        "undone": _last_undo(table),
+        "can_adjust": can_adjust(table.state),
+    }
 
 
 def live_context(table: LoadedGame, follow: str = "table.page") -> dict[str, Any]:

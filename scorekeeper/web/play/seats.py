@@ -340,7 +340,7 @@ def _render(game: Game, form: Form, shown: str = "") -> ResponseReturnValue:
         roster=[player for player in roster if player not in in_game],
         changes=state.changes,
         first_seats=GameNames(table).first_seats,
-        can_adjust=can_adjust(state) and state.rules.keep_points,
+        can_adjust=can_adjust(state),
         room=len(present) < MAX_PLAYERS,
         more_decks=range(state.rules.decks, DECKS.stop) if needs_a_deck else (),
     )

@@ -31,8 +31,10 @@ def page(game: Game) -> ResponseReturnValue:
     if state.ended and request.method == "POST":
         raise conflict("game_over")
     # In any order, saved hands name their phases by number.
-    named = state.hands and state.rules.progress.players_choose
-    form = RulesForm(game.family, state.rules, [phase.number for phase in state.rules.phases if named])
+    named = [
+        phase.number for phase in state.rules.phases if state.hands and state.rules.order.chosen(phase.number)
+    ]
+    form = RulesForm(game.family, state.rules, named)
     if form.redraw_only:
         return form.draw()
     consequences, asked, status = None, None, 422 if form.sent else 200

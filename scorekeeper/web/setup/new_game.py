@@ -89,7 +89,8 @@ class SeatsForm(Form):
                 continue
             points = _number(name, total.strip() or "0", SIGNED_TOTALS)
             start = HeadStart(seat=len(starts), points=points)
-            if rules.progress.players_choose:
+            # The form has fields for both ways of saying it, since the order can change under them.
+            if rules.order.current_phase(rules.phases) is None:
                 start = replace(start, completed=tuple(self.completed_in(row)))
             elif phase.strip():
                 start = replace(start, phase=_number(name, phase, NUMBERS))

@@ -33,7 +33,7 @@ function drawPhase(element, { page: { rules } }, { choices }, { table, ahead }) 
 
 function drawEntry(element, state, row, { table }) {
   setText($(".entry", element), row?.points);
-  show($(".entry", element), table.rules.keepsPoints);
+  show($(".entry", element), state.page.words.total);
   show($(".mark.out", element), row?.out);
   setAttributes($(".laid", element), {
     disabled: (row?.points === undefined || table.tiebreak || !row.open) && "",
@@ -82,7 +82,8 @@ function drawRow(element, state, screen) {
   });
   setAttributes($(".who", element), { "aria-current": String(isCurrent), disabled: (!row?.open || screen.own) && "" });
   drawEntry(element, state, row, screen);
-  if ($(".score b", element)) setText($(".score b", element), table.totals[seat]);
+  const total = word(state, "total", { points: table.totals[seat] ?? "" });
+  if ($(".score b", element)) setText($(".score b", element), total);
   if (row) drawPhase(element, state, row, screen);
   if (isOwn) drawOwn(element, state, screen);
 }

@@ -58,7 +58,7 @@ function askingPanel(state, { player, row }) {
 /* A player's own score. Next hand is offered unless a tap on Save can finish the hand now. */
 function enteredPanel(state, hand, rows, mine) {
   const maySave = state.online !== false && !state.page.ownOnly && rows.every(({ complete }) => complete);
-  const text = state.page.rules.keepsPoints && !mine.out ? word(state, "points", mine) : entryWords(state, mine);
+  const text = word(state, mine.out ? "wentOut" : mine.laid ? "ownLaid" : "ownNotLaid", mine);
   return {
     name: "entered",
     row: mine,

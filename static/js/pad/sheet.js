@@ -5,7 +5,7 @@ import { sheetOf } from "./screen.js";
 
 const drawn = new Map();
 
-const total = (state, points) => make("b", {}, state.page.rules.keepsPoints ? (points ?? "") : "");
+const total = (state, points) => make("b", {}, word(state, "total", { points: points ?? "" }));
 
 function cell(state, hand, { seat, colour }) {
   const { out, laid, points, phase } = hand.results[seat] ?? {};
@@ -24,9 +24,9 @@ function cell(state, hand, { seat, colour }) {
     ? make("em", {}, word(state, "out"))
     : points === undefined
       ? "–"
-      : hand.tiebreak || !state.page.rules.keepsPoints
+      : hand.tiebreak
         ? ""
-        : `+${points}`;
+        : word(state, "added", { points });
   const content = [make("span", { class: "scored" }, mark || "", score), total(state, hand.totals[seat])];
   const { ownOnly, urls } = state.page;
   const mayChange = hand.waits ? hand.seats.includes(seat) && mayEnter(state, seat) : points !== undefined && !ownOnly;

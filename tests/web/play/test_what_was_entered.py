@@ -10,7 +10,7 @@ MELDS = "7 7 7 + 11 11 W"
 
 
 def cards(page):
-    return re.findall(r'class="card [^"]*" role="img" aria-label="([^"]+)"', page.text)
+    return re.findall(r'class="card [^"]*"\srole="img"\saria-label="([^"]+)"', page.text)
 
 
 @pytest.fixture

@@ -188,7 +188,7 @@ def test_the_discard_is_neither_drawn_in_a_group_nor_among_the_cards_that_help(s
     text = ask(stranger, "7 7 12 1 2 3 4 5 6 8 9", ask="hand")["text"]
     useful, _, discard = text.partition("Best discard ")
     assert "12" not in useful
-    assert discard.startswith("12 72.2% next draw 70 unseen")
+    assert discard.startswith("12 72% chance to draw one")
     assert "Best discard" not in ask(stranger, "7 7 9", ask="hand")["text"]
 
 
@@ -222,7 +222,7 @@ def test_a_hand_gets_odds_or_steps(stranger):
         return ask(stranger, cards, ask="hand", **fields)["text"]
 
     assert says("7 7 7 9 9 1 2 3 4 5 S") == (
-        "One card missing 7 7 7 9 9 9 These help 9 W Best discard S 14.4% next draw 14 unseen"
+        "One card missing 7 7 7 9 9 9 These help 9 W Best discard S 14% chance to draw one"
     )
     assert says("7 7 7 4 5 6 11 12 W S 2", phase=2) == (
         "You have your phase Lay 7 7 7 2 W 3 4 5 6 Discard S 20 points left 11 12"

@@ -1,0 +1,259 @@
+"""How a score, and a player's progress, are shown and asked for. Pages test no option: they ask these.
+
+As in `rules.variants`, the first class of each kind is the classic game. What needs markup of its own is in
+templates/macros/variants.html.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..rules.hands import Result
+from ..rules.problems import N_
+from ..rules.ruleset import ORDERS, Progress, Rules
+from ..rules.state import Standing
+from .translate import _, all_of, ngettext
+
+
+def points_words(count: int) -> str:
+    return ngettext("%(num)s point", "%(num)s points", count)
+
+
+@dataclass(frozen=True)
+class ScoreStyle:
+    """Scores as points."""
+
+    rules: Rules
+    #: The sheet's class, and the charts under it.
+    look: ClassVar[str] = "points"
+    charts: ClassVar[tuple[str, ...]] = ("points", "chances")
+
+    def total(self, points: int | str) -> str:
+        return str(points)
+
+    def added(self, points: int | str) -> str:
+        return f"+{points}"
+
+    def in_words(self, points: int) -> str:
+        return points_words(points)
+
+    def figure(self, standing: Standing) -> str:
+        """Return the one figure that sums up a player's game."""
+        return str(standing.total)
+
+    def result(self, result: Result) -> str:
+        if result.out:
+            return _("went out")
+        return _(N_("%(points)s, laid") if result.laid else N_("%(points)s, not laid"), points=result.points)
+
+    def standing(self, name: str, standing: Standing) -> str:
+        """Return a sentence for a screen reader."""
+        values = {"name": name, "total": standing.total}
+        if len(standing.choices) == 1:
+            return _(
+                "%(name)s: Phase %(phase)s, %(total)s points.", **values, phase=standing.choices[0].number
+            )
+        return _("%(name)s: %(total)s points.", **values)
+
+    def tied(self, total: int | str) -> str:
+        return _("Tied on %(total)s points", total=total)
+
+    def tiebreak(self) -> str:
+        return _("Tie-break: no points are added.")
+
+    def won_tiebreak(self, others: Sequence[str], total: int) -> str:
+        return _(
+            "Tied with %(others)s on %(total)s points, and went out first in the tie-break.",
+            others=all_of(others),
+            total=total,
+        )
+
+    def shared_win(self, total: int) -> str:
+        return _("Finished together on %(total)s points, and agreed to share the win.", total=total)
+
+    def modes(self) -> dict[str, str]:
+        """Return the pad's ways to enter a score. At face value, "a low card" says too little."""
+        if self.rules.values.face:
+            return {"total": _("Total"), "exact": _("Cards")}
+        return {"total": _("Total"), "cards": _("Cards"), "exact": _("Numbers")}
+
+    def count_key(self) -> str:
+        return _("Count my cards")
+
+    def change_key(self) -> str:
+        return _("Change my score")
+
+    def laid_unsaid(self) -> str:
+        """Return what the form without scripts calls leaving open whether the phase was laid."""
+        return _("Work it out")
+
+    def pad_words(self) -> dict[str, str]:
+        return {
+            "laid": _("%(name)s: %(points)s, laid.", name="{name}", points="{points}"),
+            "notLaid": _("%(name)s: %(points)s, not laid.", name="{name}", points="{points}"),
+            "ownLaid": _("%(points)s points", points="{points}"),
+            "ownNotLaid": _("%(points)s points", points="{points}"),
+            "overtaken": _(
+                "Another phone saved hand %(number)s, with %(points)s for %(name)s.",
+                number="{number}",
+                points="{points}",
+                name="{name}",
+            ),
+        }
+
+
+class PhasesOnlyStyle(ScoreStyle):
+    look = "phases-only"
+    charts = ("chances",)
+
+    def total(self, points: int | str) -> str:
+        return ""
+
+    def added(self, points: int | str) -> str:
+        return ""
+
+    def in_words(self, points: int) -> str:
+        return ""
+
+    def figure(self, standing: Standing) -> str:
+        return f"{len(standing.completed)}/{len(self.rules.phases)}"
+
+    def result(self, result: Result) -> str:
+        return _("went out") if result.out else _("laid") if result.laid else _("not laid")
+
+    def standing(self, name: str, standing: Standing) -> str:
+        if len(standing.choices) != 1:
+            return ""
+        return _("%(name)s: Phase %(phase)s.", name=name, phase=standing.choices[0].number)
+
+    def tied(self, total: int | str) -> str:
+        return _("Finished together")
+
+    def tiebreak(self) -> str:
+        return _("Tie-break")
+
+    def won_tiebreak(self, others: Sequence[str], total: int) -> str:
+        return _("Finished with %(others)s, and went out first in the tie-break.", others=all_of(others))
+
+    def shared_win(self, total: int) -> str:
+        return _("Finished together, and agreed to share the win.")
+
+    def modes(self) -> dict[str, str]:
+        return {}
+
+    def count_key(self) -> str:
+        return _("Did I lay?")
+
+    def change_key(self) -> str:
+        return _("Change")
+
+    def laid_unsaid(self) -> str:
+        return "–"
+
+    def pad_words(self) -> dict[str, str]:
+        laid, not_laid = _("%(name)s laid.", name="{name}"), _("%(name)s did not lay.", name="{name}")
+        return {
+            "laid": laid,
+            "notLaid": not_laid,
+            "ownLaid": laid,
+            "ownNotLaid": not_laid,
+            "whoElse": _("Who else laid?"),
+            "overtaken": _("Another phone saved hand %(number)s.", number="{number}"),
+        }
+
+
+@dataclass(frozen=True)
+class ProgressStyle:
+    """Progress as the phase that a player is on."""
+
+    rules: Rules
+
+    def name(self) -> str:
+        return _(ORDERS[self.rules.progress].label)
+
+    def position(self, standing: Standing) -> str:
+        if phase := self.rules.order.current_phase(standing.choices):
+            return _("Phase %(phase)s", phase=phase)
+        return self.count(standing.completed)
+
+    def count(self, completed: Sequence[int]) -> str:
+        return _("%(done)s of %(all)s phases completed", done=len(completed), all=len(self.rules.phases))
+
+    def completed(self, completed: Sequence[int]) -> str:
+        return self.count(completed)
+
+    def only_finisher(self, winner: Standing, *, lowest: bool) -> str:
+        """Return why the one player who finished has won, who may also have the `lowest` total."""
+        if lowest:
+            return _("The only one to complete Phase %(phase)s.", phase=winner.completed[-1])
+        return _(
+            "The only one to complete Phase %(phase)s, which beats a lower total.", phase=winner.completed[-1]
+        )
+
+    def race(self, completed: Mapping[int, int], laid: Mapping[int, int]) -> Mapping[int, int]:
+        """Return what the race is drawn by: each seat's phases completed, or those really laid."""
+        return completed
+
+    def race_caption(self) -> str:
+        return _("Phases completed after each hand")
+
+    def sitting_out_costs(self) -> str:
+        return "0"
+
+    def pad_words(self) -> dict[str, str]:
+        return {
+            "laidKeys": _("%(name)s laid, and moves up", name="{name}"),
+            "lastKeys": _("%(name)s laid the last phase", name="{name}"),
+            "staysKeys": _("%(name)s stays on Phase %(phase)s", name="{name}", phase="{phase}"),
+            "laidRow": _("Moves up"),
+            "lastRow": _("Finishes"),
+            "staysRow": _("Stays"),
+        }
+
+
+class AnyOrderStyle(ProgressStyle):
+    def completed(self, completed: Sequence[int]) -> str:
+        return _("Completed: %(phases)s", phases=all_of(sorted(completed))) if completed else self.count(())
+
+    def only_finisher(self, winner: Standing, *, lowest: bool) -> str:
+        return _("The only one to complete every phase.")
+
+
+class EveryoneAdvancesStyle(ProgressStyle):
+    def name(self) -> str:
+        return super().name() if len(self.rules.phases) == 10 else _("One hand per phase")
+
+    def race(self, completed: Mapping[int, int], laid: Mapping[int, int]) -> Mapping[int, int]:
+        return laid
+
+    def race_caption(self) -> str:
+        return _("Phases laid after each hand")
+
+    def sitting_out_costs(self) -> str:
+        return _("Highest score")
+
+    def pad_words(self) -> dict[str, str]:
+        laid = _("%(name)s laid", name="{name}")
+        return {
+            "laidKeys": laid,
+            "lastKeys": laid,
+            "staysKeys": _("%(name)s did not lay", name="{name}"),
+            "laidRow": _("Laid"),
+            "lastRow": _("Laid"),
+            "staysRow": _("Not laid"),
+        }
+
+
+_PROGRESS_STYLES = {
+    Progress.IN_ORDER: ProgressStyle,
+    Progress.ANY_ORDER: AnyOrderStyle,
+    Progress.EVERYONE_ADVANCES: EveryoneAdvancesStyle,
+}
+
+
+def score_style(rules: Rules) -> ScoreStyle:
+    return ScoreStyle(rules) if rules.keep_points else PhasesOnlyStyle(rules)
+
+
+def progress_style(rules: Rules) -> ProgressStyle:
+    return _PROGRESS_STYLES[rules.progress](rules)
