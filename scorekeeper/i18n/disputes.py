@@ -1,4 +1,7 @@
-"""The questions that tables argue about, answered for one rule set."""
+"""The questions that tables argue about, answered for one rule set.
+
+A search may show an answer under any question, so each sentence is true by itself. None begins "Yes" or "No".
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,40 +28,28 @@ class Article:
     phase: Phase | None = None
 
 
-def disputes(rules: Rules) -> list[Article]:
-    """Return an article for each dispute that can come up under these rules."""
-    return [
-        _winning(rules),
-        _ties(rules),
-        *_wilds(rules),
-        *_laying(rules),
-        *_going_out(rules),
-        *_piles(rules),
-        _head_start(rules),
-    ]
-
-
-def _winning(rules: Rules) -> Article:
+def winning(rules: Rules) -> list[Article]:
     if rules.progress.ranks_by_points:
-        text = [_("The lowest total after the last hand. Phases laid do not affect the ranks.")]
+        text = [_("The lowest total after the last hand wins. Phases laid do not affect the ranks.")]
+    elif not rules.keep_points:
+        text = [_("The first to complete every phase wins. The others rank by phases completed.")]
     else:
         text = [
-            _("The first to complete every phase, whatever their points. They need not go out.")
+            _("The first to complete every phase wins, whatever their points. They need not go out.")
             if rules.progress.players_choose
             else _(
-                "The first to lay Phase %(number)s, whatever their points. They need not go out.",
+                "The first to lay Phase %(number)s wins, whatever their points. They need not go out.",
                 number=rules.phases[-1].number,
             ),
             _("That hand is played to its end. If several finish in it, the lowest total among them wins."),
             _("The others rank by phases completed, then by fewer points."),
         ]
-    if not rules.keep_points:
-        text = [_("The first to complete every phase. The others rank by phases completed.")]
-    return Article("winning", _("Who wins?"), text, _("winner end game score"))
+    keywords = _("winner won end game over lowest highest points second place")
+    return [Article("winning", _("Who wins?"), text, keywords), _ties(rules)]
 
 
 def _ties(rules: Rules) -> Article:
-    title, keywords = _("What if there is a tie?"), _("tie-break tiebreak equal same score")
+    title, keywords = _("What if there is a tie?"), _("tiebreak equal same points both two finish together")
     if rules.progress.ranks_by_points:
         return Article("ties", title, [], keywords, [_("Players level on the lowest total share the win.")])
     conventions = [_("The replay scores no points, and is dealt again if nobody goes out.")]
@@ -78,113 +69,256 @@ def _ties(rules: Rules) -> Article:
     return Article("ties", title, text, keywords, conventions)
 
 
-def _head_start(rules: Rules) -> Article:
-    conventions = [_("Yes. Anyone may start on a later phase, if the table agrees.")]
-    if rules.keep_points:
-        conventions.append(
-            _("Points to start with, a bonus and a penalty all count in the total, and so for the winner.")
-        )
-    return Article("head-start", _("Can a child get a handicap?"), [], _("head bonus penalty"), conventions)
-
-
-def _wilds(rules: Rules) -> list[Article]:
-    if rules.natural_per_group:
-        limit, conventions = [_("As many as you like, as long as every group has one natural card.")], []
-    else:
-        limit = [
-            _("As many as you like, as long as the phase as a whole has one natural card."),
-            _("Many tables want a natural card in every group. That is a house rule, and it is off here."),
-        ]
-        conventions = [_("A group of Wilds alone becomes whatever is first hit on it.")]
-    swap = [
-        _("No. Once laid, a Wild keeps its place and its meaning until the hand ends."),
-        _("When you hit a Wild on a run, you choose the end that it goes on."),
-    ]
-    return [
-        Article(
-            "wild-limit",
-            _("How many Wilds may I use?"),
-            limit,
-            _("joker limit all only maximum"),
-            conventions,
-            house=rules.natural_per_group,
-        ),
-        Article("wild-swap", _("Can I swap a Wild on the table?"), swap, _("joker replace take steal move")),
-    ]
-
-
-def _laying(rules: Rules) -> list[Article]:
+def laying(rules: Rules) -> list[Article]:
     kinds = [[group.kind for group in phase.groups] for phase in rules.phases]
     same = Article(
         "same-sets",
         _("Can two sets be of the same number?"),
-        [_("Yes. Nothing says that the sets of a phase must differ.")],
-        _("twice identical"),
+        [_("The sets of one phase may be of the same number.")],
+        _("both twice identical different"),
     )
     wrap = Article(
         "wrap",
         _("Can a run go from 12 to 1?"),
-        [_("No. Runs start no lower than 1 and stop at 12.")],
-        _("wrap around corner"),
+        [_("A run starts no lower than 1 and stops at 12. It never goes round from 12 to 1.")],
+        _("wrap around corner loop after 11 2"),
         [_("A run from 1 to 12 is full, and does not even take a Wild.")],
     )
-    extra = [
-        _("Yes, if they fit the groups of your phase. You may not lay an extra group."),
-        _("A longer group earns nothing more, and you never start your next phase in the same hand."),
-    ]
-    hit = [
-        _("On your own turn, once your phase is down. The turn in which you lay it counts."),
-        _("Hit on anyone's groups, as many cards as fit. A run grows at either end, one number at a time."),
-    ]
-    steal = [_("No. What is laid stays with its owner; others can only hit on it.")]
     return [
         *([same] if any(phase.count(GroupKind.SET) > 1 for phase in kinds) else []),
         *([wrap] if any(kind.is_run for phase in kinds for kind in phase) else []),
-        Article("extra", _("Can I lay extra cards?"), extra, _("more longer additional")),
-        Article("hit", _("When may I hit?"), hit, _("hitting add play off")),
-        Article("steal", _("Can a phase be stolen?"), steal, _("steal take")),
+        Article(
+            "half",
+            _("Can I lay half a phase?"),
+            [_("You lay your whole phase at once. Until you hold all of it, you lay nothing.")],
+            _("part partial piece one set only now other rest later whole entire once"),
+        ),
+        Article(
+            "extra",
+            _("Can I lay extra cards?"),
+            [_("You may lay a group longer than your phase asks for. You may not lay an extra group.")],
+            _("more longer bigger additional third another need instead"),
+        ),
+        Article(
+            "next-phase",
+            _("Can I lay two phases in one hand?"),
+            [_("You lay at most one phase in a hand, and start your next phase with the next deal.")],
+            _("next start same second multiple"),
+        ),
+        _missed(rules),
+        Article(
+            "order",
+            _("Must the phases be played in order?"),
+            [
+                _("Go for any phase that you have not completed, and say which when you lay it.")
+                if rules.progress.players_choose
+                else _("The phases are played in the order of the list. A longer run earns no later phase.")
+            ],
+            _("choose pick jump ahead any different"),
+        ),
     ]
 
 
-def _going_out(rules: Rules) -> list[Article]:
+def _missed(rules: Rules) -> Article:
+    if not rules.progress.must_lay:
+        text = [_("Each phase gets one hand. Everyone moves on, whether they laid it or not.")]
+    else:
+        text = [_("A phase that you have not laid when the hand ends is still to be done. You try again.")]
+    if rules.progress.must_lay and not rules.progress.players_choose:
+        text.append(_("Everyone who laid moves up, whether or not they went out."))
+    if rules.keep_points:
+        text.append(_("Every card in your hand counts against you."))
+    keywords = _("miss fail finish complete make get stay stuck repeat again advance move up next")
+    return Article("missed", _("What if I do not lay my phase?"), text, keywords)
+
+
+def hitting(rules: Rules) -> list[Article]:
     if not rules.must_discard:
-        text = [_("Yes. You are out when your last card is gone, whether you hit it or discard it.")]
+        out = [_("You are out when your last card is gone, whether you hit it or discard it.")]
     elif rules.floating:
-        text = [
-            _("No. If you hit your last card you float: you are not out until you can discard."),
+        out = [
+            _("If you hit your last card you float: you are not out until you can discard."),
             _("If someone else goes out first, you have still laid your phase and score 0."),
         ]
     else:
-        text = [_("No. Your last card must be a discard, so keep one back.")]
-    title, keywords = _("Can I go out without a discard?"), _("going last card float floating")
-    last_turn = [_("No. The hand ends at once for everyone.")]
+        out = [_("Your last card must be a discard, so keep one back.")]
     return [
-        Article("going-out", title, text, keywords, house=rules.must_discard),
-        Article("last-turn", _("Do the others get a last turn?"), last_turn, _("final after going out")),
+        Article(
+            "hit",
+            _("When may I hit?"),
+            [_("You may hit on your own turn, once your phase is down, even in the turn that you lay it.")],
+            _("before after same turn laid start mean"),
+        ),
+        Article(
+            "hit-where",
+            _("Where may I hit?"),
+            [
+                _("You may hit on anyone's groups, as many cards as fit."),
+                _("A set takes its number, a colour group its colour, a run the next number at either end."),
+            ],
+            _("other own someone opponent many several set run end front extend play"),
+        ),
+        Article(
+            "steal",
+            _("Can a phase be stolen?"),
+            [_("What is laid stays with its owner. Others can only hit on it.")],
+            _("steal take rearrange"),
+        ),
+        Article(
+            "going-out",
+            _("Can I go out without a discard?"),
+            out,
+            _("last final card need must float"),
+            house=rules.must_discard,
+        ),
+        Article(
+            "last-turn",
+            _("Do the others get a last turn?"),
+            [_("When someone goes out, the hand ends at once. Nobody gets another turn.")],
+            _("final one more another chance after go out everyone"),
+        ),
     ]
 
 
-def _piles(rules: Rules) -> list[Article]:
+def wilds(rules: Rules) -> list[Article]:
+    if rules.natural_per_group:
+        limit = [_("You may use any number of Wilds, as long as every group has one natural card.")]
+        conventions = []
+    else:
+        limit = [
+            _("You may use any number of Wilds, as long as the phase as a whole has one natural card."),
+            _("Many tables want a natural card in every group. That is a house rule, and it is off here."),
+        ]
+        conventions = [_("A group of Wilds alone becomes whatever is first hit on it.")]
+    return [
+        Article(
+            "wild",
+            _("What is a Wild?"),
+            [_("A Wild stands for any number and any colour. A colour printed on it means nothing.")],
+            _("work mean colour"),
+        ),
+        Article(
+            "wild-limit",
+            _("How many Wilds may I use?"),
+            limit,
+            _("limit all only maximum more than two three natural real set run"),
+            conventions,
+            house=rules.natural_per_group,
+        ),
+        Article(
+            "wild-swap",
+            _("Can I swap a Wild on the table?"),
+            [
+                _("Once laid, a Wild keeps its place and its meaning until the hand ends."),
+                _("When you hit a Wild on a run, you choose the end that it goes on."),
+            ],
+            _("replace exchange trade switch take back steal move reuse change run"),
+        ),
+    ]
+
+
+def skips(rules: Rules) -> list[Article]:
     # People ask whether a Skip counts for its colour.
     coloured = [phase for phase in rules.phases if any(group.kind.one_colour for group in phase.groups)]
-    keywords = [
-        _("twice row miss pick up"),
-        *(_("Phase %(number)s", number=each.number) for each in coloured),
-    ]
-    skips = [
-        _("Play it as your discard and name a player, who loses their next turn."),
-        _(
-            "They must have a normal turn before they are skipped again. Older rule sheets say instead: one"
-            " Skip for each player each time round the table."
-        ),
-        _("Nobody may draw a Skip from the discards, and it is never part of a group, even one of a colour."),
-    ]
-    first = [_("A Skip costs the first player their turn. A Wild is theirs to take.")]
-    empty = [_("Leave the top discard, and shuffle the rest into a new draw pile.")]
+    named = [_("Phase %(number)s", number=phase.number) for phase in coloured]
     return [
-        Article("skips", _("How does a Skip work?"), skips, " ".join(keywords)),
         Article(
-            "first-card", _("What if the first card is a Skip or a Wild?"), first, _("turned up start joker")
+            "skips",
+            _("How does a Skip work?"),
+            [_("You play a Skip as your discard and name a player, who loses their next turn.")],
+            _("who choose anyone next player play miss"),
         ),
-        Article("empty-pile", _("What if the draw pile runs out?"), [], _("empty deck reshuffle"), empty),
+        Article(
+            "skip-twice",
+            _("Can someone be skipped twice?"),
+            [
+                _("A skipped player must have a normal turn before they are skipped again."),
+                _("Older rule sheets say instead: one Skip for each player each time round the table."),
+            ],
+            _("row same player again already double two times"),
+        ),
+        Article(
+            "skip-self",
+            _("Can I skip myself?"),
+            [],
+            _("yourself themselves"),
+            [_("You cannot skip yourself.")],
+        ),
+        Article(
+            "skip-in-phase",
+            _("Can a Skip be part of a phase?"),
+            [_("A Skip is never part of a group, not even of a colour group.")],
+            " ".join([_("use count colour set run hit"), *named]),
+        ),
+        Article(
+            "out-with-skip",
+            _("Can I go out with a Skip?"),
+            [],
+            _("last final card end hand discard"),
+            [_("A Skip may be your last discard, and you go out with it.")],
+        ),
     ]
+
+
+def piles() -> list[Article]:
+    return [
+        Article(
+            "discards",
+            _("What may I take from the discard pile?"),
+            [_("You may draw the top card of the discard pile, even a Wild, but never a Skip.")],
+            _("pick up draw top under whole Wild Skip"),
+        ),
+        Article(
+            "first-card",
+            _("What if the first card is a Skip or a Wild?"),
+            [_("A Skip turned up at the start costs the first player their turn. A Wild is theirs to take.")],
+            _("turned flipped over up start beginning"),
+        ),
+        Article(
+            "empty-pile",
+            _("What if the draw pile runs out?"),
+            [],
+            _("empty deck ran gone more left cards reshuffle"),
+            [_("When the draw pile runs out, leave the top discard and shuffle the rest into a new one.")],
+        ),
+    ]
+
+
+def mistakes(rules: Rules) -> list[Article]:
+    size = rules.hand_size
+    return [
+        Article(
+            "misdeal",
+            _("What if there is a misdeal?"),
+            [],
+            " ".join(
+                [_("deal wrong mistake too many few short only got cards redeal"), f"{size - 1} {size + 1}"]
+            ),
+            [
+                _("A misdeal that is noticed before anyone has drawn is dealt again by the same dealer."),
+                _("If it is noticed later, play on and count the cards held."),
+            ],
+        ),
+        Article(
+            "wrong-lay",
+            _("What if a phase was laid wrongly?"),
+            [],
+            _("wrong mistake accident illegal invalid incorrect noticed gap cheat"),
+            [
+                _(
+                    "A phase that was laid wrongly goes back into its player's hand, with any cards that they"
+                    " hit. They have not laid."
+                )
+            ],
+        ),
+    ]
+
+
+def head_start(rules: Rules) -> Article:
+    conventions = [_("Anyone may start on a later phase, if the table agrees.")]
+    if rules.keep_points:
+        conventions.append(
+            _("Points to start with, a bonus and a penalty all count in the total, and so for the winner.")
+        )
+    keywords = _("head start kid young late join bonus")
+    return Article("head-start", _("Can a child get a handicap?"), [], keywords, conventions)

@@ -7,8 +7,9 @@ from ..rules.cards import NUMBERS
 from ..rules.phases import GroupKind, Phase
 from ..rules.problems import N_
 from ..rules.ruleset import Progress, Rules
+from . import disputes
 from .cards import phase_words
-from .disputes import Article, disputes
+from .disputes import Article
 from .referee import kind_name
 from .rulesets import edition_name, edition_notes
 from .translate import _, labelled, ngettext
@@ -52,12 +53,7 @@ def tip(phase: Phase) -> str:
     return _(_KIND_TIPS[hard[0] if hard else cards.most_common(1)[0][0]])
 
 
-__all__ = ["Article", "Chapter", "chapters", "stop_words"]
-
 _KIND_MEANINGS = {
-    GroupKind.SET: N_("Cards of one number, in any colours."),
-    GroupKind.RUN: N_("Numbers in a row, in any colours."),
-    GroupKind.COLOR: N_("Cards of one colour, with any numbers."),
     GroupKind.COLORRUN: N_("Numbers in a row, all in one colour."),
     GroupKind.COLORSET: N_("Cards of one number, all in one colour."),
     GroupKind.EVENODD: N_("All even numbers or all odd ones, in any colours."),
@@ -103,10 +99,14 @@ def chapters(rules: Rules) -> list[Chapter]:
     """Return the chapters of the rules page that have something to say for these rules."""
     found = [
         Chapter("edition", _("Edition"), _edition(rules)),
-        Chapter("phases", _("Phases"), [*map(_phase, rules.phases), _groups(rules)]),
-        Chapter("turn", _("A turn"), _turn(rules)),
-        Chapter("points", _("Points"), [_values(rules)] if rules.keep_points else []),
-        Chapter("disputes", _("Disputes"), disputes(rules)),
+        Chapter("play", _("How to play"), [*_how_to_play(rules), *disputes.winning(rules)]),
+        Chapter("laying", _("Laying"), [*_groups(rules), *disputes.laying(rules)]),
+        Chapter("hitting", _("Hitting and going out"), disputes.hitting(rules)),
+        Chapter("special", _("Wilds and Skips"), [*disputes.wilds(rules), *disputes.skips(rules)]),
+        Chapter("points", _("Points"), [*_values(rules), disputes.head_start(rules)]),
+        Chapter("piles", _("Deck and piles"), [_deck(rules), *disputes.piles()]),
+        Chapter("mistakes", _("Mistakes"), disputes.mistakes(rules)),
+        Chapter("phases", _("Odds and tips"), [*map(_phase, rules.phases)]),
     ]
     return [chapter for chapter in found if chapter.entries]
 
@@ -114,9 +114,21 @@ def chapters(rules: Rules) -> list[Chapter]:
 def stop_words() -> str:
     # Translators: words of a question that a search should pass over. Give your language's own.
     return _(
-        "a an the i you we my it is are do does can may to of on in if what how when happens with be"
-        " who from two"
+        "a an the i me you we he she they my your his her their our it its is are was be been do does did can"
+        " could may to of on in at as for from with and or if that this there what how when happens have has"
+        " had s t allowed ok rule"
     )
+
+
+def synonyms() -> list[str]:
+    """Return lists of words that a search takes for one another."""
+    # Translators: give your language's own. A semicolon ends each list.
+    return _(
+        "wild joker wildcard; colour color suit red blue green yellow; hand round; lay laid put meld down;"
+        " hit add build; go went goes; discard throw threw thrown toss; deal dealt dealer; points score;"
+        " player person people; someone somebody anyone; not don didn doesn cannot never; run straight"
+        " sequence; take took grab"
+    ).split(";")
 
 
 def _edition(rules: Rules) -> list[Article]:
@@ -139,23 +151,59 @@ def _phase(phase: Phase) -> Article:
     return Article(f"phase-{phase.number}", phase_words(phase), [tip(phase)], keywords, phase=phase)
 
 
-def _groups(rules: Rules) -> Article:
+def _groups(rules: Rules) -> list[Article]:
+    """Return an article on each kind of group that these rules use."""
     used = {group.kind for phase in rules.phases for group in phase.groups}
-    text = [labelled(kind_name(kind), _(words)) for kind, words in _KIND_MEANINGS.items() if kind in used]
-    return Article("groups", _("What the groups are"), text, _("meld meaning"))
-
-
-def _turn(rules: Rules) -> list[Article]:
-    deal = [
-        _(
-            "Deal %(count)s cards each, and turn one up to start the discard pile. The player on the dealer's"
-            " left starts, and play goes clockwise.",
-            count=rules.hand_size,
+    usual = {
+        GroupKind.SET: Article(
+            "set",
+            _("What is a set?"),
+            [_("A set is cards of one number. Their colours do not matter.")],
+            _("same different colour match matter mean kind"),
         ),
-        ngettext("You play with one deck.", "You play with %(num)s decks shuffled together.", rules.decks),
+        GroupKind.RUN: Article(
+            "run",
+            _("What is a run?"),
+            [_("A run is numbers in a row, such as 4, 5, 6, 7. Their colours do not matter.")],
+            _("same different one colour match matter mean count consecutive"),
+        ),
+        GroupKind.COLOR: Article(
+            "colour",
+            _("What is a colour group?"),
+            [_("A colour group is cards of one colour. Their numbers do not matter, and may repeat.")],
+            _("one 7 mean numbers order"),
+        ),
+    }
+    found = [article for kind, article in usual.items() if kind in used]
+    if rare := [
+        labelled(kind_name(kind), _(words)) for kind, words in _KIND_MEANINGS.items() if kind in used
+    ]:
+        found.append(Article("groups", _("What the groups are"), rare, _("even odd mean")))
+    return found
+
+
+def _deck(rules: Rules) -> Article:
+    text = [
+        ngettext("You play with one deck.", "You play with %(num)s decks shuffled together.", rules.decks)
     ]
     if rules.doubts_counts:
-        deal.append(_("A deck has 108 cards: 1 to 12 twice in each of four colours, 8 Wilds and 4 Skips."))
+        text += [
+            _("A deck has 108 cards: 1 to 12 twice in each of four colours, 8 Wilds and 4 Skips."),
+            _("One deck is for 2 to 6 players."),
+        ]
+    return Article("deck", _("What is in the deck?"), text, _("many Wilds Skips players total box"))
+
+
+def _how_to_play(rules: Rules) -> list[Article]:
+    aim = [
+        _("A phase is a pattern of cards to collect, such as two sets of three."),
+        _("In each hand you try to lay your phase on the table, and then to get rid of your other cards."),
+    ]
+    deal = _(
+        "Deal %(count)s cards each, and turn one up to start the discard pile. The player on the dealer's"
+        " left starts, and play goes clockwise.",
+        count=rules.hand_size,
+    )
     steps = [
         _("Draw one card, from the draw pile or the top of the discards."),
         _("Lay your phase if you hold all of it. You lay once in a hand."),
@@ -170,14 +218,18 @@ def _turn(rules: Rules) -> list[Article]:
         _("The deal passes to the left."),
     ]
     return [
-        Article("deal", _("The deal"), deal, _("start first shuffle how many")),
-        Article("steps", _("Your turn"), steps, _("order play")),
-        Article("ending", _("The end of a hand"), ending, _("round next advance repeat")),
+        Article("aim", _("The aim"), aim, _("play goal object basics explain")),
+        Article("deal", _("The deal"), [deal], _("who go start first many cards each get direction shuffle")),
+        Article("steps", _("Your turn"), steps, _("draw pass must every same")),
+        Article("ending", _("The end of a hand"), ending, _("over next deal")),
     ]
 
 
-def _values(rules: Rules) -> Article:
+def _values(rules: Rules) -> list[Article]:
+    if not rules.keep_points:
+        return []
     text = [_("Cards left in your hand count against you. Whoever went out scores 0.")]
     if not rules.deck_known:
         text.append(_("Check these values against the sheet in your box."))
-    return Article("values", _("What cards cost"), text, _("points score value worth penalty Wild Skip"))
+    keywords = _("points value worth much many count left penalty Wild Skip")
+    return [Article("values", _("What cards cost"), text, keywords)]

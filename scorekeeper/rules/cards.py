@@ -90,7 +90,7 @@ def parse_cards(text: str, limit: int = MAX_CARDS) -> list[Card]:
 
     A card is `7`, `R7`, `7r`, `red 7`, `W`, `wild`, `S` or `skip`, in any letter case. `low` and `high` stand
     for a 1 to 9 and a 10 to 12 whose number does not matter.
-    `purple` is read as blue, and `blue wild` as a Wild.
+    `purple` is read as blue, `blue wild` as a Wild, and `blue skip` as a Skip.
 
     Raises `Refused` for each word that is no card, or if there are more than `limit` cards.
 
@@ -127,12 +127,12 @@ def _words(text: str) -> list[str]:
 
 
 def _pair_colours(tokens: list[str], colour_follows: bool) -> list[str]:
-    """Return the tokens with each colour joined to its number, and without one that is a Wild's."""
+    """Return the tokens with each colour joined to its number, and without a Wild's or a Skip's."""
     words, rest = [], list(tokens)
     while rest:
         pair = rest[1::-1] if colour_follows else rest[:2]
         joined = len(pair) == 2 and pair[0].lower() in _COLOURS and pair[1].isdigit()
-        if not (rest[0].lower() in _COLOURS and rest[1:] and _read(rest[1]) == WILD):
+        if not (rest[0].lower() in _COLOURS and rest[1:] and _read(rest[1]) in (WILD, SKIP)):
             words.append(" ".join(rest[: 1 + joined]))
         del rest[: 1 + joined]
     return words

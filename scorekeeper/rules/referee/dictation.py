@@ -150,11 +150,11 @@ def _join_colours(clause: Sequence[DictatedWord], usually_follows: bool) -> list
     """Give each colour to the number beside it. One clause names all its colours on the same side."""
     at = [i for i, word in enumerate(clause) if word.role is WordKind.COLOUR]
     bare = {i for i, word in enumerate(clause) if word.card.number and not word.card.colour}
-    # Some decks print their Wilds in colours, which mean nothing.
-    wilds = {i for i, word in enumerate(clause) if word.role is WordKind.CARD and word.card == WILD}
+    # Skips are printed blue, and some decks' Wilds in colours. Those mean nothing.
+    special = {i for i, word in enumerate(clause) if word.role is WordKind.CARD and word.card in (WILD, SKIP)}
     # In "two blue wilds" the number is a count.
-    numbers_first = [bare] if all(clause[i].singular for i in wilds) else []
-    for takers, side in product((*numbers_first, bare | wilds), (-1, 1) if usually_follows else (1, -1)):
+    numbers_first = [bare] if all(clause[i].singular for i in special) else []
+    for takers, side in product((*numbers_first, bare | special), (-1, 1) if usually_follows else (1, -1)):
         if all(i + side in takers for i in at):
             words = list(clause)
             for i in (i for i in at if i + side in bare):

@@ -10,6 +10,8 @@ from flask import url_for
 
 from ...games.drafts import draft_of
 from ...games.loading import LoadedGame
+from ...i18n.disputes import Article
+from ...i18n.rulebook import chapters
 from ...i18n.translate import language
 from ...models import Json, Player
 from ...rules.cards import MAX_CARDS, WILD, Card, format_cards, format_groups, parse_cards, require_numbers
@@ -18,11 +20,13 @@ from ...rules.options import read_phase
 from ...rules.phases import Group, GroupKind, Phase
 from ...rules.problems import Problem, Refused, refuse
 from ...rules.referee import TableGroup, read_dictation, table_group
+from ...rules.referee.dictation import read_words
 from ...rules.referee.table_groups import require_table_size, shortest_groups
 from ...rules.ruleset import Rules
 from ..cards import recorded_groups
 from ..forms import FlagField, Form, ListField, TextField, optional_number
 from .rulebook import RulesChoice, choose_rules
+from .rulebook_search import MAX_QUERY_LENGTH, is_question, search
 
 
 @dataclass(frozen=True)
@@ -172,6 +176,7 @@ def groups_laid(setting: Setting) -> list[Json]:
 
 
 QUESTIONS = ("meld", "hit", "hand")
+_ANSWERS_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -224,6 +229,19 @@ def read_entries(form: QuestionForm) -> tuple[list[list[str] | None], list[Probl
             entries.append(None)
             problems += refused.problems
     return entries, problems
+
+
+def look_up_question(form: QuestionForm, entries: list[list[str] | None], setting: Setting) -> list[Article]:
+    """Return the best answers of the rules page, if the last text that is no cards is a question."""
+    given = zip([*form.card.data, form.said.data], entries, strict=True)
+    text = [text for text, entry in given if entry is None][-1]
+    try:
+        read_words(text[:MAX_QUERY_LENGTH], language())
+    except Refused as refused:
+        articles = [entry for chapter in chapters(setting.rules) for entry in chapter.entries]
+        if is_question(articles, [problem.params["text"] for problem in refused.problems]):
+            return search(articles, text)[:_ANSWERS_SHOWN]
+    return []
 
 
 def read_spoken(text: str) -> list[list[Card]]:

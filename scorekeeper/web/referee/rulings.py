@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...rules.cards import Card, format_groups, parse_groups
+from ...rules.cards import MAX_CARDS, SKIP, Card, format_groups, parse_groups
 from ...rules.groups import LaidGroup
 from ...rules.melds import MeldVerdict, check_meld
 from ...rules.phases import Phase
 from ...rules.problems import Problem
-from ...rules.referee import check_hit, find_missing, phases_made
+from ...rules.referee import HitStep, check_hit, find_missing, phases_made, plan_turn
+from ...rules.referee.hits import check_copies_with
 from ...rules.rulings import hand_miscount, rule_on_hand, rule_on_meld
 from .question import RefereeQuestion, Setting, shortest_of_kinds
 
@@ -99,20 +100,34 @@ def _rule_on_hit(question: RefereeQuestion, setting: Setting) -> Ruling:
     colours = any(spread.laid.group.kind.one_colour for spread in spreads)
     if not cards or not spreads:
         return Ruling("accepts", {"spreads": spreads}, colours=colours)
+    # Hits are often asked about without choosing the player, so any phase may be the one that is down.
+    smallest = _smallest((*setting.rules.phases, *setting.phases))
+    miscount = hand_miscount(len(cards), smallest, setting.rules, laid=True)
     tried = [(spread, check_hit(spread.laid, cards, setting.rules)) for spread in question.table]
     spread, verdict = max(
         (pair for pair in tried if target is None or pair[0] is spreads[0]),
         key=lambda pair: (pair[1].legal, pair[1].undecided, len(pair[1].hits)),
     )
+    if len(spreads) > 1 and not verdict.legal and (steps := _hits_on_several(question, setting)):
+        return Ruling("hits", {"steps": steps}, colours=colours, miscount=miscount)
     if len(spreads) > 1 and not verdict.hits:
         return Ruling("accepts", {"spreads": spreads}, colours=colours)
     others = [other for other, found in tried if found.legal and other is not spread]
     asked = [[i] for i in _uncoloured(cards)] if verdict.undecided else []
     facts = {"spread": spread, "verdict": verdict, "others": others}
-    # Hits are often asked about without choosing the player, so any phase may be the one that is down.
-    smallest = _smallest((*setting.rules.phases, *setting.phases))
-    miscount = hand_miscount(len(cards), smallest, setting.rules, laid=True)
     return Ruling("hit", facts, verdict.problems, colours, asked, miscount)
+
+
+def _hits_on_several(question: RefereeQuestion, setting: Setting) -> list[HitStep]:
+    """Return where each card goes, if the groups on the table take them all between them."""
+    cards, table = question.cards, [spread.laid for spread in question.table]
+    if len(cards) >= MAX_CARDS or check_copies_with(
+        cards, [c for g in table for c in g.cards], setting.rules
+    ):
+        return []
+    # A turn ends with a discard. A Skip is good for nothing else, so every other card must be hit.
+    plan = plan_turn(None, [*cards, SKIP], table, setting.rules)
+    return [step for step in plan.steps if isinstance(step, HitStep)] if plan.can_go_out else []
 
 
 def _rule_on_hand(question: RefereeQuestion, setting: Setting) -> Ruling:

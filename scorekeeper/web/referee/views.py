@@ -24,6 +24,7 @@ from .question import (
     QuestionForm,
     Setting,
     groups_laid,
+    look_up_question,
     read_entries,
     read_question,
     setting_alone,
@@ -110,6 +111,10 @@ def _answer(setting: Setting) -> ResponseReturnValue:
         ruling = rule_on(question, setting)
     except Refused as refused:
         ruling = Ruling("refused", problems=refused.problems, colours=None)
+    if problems and entries and (answers := look_up_question(form, entries, setting)):
+        ruling = Ruling("rules", {"answers": answers}, colours=None)
+        # Once it is sent and answered, a question leaves the tray.
+        entries = [*(entry or [] for entry in entries[:-1]), entries[-1]]
     shown: dict[str, Any] = {"setting": setting, "question": question, "ruling": ruling, **ruling.facts}
     shown |= {"form": form, "ask": form.question}
     state: dict[str, Any] = {

@@ -159,7 +159,7 @@ function questionChosen() {
   if (before === "meld" && question === "hand" && !hand.length && !field("laid")) {
     hand.push(...meld.filter((button) => button.value !== "+").map((button) => piles.button(button.value)));
   }
-  turnTo(piles.target, false);
+  turnTo(null, false);
   if (question === "hit" && !piles.groups.length) turnTo(piles.addGroup(), true);
 }
 
@@ -188,7 +188,8 @@ function pressed(button) {
   else if (button.id === "last") current().pop();
   else if (button.id === "clear") current().length = waiting.length = 0;
   else if (button.id === "new-group") turnTo(piles.addGroup(), true);
-  else if (button.id === "mine" || mine !== undefined) turnTo(piles.editing ? piles.target : null, false);
+  else if (button.id === "mine" || mine !== undefined) turnTo(null, false);
+  else if (button.id === "clear-groups") turnTo(piles.startOver(), true);
   // With a card in hand, the first tap on a group tries it there, and the second opens the group.
   else if (group) turnTo(group, question === "hand" || piles.editing || group === piles.target);
   changed();

@@ -48,6 +48,12 @@ export class Piles {
     return group;
   }
 
+  /* Clear the table, and return an empty group to begin again with. */
+  startOver() {
+    this.groups = [];
+    return this.addGroup();
+  }
+
   /* Point at a group, and with `editing` fill it from the pad. Groups left empty go. */
   select(group, editing) {
     this.groups = this.groups.filter((other) => other.pile.length || (editing && other === group));
