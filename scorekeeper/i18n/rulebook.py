@@ -232,4 +232,4 @@ def _values(rules: Rules) -> list[Article]:
     if not rules.deck_known:
         text.append(_("Check these values against the sheet in your box."))
     keywords = _("points value worth much many count left penalty Wild Skip")
-    return [Article("values", _("What cards cost"), text, keywords)]
+    return [Article("values", _("Points for the cards left"), text, keywords)]
