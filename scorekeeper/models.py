@@ -143,6 +143,12 @@ class Player(Base):
     identities: Mapped[tuple[str, ...]] = mapped_column(default=lambda: (new_id(),), server_default="")
     #: A limited phone is this player's only while this stays as it was when the phone chose them.
     times_freed: Mapped[int] = mapped_column(default=0, server_default="0")
+    is_child: Mapped[bool] = mapped_column(default=False, server_default=false())
+    #: A child's standing head start: a place in any list of phases, counted from 1, and points.
+    start_phase: Mapped[int] = mapped_column(default=1, server_default="1")
+    start_points: Mapped[int] = mapped_column(default=0, server_default="0")
+    #: Changing it replaces a child's link.
+    link_secret: Mapped[str] = mapped_column(default="", server_default="")
 
 
 class Cup(Base):

@@ -25,12 +25,20 @@ def secret_of(game: Game, link: Link) -> str:
 
 def link_key(game: Game, link: Link) -> str:
     """Return the key for a link. It is signed per game, so a rematch's opens no earlier game."""
-    signature = hmac.digest(secret_of(game, link).encode(), game.id.encode(), "sha256")
-    return game.id + urlsafe_b64encode(signature[:18]).decode()
+    return game.id + signed(secret_of(game, link), game.id)
+
+
+def signed(secret: str, text: str) -> str:
+    return urlsafe_b64encode(hmac.digest(secret.encode(), text.encode(), "sha256")[:18]).decode()
+
+
+def is_key(text: str) -> bool:
+    """Return whether the text has only a key's characters, and so is safe to look up."""
+    return bool(re.fullmatch(r"[\w-]+", text, re.ASCII))
 
 
 def game_by_key(key: str) -> tuple[Game, Link] | None:
-    game = db.session.get(Game, key[:ID_LENGTH]) if re.fullmatch(r"[\w-]+", key, re.ASCII) else None
+    game = db.session.get(Game, key[:ID_LENGTH]) if is_key(key) else None
     if game is None or game.deleted_at or game.family.deleted_at:
         return None
     return next(((game, link) for link in Link if hmac.compare_digest(link_key(game, link), key)), None)

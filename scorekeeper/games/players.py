@@ -1,6 +1,7 @@
 """The people a family plays with: their names and looks, and whether they still play."""
 
 import re
+from collections.abc import Iterable
 
 from sqlalchemy import Select, func, select, update
 
@@ -22,6 +23,11 @@ def roster(family: Family, *, retired: bool = False) -> list[Player]:
 def find_player(family: Family, name: str) -> Player | None:
     key = name_key(clean_name(name))
     return db.session.scalar(select(Player).where(Player.family_id == family.id, Player.name_key == key))
+
+
+def players_named(family: Family, names: Iterable[str]) -> list[Player | None]:
+    known = {player.name_key: player for player in roster(family, retired=True)}
+    return [known.get(name_key(name)) for name in names]
 
 
 def find_or_add_player(family: Family, name: str) -> Player:

@@ -15,12 +15,13 @@ from ..rules.ruleset import MAX_PLAYERS, Rules
 from ..settings import current_settings
 from ..storage.codec import change_row
 from ..storage.transactions import writing
+from .children import with_standing_head_starts
 from .cups import cup_after, find_or_add_cup
 from .links import guests_may_score
 from .listing import games_of, latest_rematch
 from .loading import LoadedGame, editing, replay_and_store
 from .names import clean_names
-from .players import find_or_add_player, roster
+from .players import find_or_add_player, players_named, roster
 from .seats import check_players, checked_head_start
 
 
@@ -111,7 +112,11 @@ def start_once(
     head_starts: Sequence[HeadStart] = (),
     cup: str = "",
 ) -> Game:
-    """Start a game, or return the one that this `ticket` started if nothing has happened in it yet."""
+    """Start a game, or return the one that this `ticket` started if nothing has happened in it yet.
+
+    A child for whom no head start is given gets their standing one.
+    """
+    head_starts = with_standing_head_starts(head_starts, players_named(family, names), rules)
     if not ticket:
         return start_game(family, names, rules, dealer, head_starts, cup).game
     request = ascii((ticket, names, rules.to_dict(), dealer, cup, *head_starts))
@@ -150,7 +155,7 @@ def rematch(game: Game) -> Game:
         seats = [standing.seat for standing in table.state.present]
         dealer = (seats.index(game.first_dealer) + 1) % len(seats) if game.first_dealer in seats else 0
         names = list(map(table.name, seats))
-        new = start_game(game.family, names, table.state.rules, dealer, cup=cup_after(game)).game
+        new = start_once(game.family, names, table.state.rules, dealer, ticket="", cup=cup_after(game))
         last_round = db.session.scalar(select(func.max(Game.round)).where(Game.series == game.series)) or 1
         previous = latest or game
         new.series, new.round, new.place = game.series, last_round + 1, game.place

@@ -55,6 +55,10 @@ class Highlight(NamedTuple):
     hand: int | None = None
     phase: int | None = None
 
+    @property
+    def is_mishap(self) -> bool:
+        return self.moment in _MISHAPS
+
 
 def highlights(state: GameState, firsts: Iterable[Highlight] = ()) -> list[Highlight]:
     """Return something good about each player, and then a mishap or two.
@@ -71,7 +75,7 @@ def highlights(state: GameState, firsts: Iterable[Highlight] = ()) -> list[Highl
             *_everyday(hands, figures),
         ]
     found.sort(key=lambda each: (_ORDER.index(each.moment), -each.amount))
-    return _good([each for each in found if each.moment not in _MISHAPS]) + _mishaps(found)
+    return _good([each for each in found if not each.is_mishap]) + _mishaps(found)
 
 
 def _good(found: list[Highlight]) -> list[Highlight]:

@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 from cachetools import LRUCache, cached
 from sqlalchemy import select
 
+from ..games.children import children_of
 from ..games.summary import PlayerGameStats, load_figures
 from ..models import Family, Game, Seat, db
 from ..rules.options import load_rules
@@ -65,6 +66,8 @@ class History:
     games: list[PastGame]
     #: By `rules_key`.
     rules: dict[str, Rules]
+    #: Their player ids.
+    children: set[int]
     answers: MutableMapping[Hashable, object] = field(default_factory=lambda: LRUCache(MAX_ANSWERS))
 
     def answer(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
@@ -110,7 +113,7 @@ def _read(family: Family) -> History:
             games.append(PastGame._make([*row[:-1], players, has_places]))
         if row.rules_key not in rules:
             rules[row.rules_key] = load_rules(db.session.scalar(select(Game.rules).where(Game.id == row.id)))
-    return History(family.revision, games, rules)
+    return History(family.revision, games, rules, {child.id for child in children_of(family.id)})
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The best that was done: the family's records under each set of rules, and each player's own."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class RecordKind(StrEnum):
 
 
 _LOWEST_IS_BEST = (RecordKind.LOWEST_TOTAL, RecordKind.FEWEST_HANDS)
+_MISHAPS = (RecordKind.WORST_HAND, RecordKind.STUCK)
 
 
 @dataclass(frozen=True)
@@ -72,17 +73,21 @@ def records_in(history: History, scope: Scope) -> list[Record]:
 
     def work_out() -> list[Record]:
         games = [game for game in scope.games(history) if not game.totals_only]
-        return _records(games, history.rules[games[0].rules_key]) if games and scope.rules_key else []
+        if not (games and scope.rules_key):
+            return []
+        return _records(games, history.rules[games[0].rules_key], history.children)
 
     return history.answer(("records", scope), work_out)
 
 
-def _records(games: Sequence[PastGame], rules: Rules) -> list[Record]:
-    """Return the best result of each kind. Equalling a record does not take it."""
+def _records(games: Sequence[PastGame], rules: Rules, children: Container[int]) -> list[Record]:
+    """Return the best result of each kind. Equalling a record does not take it. No child holds a mishap."""
     records = []
     for feat in RecordKind:
         sign, held = -1 if feat in _LOWEST_IS_BEST else 1, None
         for game, player, value in _candidates(feat, games, rules):
+            if feat in _MISHAPS and player in children:
+                continue
             if held is None or sign * value > sign * held.value:
                 previous = held and (held.previous if held.game is game else held.value)
                 held = Record(feat, value, game, rules, (player,), previous)

@@ -73,6 +73,7 @@ def _is_plausible(number: object) -> bool:
 #: A game and its rematches share theirs.
 _SECRETS = {
     "SELECT key, id FROM family": "UPDATE family SET key = ? WHERE id = ?",
+    "SELECT link_secret, id FROM player": "UPDATE player SET link_secret = ? WHERE id = ?",
     "SELECT DISTINCT guest_secret, view_secret, series FROM game": (
         "UPDATE game SET guest_secret = ?, view_secret = ? WHERE series = ?"
     ),
@@ -139,8 +140,9 @@ def _copy_secrets(database: Path, ready: Path) -> bool:
         for read, write in _SECRETS.items():
             try:
                 copy.executemany(write, live.execute(read))
-            except sqlite3.DatabaseError:
-                complete = False
+            except sqlite3.DatabaseError as error:
+                # A database of an earlier schema has no such links.
+                complete = complete and "no such column" in str(error)
     return complete
 
 

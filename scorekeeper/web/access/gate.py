@@ -13,7 +13,7 @@ from ...games.log import sign_log_as
 from ...models import Family, Game, db
 from ...rules.problems import Problem
 from ...settings import NewFamilies, current_settings
-from .grants import Role, my_families, my_player_id, prefer, role_at
+from .grants import Role, families_as_child, is_member_of, my_families, my_player_id, prefer, role_at
 from .senders import NEW_FAMILIES, WRONG_KEYS, count_use, is_from_this_computer
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -46,12 +46,13 @@ def install_gate(app: Flask) -> None:
 
 
 def show_family(family: Family) -> None:
-    """Draw this page for a member of the family, so that its links and forms name that family."""
-    g.family, g.family_id, g.role = family, family.id, Role.MEMBER
+    """Draw this page for a member or a child of the family, so that its links and forms name that family."""
+    g.family, g.family_id = family, family.id
+    g.role = Role.MEMBER if is_member_of(family) else Role.VIEWER
 
 
 def current_family() -> Family:
-    """Return the family that this request is about. Only routes for members have one."""
+    """Return the family that this request is about. Only routes for members and children have one."""
     family: Family = g.family
     return family
 
@@ -69,7 +70,7 @@ def _name_family(endpoint: str, values: dict[str, Any]) -> None:
     """Put the page's family into each address for members, since another tab may switch families."""
     if "family_id" in g and "game_id" not in values:
         policy = getattr(current_app.view_functions.get(endpoint), "policy", None)
-        if policy and policy.role is Role.MEMBER:
+        if policy and policy.role is not Role.STRANGER:
             values.setdefault("family_id", g.family_id)
 
 
@@ -134,7 +135,9 @@ def _bearer() -> Family | None:
 
 def _open_family(policy: Policy) -> None:
     """Open the family that the request names or, if it names none, the one that this browser used last."""
-    families = my_families() or abort(403)
+    # A child may look at what is open to viewers, and change nothing.
+    for_children = policy.role is Role.VIEWER and request.method in ("GET", "HEAD")
+    families = [*my_families(), *(families_as_child() if for_children else ())] or abort(403)
     _check_length()
     named = set(request.values.getlist("family_id"))
     family = next((family for family in families if named <= {family.id}), None) or abort(403)

@@ -9,17 +9,18 @@ from hashlib import sha256
 from flask import session
 from sqlalchemy import select
 
+from ...games.children import child_key, children_of
 from ...games.links import Link, guests_may_score, secret_of
-from ...models import Family, Game, db
+from ...models import Family, Game, Player, db
 
 
 class Role(IntEnum):
     """Each may do all that the ones before it may."""
 
     STRANGER = 0
-    #: Sees one game.
+    #: Sees one game. A child sees all the family's, and its history.
     VIEWER = 1
-    #: A guest who is limited to entering their own cards.
+    #: Enters only their own cards: a child, or a guest who is limited to that.
     PLAYER = 2
     #: Scores one game.
     GUEST = 3
@@ -34,6 +35,12 @@ MAX_GRANTS = 20
 def admit_member(family: Family) -> None:
     _grant("families", [family.id, _digest(family.key)])
     prefer(family.id)
+
+
+def admit_child(family: Family, child: Player) -> None:
+    """Make this the child's browser. It stops being a member's."""
+    forget_family(family)
+    _grant("children", [family.id, _digest(child_key(family, child))])
 
 
 def admit_to_game(game: Game, link: Link) -> None:
@@ -62,6 +69,24 @@ def my_families() -> list[Family]:
     return sorted(families, key=lambda family: (family.id != session.get("family"), family.created_at))
 
 
+def my_child(family: Family) -> Player | None:
+    """Return the child of this family whose link this browser came in by, unless it is a member's."""
+    digest = dict(session.get("children", ())).get(family.id)
+    if not digest or family.deleted_at or is_member_of(family):
+        return None
+    return next((c for c in children_of(family.id) if _digest(child_key(family, c)) == digest), None)
+
+
+def families_as_child() -> list[Family]:
+    """Return the families in which this browser is a child's, the latest first."""
+    found = (db.session.get(Family, family_id) for family_id, _ in reversed(session.get("children", ())))
+    return [family for family in found if family and my_child(family)]
+
+
+def is_member_of(family: Family) -> bool:
+    return [family.id, _digest(family.key)] in session.get("families", ())
+
+
 def my_series() -> set[str]:
     """Return the series that this browser was ever let into as a guest or viewer."""
     return {grant[0] for link in Link for grant in session.get(link.value, ())}
@@ -73,13 +98,18 @@ def remember_player(game: Game, player_id: int | None) -> None:
 
 
 def my_player_id(game: Game) -> int | None:
+    if child := my_child(game.family):
+        return child.id
     return dict(session.get("players", ())).get(game.family_id) or None
 
 
 def role_at(game: Game) -> Role:
     """Return what this browser may do in the game."""
-    if [game.family_id, _digest(game.family.key)] in session.get("families", ()):
+    if is_member_of(game.family):
         return Role.MEMBER
+    # Before the game's links, so that scanning the code on the table gives a child no more.
+    if child := my_child(game.family):
+        return Role.VIEWER if game.seat_of(child.id) is None else Role.PLAYER
     if since := _admitted_since(game, Link.GUEST):
         if since < game.scorers_from or not guests_may_score(game.ended_at):
             return Role.VIEWER

@@ -1,6 +1,6 @@
 """Whose phone a browser is. The cookie keeps one player for each family, so it holds from game to game.
 
-A guest who is limited to their own cards has `Role.PLAYER`, which lies below `Role.GUEST`.
+A child, or a guest who is limited to their own cards, has `Role.PLAYER`, which lies below `Role.GUEST`.
 """
 
 from collections.abc import Iterable
@@ -11,21 +11,22 @@ from ...errors import Forbidden
 from ...models import Game
 from ...rules.problems import N_, Problem
 from .gate import current_role
-from .grants import Role, my_player_id, remember_player
+from .grants import Role, my_child, my_player_id, remember_player
 
 
 def my_seat(game: Game) -> int | None:
     """Return the seat of the player whose phone this is, if they have one in the game."""
     player_id = my_player_id(game)
     seat = next((seat for seat in game.seats if seat.player_id == player_id), None)
-    if seat is None or (only_own_cards(game) and seat.player.times_freed != session.get("times_freed", 0)):
+    if seat is None:
         return None
-    return seat.number
+    freed = only_own_cards() and seat.player.times_freed != session.get("times_freed", 0)
+    return None if freed and not my_child(game.family) else seat.number
 
 
-def only_own_cards(game: Game) -> bool:
+def only_own_cards() -> bool:
     """Return whether this phone may enter nothing but its own player's cards."""
-    return game.own_cards_only and current_role() is Role.PLAYER
+    return current_role() is Role.PLAYER
 
 
 def choose_seat(game: Game, number: int | None) -> None:
@@ -33,11 +34,11 @@ def choose_seat(game: Game, number: int | None) -> None:
 
     Raises `Forbidden` if it is limited to its own cards and has chosen before, unless that seat was freed.
     """
-    if only_own_cards(game) and my_seat(game) not in (None, number):
+    if only_own_cards() and my_seat(game) not in (None, number):
         raise Forbidden(
             Problem(
                 "seat_fixed",
-                message=N_("This phone keeps its player while visitors enter only their own cards."),
+                message=N_("This phone keeps its player, since it enters only their cards."),
             )
         )
     player = next((seat.player for seat in game.seats if seat.number == number), None)
@@ -47,12 +48,12 @@ def choose_seat(game: Game, number: int | None) -> None:
 
 def seats_freed(game: Game) -> int:
     """Return a number that changes whenever a seat that this phone may be held to is freed."""
-    return sum(seat.player.times_freed for seat in game.seats) if only_own_cards(game) else 0
+    return sum(seat.player.times_freed for seat in game.seats) if only_own_cards() else 0
 
 
 def may_enter(game: Game, seat: int) -> bool:
     """Return whether this phone may enter the cards of that seat."""
-    return seat == my_seat(game) if only_own_cards(game) else current_role() >= Role.GUEST
+    return seat == my_seat(game) if only_own_cards() else current_role() >= Role.GUEST
 
 
 def require_own(game: Game, seats: Iterable[int]) -> None:

@@ -1,24 +1,35 @@
 """Home, and the ways into a family."""
 
-import werkzeug
-from flask import Blueprint, Response, render_template, request, session
+from flask import Blueprint, Response, abort, render_template, request, session
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 from wtforms.validators import AnyOf
 
+from ...games.children import child_by_key
 from ...games.cups import cup_after
 from ...games.families import GRACE, clean_family_name, create_family, family_by_key
 from ...games.links import GUEST_HOURS, Link, game_by_key
 from ...games.listing import UNDER_WAY, games_of, latest_rematch
+from ...games.players import game_ids_of
 from ...history.standings import champions
 from ...i18n.translate import LANGUAGES
-from ...models import Game, Player, db
+from ...models import Family, Game, Player, db
 from ...rules.options import load_rules
 from ..access import Role, needs
 from ..access.gate import may_make_family, require_may_make_family, show_family
-from ..access.grants import admit_member, admit_to_game, my_families, my_series, role_at
+from ..access.grants import (
+    admit_child,
+    admit_member,
+    admit_to_game,
+    families_as_child,
+    is_member_of,
+    my_child,
+    my_families,
+    my_series,
+    role_at,
+)
 from ..access.senders import WRONG_KEYS, count_use
-from ..forms import Form, TextField, accepted_by, form_status, redirect_back, redirect_to
+from ..forms import Form, TextField, accepted_by, form_status, is_confirmed, redirect_back, redirect_to
 from ..http.cookies import LIFETIME, over_https
 from ..http.errors import HTTPError
 from ..http.middleware import JOIN_PATH, LINK_KEY
@@ -42,7 +53,7 @@ class LanguageForm(Form):
 def page() -> ResponseReturnValue:
     family = next(iter(my_families()), None)
     if family is None:
-        return welcome()
+        return next(map(_childs_home, families_as_child()), None) or welcome()
     if family.deleted_at:
         return redirect_to("family.deleted")
     show_family(family)
@@ -60,6 +71,16 @@ def page() -> ResponseReturnValue:
         visiting=[game for game in _visiting() if game.family_id != family.id],
         link_saved=family.id in session.get("link_saved", ()),
     )
+
+
+def _childs_home(family: Family) -> ResponseReturnValue:
+    """Lead to the latest game under way in which the child has a seat, or say that there is none."""
+    child = my_child(family) or abort(403)
+    playing = games_of(family).where(Game.status.in_(UNDER_WAY), Game.id.in_(game_ids_of(child)))
+    if game := db.session.scalar(playing.limit(1)):
+        return redirect_to("table.page", game_id=game.id)
+    show_family(family)
+    return render_template("family/child.html", child=child, visiting=_visiting())
 
 
 @bp.route("/welcome", methods=["GET", "POST"])
@@ -100,22 +121,28 @@ class LinkForm(Form):
 
 @bp.get(JOIN_PATH + "-")
 @needs(Role.STRANGER)
-def by_link() -> werkzeug.Response:
-    """Let a member, guest or viewer in. The redirect takes the key out of the address bar."""
+def by_link() -> ResponseReturnValue:
+    """Let a member, child, guest or viewer in. The redirect takes the key out of the address bar."""
     return _admit(request.environ[LINK_KEY])
 
 
 @bp.post("/join")
 @needs(Role.STRANGER)
-def by_pasted_link() -> werkzeug.Response:
+def by_pasted_link() -> ResponseReturnValue:
     return _admit(LinkForm().link.data.rpartition(JOIN_PATH)[2])
 
 
-def _admit(key: str) -> werkzeug.Response:
+def _admit(key: str) -> ResponseReturnValue:
     # Chat apps glue punctuation to the end of a link.
     key = key.strip().rstrip("/.,)")
     if family := family_by_key(key):
         admit_member(family)
+        return redirect_to("home.page")
+    if own := child_by_key(key):
+        # A parent who only tries the link must not lose the family by it.
+        if is_member_of(own[0]) and not (request.method == "POST" and is_confirmed()):
+            return render_template("family/hand_over.html", child=own[1], key=key)
+        admit_child(*own)
         return redirect_to("home.page")
     if found := game_by_key(key):
         game, link = found

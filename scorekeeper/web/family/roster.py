@@ -1,27 +1,35 @@
 """The family's players: names, colours, merging, retiring and removing."""
 
-from flask import Blueprint, flash, render_template
+from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
-from wtforms import IntegerField
+from wtforms import BooleanField, IntegerField
 
 from ...games import players
+from ...games.children import child_key, replace_child_link, set_child
 from ...games.merging import has_played, merge_players, remove_player
 from ...games.names import clean_name
 from ...games.players import PLAYER_COLOURS, roster
 from ...i18n.translate import _
+from ...models import Player
+from ...rules.events import SIGNED_TOTALS
+from ...rules.problems import N_
+from ...rules.ruleset import MAX_PHASES
 from ..access import Role, current_family, needs
 from ..forms import (
     EditForm,
     Form,
+    NumberField,
     TextField,
     accepted_by,
     all_or_nothing,
+    ask_first,
     form_status,
     is_confirmed,
     optional_number,
     redirect_to,
     refusals_on,
 )
+from ..http.addresses import link_url, qr_code
 
 bp = Blueprint("roster", __name__, url_prefix="/roster")
 
@@ -49,8 +57,13 @@ class PlayerForm(EditForm):
     emoji = TextField()
     #: Typed, where none of those offered will do.
     own_emoji = TextField()
+    is_child = BooleanField()
+    start_phase = NumberField(N_("Starts on phase"), allowed=range(1, MAX_PHASES + 1))
+    start_points = optional_number(N_("Points"), SIGNED_TOTALS)
 
     def in_words(self, name: str, value: object) -> str:
+        if name == "is_child":
+            return _("A child") if value else ""
         colours = [
             _("red"),
             _("blue"),
@@ -86,15 +99,17 @@ def page() -> ResponseReturnValue:
 def player(player_id: int) -> ResponseReturnValue:
     family = current_family()
     person = players.player_by_id(family, player_id)
-    form = PlayerForm(name=person.name, colour=person.colour, emoji=person.emoji)
-    if form.is_submitted():
+    form = PlayerForm(**_stored(person))
+    if form.is_submitted() and form.start_phase.validate(form) and form.start_points.validate(form):
+        form.start_points.data = form.start_points.data or 0
         form.emoji.data = form.own_emoji.data.strip() or form.emoji.data
         with all_or_nothing(form, family):
-            form.merge(name=person.name, colour=person.colour, emoji=person.emoji)
+            form.merge(**_stored(person))
             with refusals_on(form.name):
                 players.rename_player(family, player_id, form.name.data)
             with refusals_on(form.own_emoji):
                 players.set_look(family, player_id, form.colour.data, form.emoji.data)
+            set_child(family, player_id, form.is_child.data, form.start_phase.data, form.start_points.data)
         if not form.errors:
             flash(_("Saved."))
             return redirect_to(".page")
@@ -108,6 +123,30 @@ def player(player_id: int) -> ResponseReturnValue:
         emoji=[each for each in dict.fromkeys([person.emoji, *EMOJI]) if each],
     )
     return page, form_status(form)
+
+
+def _stored(player: Player) -> dict[str, object]:
+    names = ("name", "colour", "emoji", "is_child", "start_phase", "start_points")
+    return {name: getattr(player, name) for name in names}
+
+
+@bp.route("/<int:player_id>/link", methods=["GET", "POST"])
+@needs(Role.MEMBER)
+def link(player_id: int) -> ResponseReturnValue:
+    """Show the link for a child's phone. Posting replaces it."""
+    family = current_family()
+    child = players.player_by_id(family, player_id)
+    if not child.is_child:
+        return redirect_to(".player", player_id=player_id)
+    if request.method == "POST":
+        ask_first(
+            "would_shut_out", N_("The old link stops working, and everyone who came in by it is shut out.")
+        )
+        replace_child_link(family, child)
+        flash(_("This is the new link. The old one no longer works."))
+        return redirect_to(".link", player_id=player_id)
+    url = link_url(child_key(family, child))
+    return render_template("family/roster/link.html", child=child, url=url, qr=qr_code(url))
 
 
 @bp.post("/<int:player_id>/retire")

@@ -49,7 +49,7 @@ class CupView:
 
 
 @bp.route("", methods=["GET", "POST"])
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def page() -> ResponseReturnValue:
     family, form = current_family(), NewCupForm()
     if form.is_submitted():
@@ -63,7 +63,7 @@ def page() -> ResponseReturnValue:
 
 
 @bp.route("/cup", methods=["GET", "POST"])
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def cup() -> ResponseReturnValue:
     """Show a cup, and rename it."""
     family = current_family()

@@ -37,7 +37,7 @@ _ORDERS: dict[str, Callable[[Player, LeaderboardRow], Any]] = {
 
 
 @bp.get("/leaderboard")
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def leaderboard() -> str:
     family, scope = current_family(), replace(asked_scope(), rules_key=None)
     history, players = history_of(family), players_of(family)
@@ -63,7 +63,7 @@ def leaderboard() -> str:
 
 
 @bp.get("/records")
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def records() -> str:
     family = current_family()
     history = history_of(family)
@@ -81,7 +81,7 @@ def records() -> str:
 
 
 @bp.get("/players/<int:player_id>")
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def player(player_id: int) -> str:
     family, scope = current_family(), asked_scope()
     person, history = player_by_id(family, player_id), history_of(family)

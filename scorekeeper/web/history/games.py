@@ -32,7 +32,7 @@ MAX_SEARCH = 100
 
 
 @bp.get("/history")
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def page() -> str:
     family, scope = current_family(), asked_scope()
     player_id = asked_number("player", range(1, 10**12))

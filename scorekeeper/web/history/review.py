@@ -40,7 +40,7 @@ class ReviewCard(NamedTuple):
 
 
 @bp.get("")
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def page() -> str:
     history = history_of(current_family())
     years, scope = years_played(history, viewer_zone()), _scope(history)
@@ -49,7 +49,7 @@ def page() -> str:
 
 
 @bp.get("/card.svg")
-@needs(Role.MEMBER)
+@needs(Role.VIEWER)
 def drawing() -> Response:
     history = history_of(current_family())
     scope, key = _scope(history), request.args.get("card", "family")

@@ -50,7 +50,7 @@ def share(game: Game) -> ResponseReturnValue:
         sent.results,
         after=sent.after,
         revision=sent.revision,
-        may_move_out=not only_own_cards(game),
+        may_move_out=not only_own_cards(),
     )
     return {"html": live_html(table)} | ({"hand": saved.id} if saved else {})
 

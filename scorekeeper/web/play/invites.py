@@ -19,13 +19,13 @@ class LimitForm(Form):
 
 
 @bp.get("/invite")
-@needs(Role.PLAYER)
+@needs(Role.GUEST)
 def guest(game: Game) -> str:
     return _page(game, Link.GUEST, link_key(game, Link.GUEST))
 
 
 @bp.get("/invite.png")
-@needs(Role.PLAYER)
+@needs(Role.GUEST)
 def code(game: Game) -> Response:
     return Response(qr_file(link_url(link_key(game, Link.GUEST))), mimetype="image/png")
 

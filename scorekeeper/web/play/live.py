@@ -37,7 +37,7 @@ def snapshot(table: LoadedGame, follow: str = "table.page") -> Json:
     """Return the game as the pad reads it. `follow` is the screen on which to open a rematch."""
     game, state, draft = table.game, table.state, draft_of(table)
     rematch = latest_rematch(game) if state.ended else None
-    powers = f"{only_own_cards(game):d}-{seats_freed(game)}"
+    powers = f"{only_own_cards():d}-{seats_freed(game)}"
     winners = [table.name(seat) for seat in state.winners]
     return {
         "revision": game.revision,

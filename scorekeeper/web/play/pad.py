@@ -45,12 +45,12 @@ def pad_context(table: LoadedGame, hand: PlayedHand | None = None) -> dict[str, 
             "seat": url_for("table.choose_my_seat", game_id=game.id),
         },
         "seat": my_seat(game),
-        "ownOnly": only_own_cards(game),
+        "ownOnly": only_own_cards(),
         "seatsFreed": seats_freed(game),
         "offersSeat": current_role() is Role.GUEST,
         "rules": _rules_data(rules),
         "keys": {name: asdict(keys) for name, keys in _total_keys(rules).items()},
-        "words": pad_words(rules, limited=only_own_cards(game)),
+        "words": pad_words(rules, limited=only_own_cards()),
     }
     if hand:
         data["correcting"] = {"id": hand.id, "entries": entries_of(hand)}

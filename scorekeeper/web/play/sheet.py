@@ -13,6 +13,7 @@ from ...rules.cards import parse_groups
 from ...rules.events import TakeOver
 from ...rules.state import GameState, PlayedHand
 from ..access import Role, current_role, needs
+from ..access.grants import my_child
 from ..cards import recorded_groups
 from ..history.charts import game_charts
 
@@ -33,6 +34,7 @@ PRINT_SIZES = (100, 85, 70, 55, 42, 32, 24, 16, 10, 5)
 def page(game: Game) -> str:
     table = load_game(game)
     columns, rows = sheet_columns(table), _rows_asked_for(table.state)
+    sees_history = current_role() is Role.MEMBER or my_child(game.family)
     return render_template(
         "play/sheet/page.html",
         game=game,
@@ -45,10 +47,11 @@ def page(game: Game) -> str:
         highlights=[
             (each, highlight_title(each), highlight_words(each, table.name(each.seat)))
             for each in highlights(table.state, firsts_and_bests(game))
+            if not (each.is_mishap and table.players[each.seat].is_child)
         ],
         winners=[table.name(seat) for seat in table.state.winners],
         why=why_won(table.state, table.names),
-        via="history" if request.args.get("via") == "history" and current_role() is Role.MEMBER else None,
+        via="history" if request.args.get("via") == "history" and sees_history else None,
         print_size=_print_size(table, rows, len(columns)),
     )
 

@@ -81,14 +81,14 @@ class SeatsForm(Form):
         return [number for number in NUMBERS if f"{row}:{number}" in self.start_completed.data]
 
     def read_head_starts(self, rules: Rules) -> list[HeadStart]:
-        """Return a head start for each name. Raises `Refused` for what is no number."""
+        """Return a head start for each name for which one was typed. Raises `Refused` for what is no number."""
         rows = zip_longest(self.name.data, self.start_phase.data, self.start_total.data, fillvalue="")
         starts = list[HeadStart]()
         for row, (name, phase, total) in enumerate(rows if self.head_starts.data else ()):
-            if not name:
+            if not (name and (phase.strip() or total.strip() or self.completed_in(row))):
                 continue
             points = _number(name, total.strip() or "0", SIGNED_TOTALS)
-            start = HeadStart(seat=len(starts), points=points)
+            start = HeadStart(seat=sum(map(bool, self.name.data[:row])), points=points)
             # The form has fields for both ways of saying it, since the order can change under them.
             if rules.order.current_phase(rules.phases) is None:
                 start = replace(start, completed=tuple(self.completed_in(row)))
