@@ -292,6 +292,8 @@ class SyncStatus(StrEnum):
     """Whether a game, as it stands, exists anywhere else."""
 
     ONLY_HERE = "only_here"
+    #: It is in a backup, and no home server is known to have it.
+    BACKED_UP = "backed_up"
     #: It has left in a file or a link, which may never have been imported.
     SENT = "sent"
     ELSEWHERE = "elsewhere"

@@ -1,4 +1,4 @@
-"""What a home server gives the pocket edition to take along, and what that sends home."""
+"""What a home server gives the pocket edition to take along, and what that backs up or sends home."""
 
 from dataclasses import dataclass
 from datetime import tzinfo
@@ -20,6 +20,8 @@ class Homebound:
     """The games that are not known to be at home. Those in the bin are sent too, but not counted."""
 
     only_here: int
+    #: Those of them that are in no backup either.
+    unsaved: int
     sent: int
     #: Changes with any edit of them, so that a tap applies only to the states that it was made for.
     digest: str
@@ -34,7 +36,8 @@ def homebound(family: Family) -> Homebound:
     games = db.session.execute(query.where(Game.family_id == family.id, _NOT_AT_HOME)).all()
     counted = [game.sync_status for game in games if not game.deleted_at]
     digest = sha256(ascii([(game.id, game.marks[-1:]) for game in games]).encode()).hexdigest()[:16]
-    return Homebound(counted.count(SyncStatus.ONLY_HERE), counted.count(SyncStatus.SENT), digest)
+    sent = counted.count(SyncStatus.SENT)
+    return Homebound(len(counted) - sent, counted.count(SyncStatus.ONLY_HERE), sent, digest)
 
 
 def count_games(family: Family) -> int:
@@ -49,6 +52,10 @@ def files_to_take_along(family: Family, home_url: str, zone: tzinfo) -> list[Exp
     head, parts = json_parts(family)
     files = json_files(head | {"home_url": home_url}, parts)
     return named_files(files, "scorekeeper-take-along", "json", zone)
+
+
+def files_to_back_up(family: Family, zone: tzinfo) -> list[ExportFile]:
+    return named_files(json_files(*json_parts(family)), "scorekeeper-backup", "json", zone)
 
 
 def files_to_send_home(family: Family, zone: tzinfo, *, everything: bool) -> list[ExportFile]:
@@ -69,6 +76,14 @@ def note_sent(family: Family, digest: str) -> None:
     with writing(family):
         if homebound(family).digest == digest:
             _move(family, SyncStatus.ONLY_HERE, SyncStatus.SENT)
+            _move(family, SyncStatus.BACKED_UP, SyncStatus.SENT)
+
+
+def note_backed_up(family: Family, digest: str) -> None:
+    """Record that a backup has left the phone, unless a game has been edited since that `digest`."""
+    with writing(family):
+        if homebound(family).digest == digest:
+            _move(family, SyncStatus.ONLY_HERE, SyncStatus.BACKED_UP)
 
 
 def note_arrived(family: Family) -> None:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 import shutil
 from collections.abc import Callable, Mapping
 from hashlib import sha256
@@ -16,7 +17,16 @@ from ..i18n.translate import LANGUAGES
 from ..models import db
 from ..settings import Settings, StartupError, resource_folder
 from ..web.http.assets import asset_texts, asset_url
-from .bundle import FILES, VERSION, bundle_python, download_package, find_tool, licences, unpack_package
+from .bundle import (
+    BUNDLE,
+    FILES,
+    VERSION,
+    bundle_python,
+    download_package,
+    find_tool,
+    licences,
+    unpack_package,
+)
 
 #: Ends the name of a gzipped file. Some hosts would unpack or rename one that ends in ".gz".
 _PACKED = ".packed"
@@ -43,6 +53,8 @@ def build_pocket(folder: Path, package: Path | None = None, report: Callable[[st
         report("3/4 Drawing the pages")
         files = _pages(scratch / "data", _digest(python))
     report("4/4 Compressing")
+    # Browsers unpack only gzip. The bundle can wait for Python, whose xz makes it far smaller.
+    files[f"{_RUNTIME}/{BUNDLE}.xz"] = lzma.compress(python.pop(BUNDLE))
     files |= {f"{_RUNTIME}/{name}{_PACKED}": gzip.compress(data, mtime=0) for name, data in python.items()}
     files["service-worker.js"] = service_worker(files, latest_schema())
     _write(folder, files | {"licences.txt": licences().encode()})
@@ -98,14 +110,15 @@ def _digest(files: Mapping[str, bytes]) -> str:
 
 
 def _check_folder(folder: Path) -> None:
-    is_earlier_build = (folder / _RUNTIME / f"app.bundle{_PACKED}").exists()
+    is_earlier_build = (folder / _RUNTIME / f"{FILES[0]}{_PACKED}").exists()
     if not is_earlier_build and any(not path.name.startswith(".") for path in folder.glob("*")):
         raise StartupError(f"{folder} holds other files; name a new or empty folder.")
 
 
 def _write(folder: Path, files: Mapping[str, bytes]) -> None:
     try:
-        shutil.rmtree(folder / _APP, ignore_errors=True)
+        for old in (_APP, _RUNTIME):
+            shutil.rmtree(folder / old, ignore_errors=True)
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)

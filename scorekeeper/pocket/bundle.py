@@ -23,12 +23,14 @@ from ..settings import StartupError, resource_folder
 VERSION = "314.0.7"
 SHA256 = "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0"
 STANDARD_LIBRARY = "python_stdlib.zip"
+BUNDLE = "app.bundle"
 FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", STANDARD_LIBRARY)
 
 _RUN_PYTHON = """
 import { loadPyodide } from "./pyodide.mjs";
 const [folder, code] = process.argv.slice(1);
-const python = await loadPyodide({ env: { PYTHONOPTIMIZE: "2", PYTHONHASHSEED: "0" } });
+const env = { PYTHONOPTIMIZE: "2", PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0" };
+const python = await loadPyodide({ env });
 python.mountNodeFS("/build", folder);
 try {
   python.runPython(code);
@@ -88,14 +90,15 @@ _UNNEEDED_FILE = re.compile(
     | ^babel/locale-data/(?!({"|".join(_LOCALES)})\.dat)
     | ^wtforms/locale/(?!({"|".join(LANGUAGES)})/)
     | ^tzdata/zoneinfo/(.*\.(tab|zi)|leapseconds)$
-    | ^sqlalchemy/dialects/(mssql|mysql|oracle)/
+    | ^sqlalchemy/(dialects/(mssql|mysql|oracle)|ext/(asyncio|mypy))/
     | ^(alembic|flask_migrate)/templates/
     | ^scorekeeper/(cli|templates|static|migrations)/
     """,
     re.VERBOSE,
 )
 _UNNEEDED_STANDARD_FILE = re.compile(
-    r"(_pyrepl|pydoc_data|unittest|xmlrpc)/|(doctest|pdb|pydoc|_pydecimal)\.py"
+    r"(_pyrepl|pydoc_data|unittest|xmlrpc|multiprocessing|wsgiref)/"
+    r"|(doctest|pdb|pydoc|_pydecimal|_pyio|_pydatetime|pickletools|imaplib|smtplib|poplib|ftplib|mailbox)\.py"
 )
 _LICENCE_FILE = re.compile(r"\.dist-info/.*(LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 _COMPILE = """
@@ -143,7 +146,7 @@ def bundle_python(runtime: Path, scratch: Path) -> dict[str, bytes]:
     with ZipFile(runtime / STANDARD_LIBRARY) as archive:
         archive.extractall(standard, [n for n in archive.namelist() if not _UNNEEDED_STANDARD_FILE.match(n)])
     run_in_pyodide(runtime, scratch, _COMPILE)
-    return {STANDARD_LIBRARY: _as_zip(standard), "app.bundle": _as_bundle(site)}
+    return {STANDARD_LIBRARY: _as_zip(standard), BUNDLE: _as_bundle(site)}
 
 
 def _site_files() -> Iterator[tuple[str, Path]]:

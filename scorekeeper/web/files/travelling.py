@@ -1,23 +1,28 @@
-"""Taking games along from a home server, and sending them home from the pocket edition."""
+"""The pocket edition's games: backing them up, taking them along from home, and sending them home."""
 
-from flask import Blueprint, render_template, request, url_for
+from urllib.parse import urljoin
+
+from flask import Blueprint, abort, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ...exchange.exporting.files import ExportFile
 from ...exchange.home_url import clean_home_url
 from ...exchange.travelling import (
     count_games,
+    files_to_back_up,
     files_to_send_home,
     files_to_take_along,
     homebound,
     note_arrived,
+    note_backed_up,
     note_sent,
     set_home_url,
 )
+from ...i18n.translate import _
 from ...settings import current_settings
 from ..access import Role, current_family, needs
 from ..access.grants import my_families
-from ..forms import Form, TextField, form_status, redirect_to, refusals_on
+from ..forms import Form, TextField, form_status, redirect_back, redirect_to, refusals_on
 from ..http.addresses import link_url, qr_code
 from ..http.files import download
 from ..http.locale import viewer_zone
@@ -39,6 +44,32 @@ class AddressForm(Form):
 
 class SentForm(Form):
     digest = TextField()
+
+
+@bp.route("/back-up", methods=["GET", "POST"])
+@needs(Role.MEMBER)
+def back_up() -> ResponseReturnValue:
+    """Show the way to a backup. Posting records that one has left the phone."""
+    if request.method == "GET":
+        return render_template("files/back_up.html", family=current_family())
+    note_backed_up(current_family(), SentForm().digest.data)
+    flash(_("Backed up. Keep the file somewhere other than this browser."))
+    return redirect_back()
+
+
+@bp.get("/back-up/file")
+@needs(Role.MEMBER)
+def file_to_back_up() -> ResponseReturnValue:
+    take_turn()
+    return download(*files_to_back_up(current_family(), viewer_zone()))
+
+
+@bp.get("/pass-on")
+@needs(Role.MEMBER)
+def pass_on() -> str:
+    """Show the pocket edition's own address, which lies one folder above its pages."""
+    url = abort(404) if current_settings().reachable else urljoin(request.root_url, "..")
+    return render_template("files/pass_on.html", url=url, qr=qr_code(url))
 
 
 @bp.get("/take-along")

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import replace
 from itertools import zip_longest
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...games.cups import cup_after, cups_of
@@ -81,7 +81,7 @@ class SeatsForm(Form):
         return [number for number in NUMBERS if f"{row}:{number}" in self.start_completed.data]
 
     def read_head_starts(self, rules: Rules) -> list[HeadStart]:
-        """Return a head start for each name for which one was typed. Raises `Refused` for what is no number."""
+        """Return the head starts that were typed. Raises `Refused` for what is no number."""
         rows = zip_longest(self.name.data, self.start_phase.data, self.start_total.data, fillvalue="")
         starts = list[HeadStart]()
         for row, (name, phase, total) in enumerate(rows if self.head_starts.data else ()):
@@ -121,7 +121,7 @@ def page() -> ResponseReturnValue:
     if rules_form.redraw_only:
         return rules_form.draw()
     last = db.session.scalar(games_of(family).limit(1))
-    form = SeatsForm(cup=asked_cup("cup") or (last and cup_after(last)))
+    form = SeatsForm(name=request.args.getlist("name"), cup=asked_cup("cup") or (last and cup_after(last)))
     form.seat_picks()
     our_rules = OurRulesForm()
     if our_rules.save_rules.data:

@@ -1,5 +1,5 @@
 /* Installs the first build, and lets a newer one take over at an opening. */
-import { show, showFailure, showProgress } from "./screens.js";
+import { showFailure, showProgress } from "./screens.js";
 
 const { serviceWorker } = navigator;
 const controllerChange = () => new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve));
@@ -11,7 +11,6 @@ export async function installBuild(root) {
     return;
   }
   const isFirst = !(await serviceWorker.getRegistration(root))?.active;
-  show("download");
   const news = new BroadcastChannel(root);
   news.onmessage = ({ data }) => (data.failure ? showFailure(data.failure, "broken") : showProgress(data));
   await serviceWorker.register("service-worker.js");

@@ -1,5 +1,5 @@
 /* The browser's database. `blocks` holds Python's data folder, `notes` what the shell remembers, and
-   `memory` a snapshot of Python. Being in one database, they are cleared together or not at all. */
+   `memory` a snapshot of Python with the unpacked app. Being in one database, they are cleared together. */
 const STORES = ["blocks", "notes", "memory"];
 
 const resultOf = (request) =>

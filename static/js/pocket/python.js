@@ -14,6 +14,12 @@ gc.collect()
 gc.freeze()
 gc.enable()`;
 
+// By way of files, so that Python's memory stays small.
+const UNPACK = `
+import lzma, shutil
+with lzma.open("/tmp/packed") as packed, open("/tmp/bundle", "wb") as bundle:
+    shutil.copyfileobj(packed, bundle)`;
+
 let database, folder, python, answer;
 
 const languages = () => navigator.languages.join(",");
@@ -21,6 +27,14 @@ const fetchBytes = async (url) => new Uint8Array(await (await fetch(url)).arrayB
 // For benchmarks/pocket.py.
 self.heapBytes = () => python._module.HEAP8.length;
 const forgetMemory = () => database.write("memory", (store) => store.clear());
+
+function unpack(packed) {
+  python.FS.writeFile("/tmp/packed", packed, { canOwn: true });
+  python.runPython(UNPACK);
+  const bundle = python.FS.readFile("/tmp/bundle");
+  for (const path of ["/tmp/packed", "/tmp/bundle"]) python.FS.unlink(path);
+  return bundle;
+}
 
 /* The bundle is a line that lists names and sizes, and then the contents. */
 function mountBundle(bundle) {
@@ -54,27 +68,28 @@ async function wake({ root, digest }) {
   database = await openDatabase(root);
   // The memory depends on what the browser can do.
   const key = `${digest} ${navigator.userAgent}`;
-  const bundle = fetchBytes(`${root}runtime/app.bundle`);
-  const snapshot = await database.read("memory", (store) => store.get(key));
+  const kept = await database.read("memory", (store) => store.get(key));
+  const snapshot = kept?.snapshot;
   if (!snapshot) postMessage({ slow: true });
   python = await loadRuntime(`${root}runtime/`, snapshot);
-  mountBundle(await bundle);
+  const bundle = kept?.bundle ?? unpack(await fetchBytes(`${root}runtime/app.bundle.xz`));
+  mountBundle(bundle);
   folder = new StoredFolder(python.FS, "/data", database);
   await folder.load();
   if (!snapshot) {
     await forgetMemory();
     python.runPython(START(`${root}app/`, languages()));
-    // With full storage the games can still be read and sent home.
-    await keepMemory(key).catch(console.warn);
+    // With full storage the games can still be read and backed up.
+    await keepMemory(key, bundle).catch(console.warn);
   }
   answer = python.runPython("import random; random.seed(); phone.answer");
   postMessage({ awake: true });
 }
 
-async function keepMemory(key) {
+async function keepMemory(key, bundle) {
   // First, since the snapshot takes the data to be migrated.
   await folder.save();
-  await database.write("memory", (store) => store.put(python.makeMemorySnapshot(), key));
+  await database.write("memory", (store) => store.put({ snapshot: python.makeMemorySnapshot(), bundle }, key));
 }
 
 async function respond({ body, ...request }, port) {

@@ -5,7 +5,16 @@
 import { $ } from "../dom.js";
 import { installBuild, takeNewerBuild } from "./builds.js";
 import { openDatabase } from "./database.js";
-import { offerFile, show, showFailure, showReady, speak } from "./screens.js";
+import {
+  askForNames,
+  offerFile,
+  offerInstalling,
+  show,
+  showFailure,
+  showStage,
+  speak,
+  urgeHomeScreen,
+} from "./screens.js";
 
 const ROOT = new URL("./", location).href;
 const APP = `${ROOT}app/`;
@@ -13,7 +22,7 @@ const APP = `${ROOT}app/`;
 const LOCK_PATIENCE_MS = 800;
 const SCHEMA = +document.body.dataset.schema;
 const frame = $("#app");
-let database, python, noted;
+let database, python, noted, tappedLink;
 let isAwake = false;
 let hasFailed = false;
 let isTableKept = false;
@@ -99,8 +108,10 @@ async function respond(request) {
   const headers = new Headers(response.headers);
   const name = isPage && headers.get("Content-Disposition")?.match(/^attachment; filename="?([^";]+)/)?.[1];
   if (!name) return response;
-  offerFile(new File([response.body], name, { type: headers.get("Content-Type").split(";")[0] }));
-  frame.contentDocument.dispatchEvent(new Event("file-offered"));
+  // A form around the link records that its file has left the phone.
+  const receipt = tappedLink?.closest("form[data-after-file]");
+  const file = new File([response.body], name, { type: headers.get("Content-Type").split(";")[0] });
+  offerFile(file).then(() => receipt?.requestSubmit());
   // The frame stays on its page.
   return { status: 204, headers: [] };
 }
@@ -124,29 +135,37 @@ function adoptPage() {
   show();
   frame.contentWindow.focus();
   notePlace();
-  // Browsers fetch such a link past the service worker, from a host that does not have it.
-  page.addEventListener("click", ({ target }) =>
-    target.closest(`a[download]:not([href^="blob:"])`)?.removeAttribute("download"),
-  );
+  offerInstalling(page);
+  page.addEventListener("click", ({ target }) => {
+    tappedLink = target.closest(`a:not([href^="blob:"])`);
+    // Browsers fetch a download past the service worker, from a host that does not have it.
+    tappedLink?.removeAttribute("download");
+  });
 }
 
 async function open() {
   database = await openDatabase(ROOT);
   const place = history.state?.place ?? (await recall("place"));
   speak(place?.language, ...navigator.languages);
+  offerInstalling(document);
+  const chosen = await urgeHomeScreen(!!place);
+  const welcomed = !place && askForNames();
+  const showWaiting = () => show(place ? "waking" : "welcome");
+  showWaiting();
   await installBuild(ROOT);
   await becomeOnlyTab();
   await takeNewerBuild();
   const storedSchema = (await recall("schema")) ?? 0;
   if (storedSchema > SCHEMA) return show("newer");
-  show("waking");
+  showWaiting();
+  showStage("start");
   navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port.postMessage(await respond(data));
   const awake = startPython(storedSchema);
   // Not awaited, because Firefox asks the user.
-  navigator.storage?.persist?.().then((isGranted) => document.body.classList.toggle("persistent", isGranted));
-  const url = APP + (place?.path ?? "games/new");
-  if (!(place && (await keptTable(url)))) await awake;
-  if (!place) await showReady();
+  navigator.storage?.persist?.();
+  if (chosen || !place || !(await keptTable(APP + place.path))) await awake;
+  showStage("ready");
+  const url = APP + (chosen ?? place?.path ?? (await welcomed));
   frame.addEventListener("load", adoptPage);
   if (history.state) history.replaceState(null, "");
   // To the page it is a new visit, and the pad would start a correction afresh.
