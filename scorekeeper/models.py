@@ -144,9 +144,9 @@ class Player(Base):
     #: A limited phone is this player's only while this stays as it was when the phone chose them.
     times_freed: Mapped[int] = mapped_column(default=0, server_default="0")
     is_child: Mapped[bool] = mapped_column(default=False, server_default=false())
-    #: A child's standing head start: a place in any list of phases, counted from 1, and points.
+    #: A child's standing head start: a place in any list of phases, counted from 1, and points off.
     start_phase: Mapped[int] = mapped_column(default=1, server_default="1")
-    start_points: Mapped[int] = mapped_column(default=0, server_default="0")
+    start_bonus: Mapped[int] = mapped_column(default=0, server_default="0")
     #: Changing it replaces a child's link.
     link_secret: Mapped[str] = mapped_column(default="", server_default="")
 
@@ -182,6 +182,8 @@ class RuleSet(Base):
     name: Mapped[str]
     rules: Mapped[Json]
     is_default: Mapped[bool] = mapped_column(default=False)
+    #: What else the family plays by, in its own words: a rule to a line.
+    own_rules: Mapped[str] = mapped_column(default="", server_default="")
 
 
 class Import(Base):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from hashlib import sha256
 
-from sqlalchemy import func, select, true, update
+from sqlalchemy import ColumnElement, func, select, true, update
 
 from ..models import Family, Game, Player, Seat, SyncStatus, db
 from ..storage.transactions import writing
@@ -63,12 +63,20 @@ def files_to_send_home(family: Family, zone: tzinfo, *, everything: bool) -> lis
 
     Other players and saved rules stay, or any that were deleted at home would return.
     """
-    wanted = true() if everything else _NOT_AT_HOME
+    return _only(family, true() if everything else _NOT_AT_HOME, "scorekeeper-send-home", zone)
+
+
+def files_of_game(game: Game, zone: tzinfo) -> list[ExportFile]:
+    return _only(game.family, Game.id == game.id, "scorekeeper-game", zone)
+
+
+def _only(family: Family, wanted: ColumnElement[bool], name: str, zone: tzinfo) -> list[ExportFile]:
+    """Return these games, with their players and nobody else."""
     head, parts = json_parts(family, wanted)
     query = select(Player.name).join(Seat).join(Game).where(Game.family_id == family.id, wanted)
     seated = set(db.session.scalars(query.distinct()))
     head |= {"players": [player for player in head["players"] if player["name"] in seated], "rule_sets": []}
-    return named_files(json_files(head, parts), "scorekeeper-send-home", "json", zone)
+    return named_files(json_files(head, parts), name, "json", zone)
 
 
 def note_sent(family: Family, digest: str) -> None:

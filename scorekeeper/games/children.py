@@ -7,10 +7,13 @@ from sqlalchemy import select
 
 from ..models import ID_LENGTH, Family, Player, db, new_key
 from ..rules.events import HeadStart
-from ..rules.ruleset import Rules
+from ..rules.ruleset import MAX_PHASES, Rules
 from ..storage.transactions import writing
 from .links import is_key, signed
 from .players import player_by_id, redraw_games_of
+
+START_PHASES = range(1, MAX_PHASES + 1)
+START_BONUSES = range(1000)
 
 
 def children_of(family_id: str) -> list[Player]:
@@ -18,20 +21,20 @@ def children_of(family_id: str) -> list[Player]:
     return list(db.session.scalars(query))
 
 
-def set_child(family: Family, player_id: int, is_child: bool, start_phase: int, start_points: int) -> None:
+def set_child(family: Family, player_id: int, is_child: bool, start_phase: int, start_bonus: int) -> None:
     """Mark a player as a child with this head start. Unmarking one ends the head start and the link."""
     with writing(family):
         player = player_by_id(family, player_id)
         if player.is_child != is_child:
             player.is_child, player.link_secret = is_child, new_key()
             redraw_games_of(family, player)
-        player.start_phase, player.start_points = (start_phase, start_points) if is_child else (1, 0)
+        player.start_phase, player.start_bonus = (start_phase, start_bonus) if is_child else (1, 0)
 
 
 def standing_head_start(player: Player, rules: Rules, seat: int = 0) -> HeadStart:
     """Return as much of the player's head start as these rules have room for. It may be nothing."""
-    passed = rules.phases[:-1][: player.start_phase - 1] if rules.progress.must_lay else ()
-    points = player.start_points if rules.keep_points else 0
+    passed = () if rules.order.moves_up(laid=False) else rules.phases[:-1][: player.start_phase - 1]
+    points = rules.scoring.counted(-player.start_bonus)
     return HeadStart(seat=seat, completed=tuple(phase.number for phase in passed), points=points)
 
 

@@ -41,7 +41,7 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
         into.retired = into.retired and player.retired
         into.emoji = into.emoji or player.emoji
         if player.is_child and not into.is_child:
-            into.is_child, into.start_phase, into.start_points = True, player.start_phase, player.start_points
+            into.is_child, into.start_phase, into.start_bonus = True, player.start_phase, player.start_bonus
         into.identities += player.identities
         db.session.delete(player)
         return into

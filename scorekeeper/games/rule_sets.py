@@ -8,10 +8,12 @@ from ..rules.editions import CLASSIC
 from ..rules.options import load_rules
 from ..rules.problems import N_, Problem, refuse
 from ..rules.ruleset import Rules
+from ..storage.codec import rules_key
 from ..storage.transactions import writing
-from .names import clean_name, name_key
+from .names import clean_name, clean_text, name_key
 
 MAX_RULE_SETS = 50
+MAX_OWN_RULES = 2000
 
 
 def rule_sets(family: Family) -> list[RuleSet]:
@@ -77,3 +79,14 @@ def delete_rule_set(family: Family, rule_set_id: int) -> None:
     with writing(family):
         db.session.delete(find_rule_set(family, rule_set_id))
         family.history_changed()
+
+
+def clean_own_rules(text: str) -> str:
+    return clean_text("own_rules", text, MAX_OWN_RULES, lines=True)
+
+
+def sets_in_own_words(family: Family, rules: Rules) -> list[RuleSet]:
+    """Return the rule sets whose own words go with these rules: the equal ones, or else the default."""
+    saved = rule_sets(family)
+    equal = [each for each in saved if rules_key(rules_of(each)) == rules_key(rules)]
+    return [each for each in equal or [each for each in saved if each.is_default] if each.own_rules]

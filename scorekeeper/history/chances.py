@@ -149,17 +149,20 @@ def _runs(rules: Rules, rates: Rates, ahead: tuple[int, ...]) -> list[int]:
 
 @lru_cache(maxsize=64)
 def _phase_runs(rules: Rules, place: int, rate: float) -> list[int]:
-    draw, hand, moves_up_anyway = Random(place).random, _hand_cost(rules), rules.order.moves_up(laid=False)
+    draw, hand = Random(place).random, _hand_cost(rules)
+    limit = 0 if place == len(rules.phases) - 1 else rules.max_tries
+    most_tries = 1 if rules.order.moves_up(laid=False) else limit
     missed, laid = _leftovers(rules, None), _leftovers(rules, rules.phases[place])
     runs = []
     for _ in range(RUNS):
-        run = 0
+        run = tries = 0
         while draw() >= rate:
             run += hand + missed[int(draw() * len(missed))]
-            if moves_up_anyway:
+            tries += 1
+            if tries == most_tries:
                 break
         else:
-            run += hand + (0 if draw() < _GO_OUT else laid[int(draw() * len(laid))])
+            run += hand + (-rules.out_bonus if draw() < _GO_OUT else laid[int(draw() * len(laid))])
         runs.append(run)
     return runs
 

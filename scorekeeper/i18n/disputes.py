@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..rules.phases import GroupKind, Phase
-from ..rules.ruleset import Rules
+from ..rules.ruleset import HOUSE_NUMBERS, Rules
 from .translate import _
 
 
@@ -126,6 +126,8 @@ def _missed(rules: Rules) -> Article:
         text = [_("A phase that you have not laid when the hand ends is still to be done. You try again.")]
     if rules.progress.must_lay and not rules.progress.players_choose:
         text.append(_("Everyone who laid moves up, whether or not they went out."))
+    if rules.max_tries:
+        text.append(_(HOUSE_NUMBERS["max_tries"].meaning, count=rules.max_tries))
     if rules.keep_points:
         text.append(_("Every card in your hand counts against you."))
     keywords = _("miss fail finish complete make get stay stuck repeat again advance move up next")

@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import fields
 
+from ..games.children import standing_head_start
+from ..models import Player
 from ..rules.events import Adjust, ChangeEvent, CorrectRules, HeadStart
 from ..rules.problems import N_
+from ..rules.ruleset import Rules
 from ..rules.state import GameState, Reason
 from .problems import add_messages
 from .rulesets import rules_name
@@ -90,3 +93,16 @@ add_messages(
         "joined_later": N_("%(player)s joined after the first deal, so has no head start."),
     }
 )
+
+
+def head_start_note(player: Player, rules: Rules) -> str:
+    """Return what a child's standing head start gives under these rules, or "" if nothing."""
+    start = standing_head_start(player, rules)
+    phase = rules.order.current_phase(rules.phases[len(start.completed) :])
+    if phase and start.completed and not start.points:
+        return _("%(player)s starts on Phase %(phase)s.", player=player.name, phase=phase)
+    parts = [ngettext("%(num)s phase done", "%(num)s phases done", len(start.completed))] * bool(
+        start.completed
+    )
+    parts += [ngettext("%(num)s point off", "%(num)s points off", -start.points)] * bool(start.points)
+    return _("%(player)s starts with %(amount)s.", player=player.name, amount=all_of(parts)) if parts else ""

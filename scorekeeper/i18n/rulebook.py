@@ -1,12 +1,14 @@
 """The chapters of the rules page, and a tip for any phase."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..models import RuleSet
 from ..rules.cards import NUMBERS
 from ..rules.phases import GroupKind, Phase
 from ..rules.problems import N_
-from ..rules.ruleset import Progress, Rules
+from ..rules.ruleset import HOUSE_NUMBERS, Progress, Rules
 from . import disputes
 from .cards import phase_words
 from .disputes import Article
@@ -95,11 +97,15 @@ class Chapter(NamedTuple):
     entries: list[Article]
 
 
-def chapters(rules: Rules) -> list[Chapter]:
-    """Return the chapters of the rules page that have something to say for these rules."""
+def chapters(rules: Rules, own: Sequence[RuleSet] = ()) -> list[Chapter]:
+    """Return the chapters of the rules page that have something to say for these rules.
+
+    `own` are the rule sets whose rules in the family's own words apply.
+    """
     found = [
         Chapter("edition", _("Edition"), _edition(rules)),
         Chapter("play", _("How to play"), [*_how_to_play(rules), *disputes.winning(rules)]),
+        Chapter("own", _("Our own rules"), _house_rules(rules, own)),
         Chapter("laying", _("Laying"), [*_groups(rules), *disputes.laying(rules)]),
         Chapter("hitting", _("Hitting and going out"), disputes.hitting(rules)),
         Chapter("special", _("Wilds and Skips"), [*disputes.wilds(rules), *disputes.skips(rules)]),
@@ -131,6 +137,21 @@ def synonyms() -> list[str]:
     ).split(";")
 
 
+def _house_rules(rules: Rules, own: Sequence[RuleSet]) -> list[Article]:
+    """Return an article for each house rule with a number, and for each line in the family's own words."""
+    numbers = [
+        Article(name, _(option.label), [_(option.meaning, count=count)], "", house=True)
+        for name, option in HOUSE_NUMBERS.items()
+        if (count := getattr(rules, name))
+    ]
+    lines = [(each.name, line) for each in own for line in each.own_rules.splitlines() if line]
+    # A line has no title of its own, so all its words count as keywords.
+    return numbers + [
+        Article(f"own-{number}", name, [line], line, house=True)
+        for number, (name, line) in enumerate(lines, 1)
+    ]
+
+
 def _edition(rules: Rules) -> list[Article]:
     if rules.edition not in _EDITION_NOTES:
         notes = edition_notes(rules.edition)
@@ -147,7 +168,7 @@ def _edition(rules: Rules) -> list[Article]:
 
 
 def _phase(phase: Phase) -> Article:
-    keywords = " ".join([_("Phase %(number)s", number=phase.number), _("odds chance dealt tip")])
+    keywords = _("odds chance dealt tip")
     return Article(f"phase-{phase.number}", phase_words(phase), [tip(phase)], keywords, phase=phase)
 
 

@@ -4,7 +4,7 @@ from ..rules.editions import EDITIONS
 from ..rules.options import included_switches
 from ..rules.phases import GroupKind
 from ..rules.problems import N_
-from ..rules.ruleset import NUMBER_OPTIONS, SWITCHES, Rules
+from ..rules.ruleset import HOUSE_NUMBERS, NUMBER_OPTIONS, SWITCHES, Rules
 from .cards import phase_words
 from .problems import add_messages
 from .referee import kind_name
@@ -83,7 +83,7 @@ def house_rule_words(rules: Rules) -> list[str]:
     ]
     if rules.values != printed.values:
         words.append(_("Face value") if rules.values.face else _("Own card values"))
-    for name, option in NUMBER_OPTIONS.items():
+    for name, option in (HOUSE_NUMBERS | NUMBER_OPTIONS).items():
         if getattr(rules, name) != getattr(printed, name):
             words.append(_(option.summary, count=getattr(rules, name)))
     return words

@@ -208,7 +208,11 @@ class ProgressStyle:
             "laidRow": _("Moves up"),
             "lastRow": _("Finishes"),
             "staysRow": _("Stays"),
-        }
+        } | (self._not_laid_words() if self.rules.max_tries else {})
+
+    def _not_laid_words(self) -> dict[str, str]:
+        """Return the words for where someone who did not lay may move up all the same."""
+        return {"staysKeys": _("%(name)s did not lay", name="{name}"), "staysRow": _("Not laid")}
 
 
 class AnyOrderStyle(ProgressStyle):
@@ -234,14 +238,8 @@ class EveryoneAdvancesStyle(ProgressStyle):
 
     def pad_words(self) -> dict[str, str]:
         laid = _("%(name)s laid", name="{name}")
-        return {
-            "laidKeys": laid,
-            "lastKeys": laid,
-            "staysKeys": _("%(name)s did not lay", name="{name}"),
-            "laidRow": _("Laid"),
-            "lastRow": _("Laid"),
-            "staysRow": _("Not laid"),
-        }
+        rows = {"laidRow": _("Laid"), "lastRow": _("Laid")}
+        return {"laidKeys": laid, "lastKeys": laid} | rows | self._not_laid_words()
 
 
 _PROGRESS_STYLES = {

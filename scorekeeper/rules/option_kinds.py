@@ -74,6 +74,15 @@ class Number(Option):
         return {"anyOf": [number, {"const": "face"}]} if self.or_face else number
 
 
+@dataclass(frozen=True)
+class HouseNumber(Number):
+    """A house rule with a number that is typed. At 0 it is not played."""
+
+    #: For the rules page, with `%(count)s`.
+    meaning: str = field(kw_only=True)
+    hint: str = field(kw_only=True)
+
+
 class ChoiceWords(NamedTuple):
     label: str
     hint: str = ""

@@ -51,12 +51,7 @@ def read_rules(data: object) -> Rules:
     oversize = [problem for phase in rules.phases for problem in _oversize(phase, rules)]
     if oversize:
         raise Refused(*_in_field(oversize, "phases"))
-    if rules.progress.ranks_by_points and not rules.keep_points:
-        raise refuse(
-            "points_decide",
-            N_("With one hand per phase only points decide, so they must be kept."),
-            within="keep_points",
-        )
+    rules.check_combination()
     included: dict[str, Any] = {name: SWITCHES[name].value(played=True) for name in included_switches(rules)}
     return replace(rules, **included)
 

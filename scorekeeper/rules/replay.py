@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice, takewhile
 
 from .events import Adjust, ChangeEvent, CorrectRules, Dealer, Event, HandEvent, HeadStart, SeatChange, SitOut
 from .hands import Deal, Result, recount
@@ -55,6 +56,16 @@ def _late_adjustments(events: Sequence[Event], end: int) -> dict[int, Adjust]:
     later = list(enumerate(events))[end + 1 :]
     beyond = next((at for at, e in later if isinstance(e, HandEvent) and not e.tiebreak), len(events))
     return {at: e for at, e in later if isinstance(e, Adjust) and (at < beyond or e.after_end)}
+
+
+def failed_tries(timeline: Sequence[PlayedHand | PlayedChange], seat: int, phase: int, rules: Rules) -> int:
+    """Return how many of the seat's latest hands were failed tries at this phase, as far as they count."""
+    if phase == rules.phases[-1].number:
+        return 0
+    hands = (line for line in reversed(timeline) if isinstance(line, PlayedHand) and line.counted)
+    own = (hand.results[seat] for hand in hands if seat in hand.results and seat in hand.deal.choices)
+    failed = takewhile(lambda result: result.phase == phase and not result.laid, own)
+    return len(list(islice(failed, rules.max_tries)))
 
 
 class Replay:
@@ -245,7 +256,7 @@ class Replay:
                     )
                 )
             else:
-                player.total += result.points
+                player.total += result.points - (self._rules.out_bonus if result.out else 0)
                 # A file states a phase even where nobody chose it.
                 unchosen = result.phase is None or (hand.id in self._in_order and result.phase not in numbers)
                 if (not progress.players_choose or (result.laid and unchosen)) and result.phase != numbers[0]:
@@ -264,12 +275,20 @@ class Replay:
                             ),
                         )
                     )
+                elif self._is_last_try(player.seat, numbers[0]):
+                    passed = numbers[0]
             if not progress.must_lay:
                 passed = numbers[0]
             if passed:
                 player.completed.append(passed)
             player.sitting_out = None
         return results, misfits
+
+    def _is_last_try(self, seat: int, phase: int) -> bool:
+        """Return whether a player who fails this phase now moves up anyway."""
+        rules = self._rules
+        limited = rules.max_tries > 0 and phase != rules.phases[-1].number
+        return limited and failed_tries(self._timeline, seat, phase, rules) + 1 >= rules.max_tries
 
     def _charge_sit_out(self, player: SeatState, points: int) -> None:
         index, change = self._sit_outs[player.seat]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from .cards import Card
-from .option_kinds import ChoiceWords, Number, Numbers, OneOf, Switch, options_of
+from .option_kinds import ChoiceWords, HouseNumber, Number, Numbers, OneOf, Switch, options_of
 from .phases import Phase
 from .problems import N_, refuse
 from .shapes import STORED
@@ -128,6 +128,42 @@ class Rules:
     keep_points: Annotated[
         bool, Switch(N_("Phases only"), N_("No points are kept: only who went out, and who else laid."))
     ] = True
+    out_bonus: Annotated[
+        int,
+        HouseNumber(
+            N_("Bonus for going out"),
+            range(501),
+            N_("%(count)s off for going out"),
+            meaning=N_(
+                "Whoever goes out has %(count)s points taken off their total, but not in a tie-break."
+            ),
+            hint=N_("Points off, or 0 for none"),
+        ),
+    ] = 0
+    max_tries: Annotated[
+        int,
+        HouseNumber(
+            N_("Tries at a phase"),
+            range(11),
+            N_("Move up after try %(count)s"),
+            meaning=N_(
+                "After try %(count)s at a phase you move up, laid or not. The last phase must be laid."
+            ),
+            hint=N_("Then you move up anyway, or 0 for no limit"),
+        ),
+    ] = 0
+
+    def check_combination(self) -> None:
+        """Raise `Refused` if one option needs what another takes away."""
+        if self.progress.ranks_by_points and not self.keep_points:
+            message = N_("With one hand per phase only points decide, so they must be kept.")
+            raise refuse("points_decide", message, within="keep_points")
+        if self.out_bonus and not self.keep_points:
+            message = N_("A bonus for going out needs points to be kept.")
+            raise refuse("bonus_needs_points", message, within="out_bonus")
+        if self.max_tries and self.progress is not Progress.IN_ORDER:
+            message = N_("A limit on tries is only for phases that are played in order.")
+            raise refuse("tries_need_order", message, within="max_tries")
 
     @property
     def order(self) -> InOrder:
@@ -161,5 +197,6 @@ class Rules:
 
 OPTIONS: Mapping[str, Switch | Number | OneOf | Numbers] = options_of(Rules)
 SWITCHES = {name: option for name, option in OPTIONS.items() if isinstance(option, Switch)}
-#: In the order in which pages show them: the latest first, and so the number of decks last.
-NUMBER_OPTIONS = {name: option for name, option in reversed([*OPTIONS.items()]) if isinstance(option, Number)}
+HOUSE_NUMBERS = {name: option for name, option in OPTIONS.items() if isinstance(option, HouseNumber)}
+#: The numbers of the deal, in the order in which pages show them.
+NUMBER_OPTIONS = {name: option for name, option in reversed([*OPTIONS.items()]) if type(option) is Number}

@@ -22,7 +22,8 @@ OPEN_TO = {
     rf"GET {GAME}(/live|/sheet|/log|/board|/board/live|/picture|/picture\.svg)?": Role.VIEWER,
     rf"GET {GAME}/(rules|rules/odds/.*|sheet/.*)|POST {GAME}/board/chances": Role.VIEWER,
     rf"(GET|POST) {GAME}/(referee|my-seat)": Role.VIEWER,
-    rf"GET {GAME}/invite(\.png)?|POST {GAME}/(draft|draft/save|referee/melds)": Role.PLAYER,
+    rf"POST {GAME}/(draft|draft/save|referee/melds)": Role.PLAYER,
+    rf"GET {GAME}/invite(\.png)?": Role.GUEST,
     rf"(GET|POST) {GAME}/(hands|draft|skips|share-win|seats|referee|log|changes)(/.*)?": Role.GUEST,
 }
 REACHED = 299

@@ -87,11 +87,22 @@ def table_of(page):
     return {"rules": data(page, "pad")["rules"], "totals": totals, **(game["next"] or {"ended": True})}
 
 
-@pytest.mark.parametrize("progress", ["in_order", "any_order", "everyone_advances"])
-def test_hands_that_wait_lead_to_the_same_table_and_winner(api, member, call, progress):
-    ties = 0
+each_variant = pytest.mark.parametrize(
+    "rules",
+    [
+        *({"progress": progress} for progress in values_of(OPTIONS["progress"])),
+        {"out_bonus": 10, "max_tries": 1},
+        {"max_tries": 2},
+    ],
+    ids=str,
+)
+
+
+@each_variant
+def test_hands_that_wait_lead_to_the_same_table_and_winner(api, member, call, rules):
+    ties, progress = 0, rules.get("progress")
     for seed in range(12):
-        rng, game = Random(seed), api.start("Ann", "Ben", "Cy", phases=[1, 4, 9], progress=progress)
+        rng, game = Random(seed), api.start("Ann", "Ben", "Cy", phases=[1, 4, 9], **rules)
         path = f"/games/{game['id']}"
         if seed % 3 == 0:
             member.post(f"{path}/seats/sit-out", {"player": seed % 2, "points": "" if seed % 2 else 10})
@@ -117,18 +128,24 @@ def test_hands_that_wait_lead_to_the_same_table_and_winner(api, member, call, pr
     assert (ties > 0) == (progress != "everyone_advances")
 
 
-@pytest.mark.parametrize("progress", values_of(OPTIONS["progress"]))
-def test_a_correction_that_waits_leads_to_the_same_totals_and_phases(api, member, call, progress):
+@each_variant
+def test_a_correction_that_waits_leads_to_the_same_totals_and_phases(api, member, call, rules):
+    progress = rules.get("progress")
+
     def laid(points, phase):
         return {"points": points, "laid": True, **({"phase": phase} if progress == "any_order" else {})}
 
-    game = api.start("Ann", "Ben", "Cy", progress=progress)
+    game = api.start("Ann", "Ben", "Cy", **rules)
     game = api.play(game, (laid(0, 1), laid(15, 2), 60), (laid(0, 3), 70, 80))
-    path, corrected = f"/games/{game['id']}", (laid(0, 4), {"points": 55, "laid": False}, laid(10, 2))
+    path, corrected = (
+        f"/games/{game['id']}",
+        (laid(5, 4), {"points": 55, "laid": False}, laid(0, 2) | {"out": True}),
+    )
     page = member.get(path).text
     before = data(page, "state")
     waiting = call("afterCorrection", data(page, "pad")["rules"], before, before["hands"][0]["id"], corrected)
     assert api.correct(game, 1, *corrected).status_code == 200
     saved = data(member.get(path).text, "state")
     assert (waiting["players"], waiting["next"]) == (saved["players"], saved["next"])
-    assert [hand["totals"] for hand in waiting["hands"]] == [hand["totals"] for hand in saved["hands"]]
+    for key in ("totals", "seats"):
+        assert [hand[key] for hand in waiting["hands"]] == [hand[key] for hand in saved["hands"]]

@@ -133,7 +133,7 @@ class PocketPhone:
 
     def visit_first(self):
         """Open the edition for the first time, as far as New game."""
-        self.open().expect_screen("ready")
+        expect(self.open().page.locator("[data-stage=ready]")).to_be_visible(timeout=PATIENCE_MS)
         self.page.get_by_role("button", name="New game").click()
 
     def play_hand(self, number, out, *totals):

@@ -5,15 +5,13 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, IntegerField
 
 from ...games import players
-from ...games.children import child_key, replace_child_link, set_child
+from ...games.children import START_BONUSES, START_PHASES, child_key, replace_child_link, set_child
 from ...games.merging import has_played, merge_players, remove_player
 from ...games.names import clean_name
 from ...games.players import PLAYER_COLOURS, roster
 from ...i18n.translate import _
 from ...models import Player
-from ...rules.events import SIGNED_TOTALS
 from ...rules.problems import N_
-from ...rules.ruleset import MAX_PHASES
 from ..access import Role, current_family, needs
 from ..forms import (
     EditForm,
@@ -58,8 +56,8 @@ class PlayerForm(EditForm):
     #: Typed, where none of those offered will do.
     own_emoji = TextField()
     is_child = BooleanField()
-    start_phase = NumberField(N_("Starts on phase"), allowed=range(1, MAX_PHASES + 1))
-    start_points = optional_number(N_("Points"), SIGNED_TOTALS)
+    start_phase = NumberField(N_("Starts on phase"), allowed=START_PHASES)
+    start_bonus = optional_number(N_("Points off"), START_BONUSES)
 
     def in_words(self, name: str, value: object) -> str:
         if name == "is_child":
@@ -100,8 +98,8 @@ def player(player_id: int) -> ResponseReturnValue:
     family = current_family()
     person = players.player_by_id(family, player_id)
     form = PlayerForm(**_stored(person))
-    if form.is_submitted() and form.start_phase.validate(form) and form.start_points.validate(form):
-        form.start_points.data = form.start_points.data or 0
+    if form.is_submitted() and form.start_phase.validate(form) and form.start_bonus.validate(form):
+        form.start_bonus.data = form.start_bonus.data or 0
         form.emoji.data = form.own_emoji.data.strip() or form.emoji.data
         with all_or_nothing(form, family):
             form.merge(**_stored(person))
@@ -109,7 +107,7 @@ def player(player_id: int) -> ResponseReturnValue:
                 players.rename_player(family, player_id, form.name.data)
             with refusals_on(form.own_emoji):
                 players.set_look(family, player_id, form.colour.data, form.emoji.data)
-            set_child(family, player_id, form.is_child.data, form.start_phase.data, form.start_points.data)
+            set_child(family, player_id, form.is_child.data, form.start_phase.data, form.start_bonus.data)
         if not form.errors:
             flash(_("Saved."))
             return redirect_to(".page")
@@ -126,7 +124,7 @@ def player(player_id: int) -> ResponseReturnValue:
 
 
 def _stored(player: Player) -> dict[str, object]:
-    names = ("name", "colour", "emoji", "is_child", "start_phase", "start_points")
+    names = ("name", "colour", "emoji", "is_child", "start_phase", "start_bonus")
     return {name: getattr(player, name) for name in names}
 
 

@@ -9,6 +9,7 @@ from ...exchange.exporting.files import ExportFile
 from ...exchange.home_url import clean_home_url
 from ...exchange.travelling import (
     count_games,
+    files_of_game,
     files_to_back_up,
     files_to_send_home,
     files_to_take_along,
@@ -19,6 +20,7 @@ from ...exchange.travelling import (
     set_home_url,
 )
 from ...i18n.translate import _
+from ...models import Game
 from ...settings import current_settings
 from ..access import Role, current_family, needs
 from ..access.grants import my_families
@@ -62,6 +64,12 @@ def back_up() -> ResponseReturnValue:
 def file_to_back_up() -> ResponseReturnValue:
     take_turn()
     return download(*files_to_back_up(current_family(), viewer_zone()))
+
+
+@bp.get("/games/<game_id>/send")
+@needs(Role.MEMBER)
+def file_of_game(game: Game) -> ResponseReturnValue:
+    return download(*files_of_game(game, viewer_zone()))
 
 
 @bp.get("/pass-on")

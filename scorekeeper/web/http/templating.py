@@ -13,7 +13,7 @@ from jinja2.ext import Extension
 from jinja2.filters import FILTERS
 
 from ...i18n.cards import card_name, is_purple, phase_words
-from ...i18n.games import change_words
+from ...i18n.games import change_words, head_start_note
 from ...i18n.problems import describe, describe_alone
 from ...i18n.rulesets import rules_name
 from ...i18n.translate import LANGUAGES, _, all_of, language, sentence_case
@@ -21,6 +21,7 @@ from ...i18n.variants import progress_style, score_style
 from ...models import Family, Game
 from ...settings import current_settings
 from ..access import Role, current_role
+from ..access.grants import my_child
 from ..access.seats import may_enter, my_seat, only_own_cards
 from .assets import asset_url, stylesheets
 from .locale import format_date, viewer_zone
@@ -71,6 +72,7 @@ def install(app: Flask) -> None:
         "is_purple": is_purple,
         "language": language,
         "may_enter": may_enter,
+        "my_child": my_child,
         "my_seat": my_seat,
         "only_own_cards": only_own_cards,
         "progress_style": progress_style,
@@ -89,6 +91,7 @@ def install(app: Flask) -> None:
         duration,
         family_name,
         game_date,
+        head_start_note,
         phase_words,
         rules_name,
         sentence_case,

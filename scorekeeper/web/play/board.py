@@ -45,7 +45,7 @@ def _context(table: LoadedGame) -> dict[str, Any]:
     # Melds are recorded in mid-hand, and do not show that the counting has begun.
     counted = [seat for seat, entry in draft_of(table).items() if entry.keys() & {"out", "points", "cards"}]
     return live_context(table, "board.page") | {
-        "chances": chances,
+        "chances": {seat: chance for seat, chance in chances.items() if not table.players[seat].is_child},
         "counted": counted,
         "draft": draft_of(table),
     }

@@ -1,6 +1,6 @@
 """What the screens of a game in progress show, and how they learn of a change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -26,6 +26,7 @@ from ...rules.hands import Deal
 from ...rules.melds import check_meld
 from ...rules.phases import Phase
 from ...rules.problems import Problem
+from ...rules.replay import failed_tries
 from ...rules.ruleset import Rules
 from ...rules.state import GameState, PlayedHand, Standing
 from ..access.seats import only_own_cards, seats_freed
@@ -48,7 +49,7 @@ def snapshot(table: LoadedGame, follow: str = "table.page") -> Json:
         "rematch": rematch and url_for(follow, game_id=rematch.id),
         "heading": _heading(table),
         "players": [_player(table, seat) for seat in sheet_columns(table)],
-        "hands": [_hand(hand) for hand in state.hands],
+        "hands": [_hand(state, hand) for hand in state.hands],
         "next": _next_deal(state, state.deal) if state.deal else None,
         "draft": draft,
         "melds": _meld_faults(state.deal, draft) if state.deal else {},
@@ -78,15 +79,14 @@ def _player(table: LoadedGame, seat: int) -> Json:
     }
 
 
-def _hand(hand: PlayedHand) -> Json:
+def _hand(state: GameState, hand: PlayedHand) -> Json:
     added = hand.counted and not hand.tiebreak
     return {
         "id": hand.id,
         "counted": hand.counted,
         "tiebreak": hand.tiebreak,
         "seats": [
-            {"seat": seat, "choices": [phase.number for phase in choices]}
-            for seat, choices in hand.deal.choices.items()
+            _seat(state, hand.number - 1, seat, choices) for seat, choices in hand.deal.choices.items()
         ],
         "results": {
             seat: {"out": result.out, "laid": result.laid, "points": result.points, "phase": result.phase}
@@ -99,15 +99,21 @@ def _hand(hand: PlayedHand) -> Json:
 def _next_deal(state: GameState, deal: Deal) -> Json:
     """Return those dealt in, and those who sit this hand out with the points that costs them."""
     seats = [
-        {
-            "seat": standing.seat,
-            "choices": [phase.number for phase in deal.choices.get(standing.seat, standing.choices)],
-            **({} if standing.seat in deal.choices else {"sitsOut": _sit_out_cost(standing)}),
-        }
+        _seat(state, len(state.hands), standing.seat, deal.choices.get(standing.seat, standing.choices))
+        | ({} if standing.seat in deal.choices else {"sitsOut": _sit_out_cost(standing)})
         for standing in state.standings
         if standing.seat in deal.choices or standing.sitting_out
     ]
     return {"seats": seats, "dealer": state.dealer, "tiebreak": deal.tiebreak}
+
+
+def _seat(state: GameState, hands: int, seat: int, choices: Sequence[Phase]) -> Json:
+    """Return a player as they were dealt in after so many hands."""
+    rules = state.rules
+    tries = rules.max_tries and failed_tries(state.hands[:hands], seat, choices[0].number, rules)
+    return {"seat": seat, "choices": [phase.number for phase in choices]} | (
+        {"tries": tries} if tries else {}
+    )
 
 
 def _sit_out_cost(standing: Standing) -> int | str:
@@ -131,7 +137,7 @@ def _meld_problems(phase: Phase, melds: str, rules: Rules) -> tuple[Problem, ...
 
 def answer_poll(game: Game, render: Callable[[LoadedGame], str]) -> ResponseReturnValue:
     """Return 204 if the game and the history are still as the phone shows them, or else the rendered game."""
-    # The series and the crown come from other games. Scripts of version 1.0 do not ask about those.
+    # The series and the crown come from other games.
     same_history = request.args.get("history") == game.family.revision
     if request.args.get("revision") == str(game.revision) and same_history:
         return "", 204

@@ -10,10 +10,11 @@ from flask import url_for
 
 from ...games.drafts import draft_of
 from ...games.loading import LoadedGame
+from ...games.rule_sets import sets_in_own_words
 from ...i18n.disputes import Article
 from ...i18n.rulebook import chapters
 from ...i18n.translate import language
-from ...models import Json, Player
+from ...models import Json, Player, RuleSet
 from ...rules.cards import MAX_CARDS, WILD, Card, format_cards, format_groups, parse_cards, require_numbers
 from ...rules.groups import typed_run
 from ...rules.options import read_phase
@@ -65,6 +66,12 @@ class Setting:
             return (self.picked,)
         named = tuple(phase for phase in self.own if phase.number == self.entry.get("phase"))
         return named or self.own or self.rules.phases[:1]
+
+    @property
+    def own_rules(self) -> list[RuleSet]:
+        if self.table:
+            return sets_in_own_words(self.table.game.family, self.rules)
+        return self.choice.own if self.choice else []
 
     @property
     def address(self) -> str:
@@ -238,7 +245,9 @@ def look_up_question(form: QuestionForm, entries: list[list[str] | None], settin
     try:
         read_words(text[:MAX_QUERY_LENGTH], language())
     except Refused as refused:
-        articles = [entry for chapter in chapters(setting.rules) for entry in chapter.entries]
+        articles = [
+            entry for chapter in chapters(setting.rules, setting.own_rules) for entry in chapter.entries
+        ]
         if is_question(articles, [problem.params["text"] for problem in refused.problems]):
             return search(articles, text)[:_ANSWERS_SHOWN]
     return []
@@ -270,6 +279,6 @@ def read_question(form: QuestionForm, words: list[str], setting: Setting) -> Ref
         own = cards if editing and index == target else [c for part in read_spoken(listed) for c in part]
         table.append(spread_of(own, kind, seat, setting))
     table += [spread_of(part, "", "", setting) for part in read_spoken(form.groups_said.data)]
-    if not editing and target is None and len(table) > len(given):
+    if not editing and target is None and len(table) == len(given) + 1:
         target = len(given)
     return RefereeQuestion(ask, [parse_cards(part) for part in parts], table, target, editing, form.laid.data)

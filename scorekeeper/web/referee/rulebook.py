@@ -1,7 +1,7 @@
 """The rules page, for an edition, a saved rule set or one game's rules."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
@@ -9,12 +9,12 @@ from typing import Any, ClassVar, NamedTuple
 from flask import Blueprint, abort, render_template, request
 
 from ...games.loading import load_game
-from ...games.rule_sets import rule_sets, rules_of
+from ...games.rule_sets import rule_sets, rules_of, sets_in_own_words
 from ...i18n.cards import name_colours_as_in
 from ...i18n.referee import how_often, odds_words
 from ...i18n.rulebook import chapters
 from ...i18n.rulesets import edition_name
-from ...models import Game
+from ...models import Game, RuleSet
 from ...rules.cards import parse_cards
 from ...rules.editions import EDITIONS
 from ...rules.options import load_rules, read_rules
@@ -34,6 +34,7 @@ class BaseRules(NamedTuple):
 
     name: str
     rules: Rules
+    saved: RuleSet | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class RulesChoice:
     chosen: str
     rules: Rules
     problems: tuple[Problem, ...] = ()
+
+    @property
+    def own(self) -> list[RuleSet]:
+        """The rule set that was chosen, if one was."""
+        return [saved] if (saved := self.starts[self.chosen].saved) else []
 
     @property
     def query(self) -> dict[str, Any]:
@@ -96,7 +102,7 @@ def _base_rules() -> tuple[dict[str, BaseRules], str]:
     starts, default = {key: BaseRules(edition_name(key), rules) for key, rules in EDITIONS.items()}, "classic"
     for family in [family for family in my_families() if not family.deleted_at][:1]:
         for saved in rule_sets(family):
-            starts[str(saved.id)] = BaseRules(saved.name, rules_of(saved))
+            starts[str(saved.id)] = BaseRules(saved.name, rules_of(saved), saved)
             default = str(saved.id) if saved.is_default else default
     return starts, default
 
@@ -133,14 +139,14 @@ for _function in (example, how_often, odds_words, parse_cards):
 @needs(Role.STRANGER)
 def page() -> str:
     choice = choose_rules(request.args)
-    return _show(choice.rules, choice=choice)
+    return _show(choice.rules, choice.own, choice=choice)
 
 
 @bp.get("/games/<game_id>/rules")
 @needs(Role.VIEWER)
 def at_table(game: Game) -> str:
     table = load_game(game)
-    return _show(table.state.rules, table=table)
+    return _show(table.state.rules, sets_in_own_words(game.family, table.state.rules), table=table)
 
 
 @bp.get("/rules/odds/<int:number>")
@@ -165,9 +171,9 @@ def _odds_if_quick(rules: Rules, deadline: float, phase: Phase) -> Odds | None:
     return search() if phase.groups in _PRINTED else unless_late(deadline, search)
 
 
-def _show(rules: Rules, **more: Any) -> str:
+def _show(rules: Rules, own: Sequence[RuleSet], **more: Any) -> str:
     name_colours_as_in(rules)
-    book = chapters(rules)
+    book = chapters(rules, own)
     query = request.args.get("q", "")[:MAX_QUERY_LENGTH].strip()
     found = search([entry for chapter in book for entry in chapter.entries], query) if query else None
     odds_of = partial(_odds_if_quick, rules, time.monotonic() + ODDS_SECONDS)

@@ -17,6 +17,8 @@ MAX_QUERY_LENGTH = 200
 _WEIGHTS = (4, 4, 1)
 #: What it counts for if every word of the title is in the query.
 _TITLE_ASKED = 4
+#: A house rule overrides a printed one that matches about as well.
+_HOUSE_RULE = 1.25
 #: Articles that score less than this share of the best one are left out.
 _GOOD_ENOUGH = 0.5
 
@@ -40,6 +42,9 @@ def search(articles: Sequence[Article], query: str) -> list[Article]:
         ]
         rarity = log(1 + len(articles) / (1 + sum(weights) / max(_WEIGHTS)))
         scores = [score + weight * rarity for score, weight in zip(scores, weights, strict=True)]
+    scores = [
+        score * (_HOUSE_RULE if each.house else 1) for score, each in zip(scores, articles, strict=True)
+    ]
     ranked = sorted(zip(scores, articles, strict=True), key=lambda pair: -pair[0])
     return [article for score, article in ranked if score >= _GOOD_ENOUGH * ranked[0][0] > 0]
 
@@ -54,7 +59,7 @@ def is_question(articles: Sequence[Article], words: Sequence[str]) -> bool:
 def _fields(article: Article, read: Callable[[str], set[str]]) -> list[set[str]]:
     # A phase is found by its number alone, since most questions have a "set", a "run" or a number in them.
     if article.phase:
-        return [set(), read(article.keywords), set()]
+        return [read(_("Phase %(number)s", number=article.phase.number)), read(article.keywords), set()]
     return [
         read(article.title),
         read(article.keywords),

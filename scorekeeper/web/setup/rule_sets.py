@@ -3,10 +3,12 @@
 from flask import Blueprint, flash, render_template
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, HiddenField
+from wtforms.widgets import TextArea
 
 from ...games import rule_sets
 from ...games.names import name_key
 from ...i18n.translate import _
+from ...models import RuleSet
 from ...rules.editions import CLASSIC
 from ...rules.problems import N_, refuse
 from ...storage.transactions import writing
@@ -20,6 +22,7 @@ bp = Blueprint("rule_sets", __name__, url_prefix="/rule-sets")
 class RuleSetForm(EditForm):
     name = TextField()
     is_default = BooleanField()
+    own_rules = TextField(widget=TextArea())
     # The rules beside it have a `shown` of their own.
     shown = HiddenField(name="shown_name", id="shown-name")
 
@@ -45,23 +48,30 @@ def edit(rule_set_id: int | None = None) -> ResponseReturnValue:
     rules_form = RulesForm(family, rule_sets.rules_of(saved) if saved else CLASSIC)
     if rules_form.redraw_only:
         return rules_form.draw()
-    form = RuleSetForm(name=saved.name, is_default=saved.is_default) if saved else RuleSetForm()
+    form = RuleSetForm(**_stored(saved)) if saved else RuleSetForm()
     if rules_form.sent and (rules := rules_form.rules):
+        with refusals_on(form.own_rules):
+            form.own_rules.data = rule_sets.clean_own_rules(form.own_rules.data)
         with refusals_on(form.name), writing(family):
             if saved:
                 saved = rule_sets.find_rule_set(family, saved.id)
-                form.merge(name=saved.name, is_default=saved.is_default)
+                form.merge(**_stored(saved))
                 with refusals_on(rules_form):
                     rules = rules_form.applied_to(rule_sets.rules_of(saved))
             name, classic = form.name.data, rules_form.preset_names["classic"]
             if name_key(name) == name_key(classic):
                 raise refuse("rule_set_name_taken", name=classic)
             if not (form.errors or rules_form.errors):
-                rule_sets.save_rule_set(family, name, rules, rule_set_id, default=form.is_default.data)
+                kept = rule_sets.save_rule_set(family, name, rules, rule_set_id, default=form.is_default.data)
+                kept.own_rules = form.own_rules.data or ("" if saved else kept.own_rules)
                 flash(_("Saved."))
                 return redirect_to(".page")
     html = render_template("setup/rule_set.html", form=form, rules_form=rules_form, saved=saved)
     return html, 422 if rules_form.sent else 200
+
+
+def _stored(saved: RuleSet) -> dict[str, object]:
+    return {"name": saved.name, "is_default": saved.is_default, "own_rules": saved.own_rules}
 
 
 @bp.post("/default")

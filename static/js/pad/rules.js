@@ -86,6 +86,22 @@ export function leftOf(seats, seat, playing) {
   );
 }
 
+/* What a player's result adds to their total. */
+const added = (rules, result) => (result?.points ?? 0) - (result?.out ? rules.house.out_bonus : 0);
+
+/* A player after their result in a hand, which is undefined if they sat it out. A finisher has no `choices`. */
+function afterResult(rules, { tries = 0, ...player }, result) {
+  const { order, playersChoose, mustLay, house } = rules;
+  const failed = house.max_tries && !isOnLastPhase(rules, player) ? tries + (result?.laid === false) : 0;
+  const isLastTry = result?.laid === false && failed > 0 && failed >= house.max_tries;
+  const movesUp = !mustLay || result?.laid || isLastTry;
+  const passed = movesUp && (playersChoose ? result.phase : player.choices[0]);
+  if (!passed) return failed ? { ...player, tries: failed } : player;
+  const next = order.indexOf(passed) + 1;
+  const choices = playersChoose ? player.choices.filter((n) => n !== passed) : order.slice(next, next + 1);
+  return { ...player, choices };
+}
+
 /* The table after a hand that is not saved yet. Once the game has `ended` it names the `winners`, if they are known. */
 export function afterHand(table, entries) {
   const { rules } = table;
@@ -97,37 +113,23 @@ export function afterHand(table, entries) {
       ? { ...table, ended: true, winners: rows.filter(({ out }) => out) }
       : dealTo(table.seats);
 
-  const { playersChoose, mustLay, ranksByPoints } = rules;
   const totals = { ...table.totals };
   const highest = Math.max(...rows.map(({ points }) => points ?? 0));
   const finishers = [];
   const seats = table.seats.map(({ sitsOut, ...player }) => {
     const row = rows.find(({ seat }) => seat === player.seat);
-    totals[player.seat] += sitsOut === "highest" ? highest : (sitsOut ?? row.points ?? 0);
-    const passed = mustLay ? row?.laid && row.phase : player.choices[0];
-    if (!passed) return player;
-    const next = rules.order.indexOf(passed) + 1;
-    const choices = playersChoose ? player.choices.filter((n) => n !== passed) : rules.order.slice(next, next + 1);
-    if (!choices.length) finishers.push(player);
-    return choices.length ? { ...player, choices } : player;
+    totals[player.seat] += sitsOut === "highest" ? highest : (sitsOut ?? added(rules, row));
+    const after = afterResult(rules, player, row);
+    if (after.choices.length) return after;
+    finishers.push(player);
+    return player;
   });
   if (!finishers.length) return dealTo(seats, { totals });
   const lowest = Math.min(...finishers.map(({ seat }) => totals[seat]));
   const best = rows.every(({ complete }) => complete) ? finishers.filter(({ seat }) => totals[seat] === lowest) : [];
-  return best.length > 1 && !ranksByPoints
+  return best.length > 1 && !rules.ranksByPoints
     ? dealTo(best, { totals, tiebreak: true })
     : { ...table, totals, ended: true, winners: best };
-}
-
-/* A player's phases, once their result in an earlier hand is `now` and no longer what it `was`. */
-function choicesAfter({ order, playersChoose, mustLay }, choices, was, now) {
-  if (!was || !now || !mustLay) return choices;
-  const isLaid = (result, n) => result.laid && result.phase === n;
-  const place = order.indexOf(choices[0]) + now.laid - was.laid;
-  const open = order.filter((n, index) =>
-    playersChoose ? (choices.includes(n) || isLaid(was, n)) && !isLaid(now, n) : index === place,
-  );
-  return open.length ? open : choices;
 }
 
 /* The game's totals and phases with other entries in a saved hand. Whether that ends it, only the server can tell. */
@@ -138,13 +140,22 @@ export function afterCorrection(rules, game, id, entries) {
   const results = Object.fromEntries(
     rows.map(({ seat, out, laid, points, phase }) => [seat, { out, laid: !!laid, points, phase }]),
   );
-  const total = (seat, was) => was + (results[seat]?.points ?? 0) - (saved.results[seat]?.points ?? 0);
+  const total = (seat, was) => was + added(rules, results[seat]) - added(rules, saved.results[seat]);
   const totals = (hand) =>
     Object.fromEntries(Object.entries(hand.totals).map(([seat, was]) => [seat, total(seat, was)]));
-  const seated = ({ seat, choices, ...more }) => ({
-    ...more,
-    seat,
-    choices: choicesAfter(rules, choices, saved.results[seat], results[seat]),
+  // Those who laid otherwise than was saved go through the later hands again.
+  const laidPhase = (result) => result?.laid && result.phase;
+  const changed = ({ seat }) => rules.mustLay && laidPhase(results[seat]) !== laidPhase(saved.results[seat]);
+  const moved = new Map(saved.seats.filter(changed).map((player) => [player.seat, player]));
+  const seated = (player) => (moved.has(player.seat) ? { sitsOut: player.sitsOut, ...moved.get(player.seat) } : player);
+  const hands = game.hands.map((hand) => {
+    if (hand.id < id) return hand;
+    const now = { ...hand, seats: hand.seats.map(seated), totals: totals(hand), ...(hand === saved && { results }) };
+    for (const [seat, player] of hand.counted && !hand.tiebreak ? moved : []) {
+      const after = afterResult(rules, player, now.results[seat]);
+      if (after.choices.length) moved.set(seat, after);
+    }
+    return now;
   });
   return {
     ...game,
@@ -152,9 +163,7 @@ export function afterCorrection(rules, game, id, entries) {
       ...player,
       total: player.total === null ? null : total(player.seat, player.total),
     })),
-    hands: game.hands.map((hand) =>
-      hand.id < id ? hand : { ...hand, totals: totals(hand), ...(hand === saved && { results }) },
-    ),
+    hands,
     next: game.next && { ...game.next, seats: game.next.seats.map(seated) },
   };
 }

@@ -17,6 +17,7 @@ const tidy = () => {
     input.parentElement.classList.toggle("spare", !needed && input !== document.activeElement);
   });
   for (const pick of picks) pick.checked = keys.includes(key(pick.value));
+  for (const note of all("[data-child]")) note.hidden = !keys.includes(key(note.dataset.child));
   addPlayer.disabled = keys.every(Boolean);
   document.getElementById("table-decks").hidden = keys.filter(Boolean).length <= form.dataset.perDeck;
 };

@@ -8,7 +8,7 @@ from jsonschema import validate
 
 from scorekeeper.rules import CLASSIC, Rules, read_rules, ruleset
 from scorekeeper.rules.option_kinds import Switch, options_of
-from scorekeeper.rules.ruleset import NUMBER_OPTIONS, SWITCHES
+from scorekeeper.rules.ruleset import HOUSE_NUMBERS, NUMBER_OPTIONS, SWITCHES
 from scorekeeper.storage import codec
 from tests.support.clients import words
 from tests.support.forms import fields, games, send
@@ -18,7 +18,7 @@ CHANGES = [
     *((name, not each.default, {each.checkbox: "y"}, each.label) for name, each in SWITCHES.items()),
     *(
         (name, most, {name: str(most)}, each.summary % {"count": most})
-        for name, each in NUMBER_OPTIONS.items()
+        for name, each in (NUMBER_OPTIONS | HOUSE_NUMBERS).items()
         for most in each.allowed[-1:]
     ),
 ]
