@@ -96,7 +96,7 @@ def test_a_child_can_change_nothing_else_even_with_the_code_on_the_table(app, ap
         if "POST" in rule.methods and policy.role and not rule.rule.startswith("/api"):
             path = re.sub(r"<int:\w+>", "1", rule.rule.replace("<game_id>", game["id"]))
             if rule.endpoint not in allowed and not rule.endpoint.startswith("board."):
-                assert child.post(path, {"confirm": 1}).status_code == 403, rule
+                assert child.post(path, {"confirmed": 1}).status_code == 403, rule
     for path in "invite", "invite.png":
         assert child.get(f"/games/{game['id']}/{path}").status_code == 403
 
@@ -108,7 +108,7 @@ def test_a_member_can_shut_the_link(app, member, page, child, game, how):
         send(member, member.get(page), is_child=[])
         mark(member)
     else:
-        member.post(f"{page}/link" if how == "replaced" else "/family/link/replace", {"confirm": 1})
+        member.post(f"{page}/link" if how == "replaced" else "/family/link/replace", {"confirmed": 1})
     assert (child.get(f"/games/{game['id']}").status_code, child.get("/history").status_code) == (404, 403)
     assert Visitor(app).get(link).status_code == 404
 
