@@ -116,9 +116,9 @@ def start_once(
 
     A child for whom no head start is given gets their standing one.
     """
-    head_starts = with_standing_head_starts(head_starts, players_named(family, names), rules)
+    starts = with_standing_head_starts(head_starts, players_named(family, names), rules)
     if not ticket:
-        return start_game(family, names, rules, dealer, head_starts, cup).game
+        return start_game(family, names, rules, dealer, starts, cup).game
     request = ascii((ticket, names, rules.to_dict(), dealer, cup, *head_starts))
     with writing(family):
         for attempt in count():
@@ -127,7 +127,7 @@ def start_once(
             if game is None or _is_untouched(game):
                 break
         if game is None:
-            game = start_game(family, names, rules, dealer, head_starts, cup).game
+            game = start_game(family, names, rules, dealer, starts, cup).game
             game.uuid = uuid
         return game
 

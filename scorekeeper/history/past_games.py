@@ -67,7 +67,7 @@ class History:
     #: By `rules_key`.
     rules: dict[str, Rules]
     #: Their player ids.
-    children: set[int]
+    children: set[int] = field(default_factory=set)
     answers: MutableMapping[Hashable, object] = field(default_factory=lambda: LRUCache(MAX_ANSWERS))
 
     def answer(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:

@@ -38,7 +38,9 @@ def test_every_form_and_link_reaches_the_family_it_was_drawn_for(app, make_app, 
     newcomer = [link for link in Page(visitor.post("/roster", {"name": "Zed"})).links if "/roster/" in link][
         -1
     ]
-    pages.append(Page(visitor.get(newcomer)))
+    visitor.post(newcomer, {"name": "Zed", "colour": 0, "is_child": "y", "start_phase": 1})
+    pages += [Page(visitor.get(newcomer)), Page(visitor.get(newcomer.replace("?", "/link?")))]
+    visitor.post("/send-home", {"address": "192.168.1.20:8010"})
     pages.append(Page(visitor.post("/import", {"pasted": SHEET.decode()})))
     pages.append(Page(Visitor(make_app(reachable=False), world.api.link).get("/family")))
     pages[-1].forms.clear()  # They hold another browser's token.
@@ -48,7 +50,8 @@ def test_every_form_and_link_reaches_the_family_it_was_drawn_for(app, make_app, 
 
     def for_members(endpoint):
         policy = getattr(app.view_functions[endpoint], "policy", None)
-        return policy and policy.role is Role.MEMBER
+        is_history = endpoint.partition(".")[0] in ("history", "figures", "review", "cups")
+        return policy and (policy.role is Role.MEMBER or is_history)
 
     # The pages that are open to all show no family, so their tabs lead to the current one.
     pages = [

@@ -44,6 +44,7 @@ def test_only_the_wrong_results_change(upgraded, source):
     for game in now.values():
         # Options that are newer than these games are at their defaults.
         assert game["rules"].pop("check_counts") and game["rules"].pop("keep_points")
+        assert game["rules"].pop("out_bonus") == game["rules"].pop("max_tries") == 0
     keys = ("status", "winners", "dealer", "rules", "players", "hands")
     differing = {name for name, then in THEN.items() if any(now[name][key] != then[key] for key in keys)}
     if source == "export.csv":

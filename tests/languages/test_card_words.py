@@ -94,10 +94,10 @@ def first_answer(visitor, code, query):
 
 
 @each_language
-def test_the_suggested_searches_find_their_rules(app, stranger, code):
+def test_the_suggested_question_finds_its_rule(app, stranger, code):
     with speaking(app, code):
-        suggested = _("Search: swap a Wild, ties…").partition(":")[2].split(",")
-    assert [first_answer(stranger, code, query) for query in suggested] == ["wild-swap", "ties"]
+        suggested = _("Ask: can I swap a Wild?").partition(":")[2]
+    assert first_answer(stranger, code, suggested) == "wild-swap"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from tests.pad.promises import Promises
 from tests.support.clients import codes
 
 
-class LoadedGame:
+class Table:
     """Ann's, Ben's and Cy's phones, each on its own screen."""
 
     def __init__(self, api, member, call, *, limited=False, **rules):
@@ -59,12 +59,12 @@ def outs(tab):
 
 @pytest.fixture
 def table(api, member, call):
-    return LoadedGame(api, member, call)
+    return Table(api, member, call)
 
 
 @pytest.fixture
 def limited(api, member, call):
-    return LoadedGame(api, member, call, limited=True)
+    return Table(api, member, call, limited=True)
 
 
 def test_a_missing_part_is_named_and_can_be_entered_on_another_phone(table):
@@ -98,7 +98,7 @@ def test_a_phone_that_kept_its_wifi_can_go_on_with_those_that_lost_it(table):
 
 
 def test_next_hand_questions_an_impossible_total_and_so_does_the_joined_hand(api, member, call):
-    table = LoadedGame(api, member, call, phases=[6, 7])
+    table = Table(api, member, call, phases=[6, 7])
     ann, ben, _ = table.tabs
     table.play_offline((0, 20, 60))
     reason = "Ben: On Phase 6 only one card can be left, so 20 points is not possible."
@@ -144,7 +144,7 @@ def test_two_who_went_out_are_asked_about_and_the_other_is_asked_for_a_score(tab
 
 
 def test_parts_that_end_the_game_are_joined(api, member, call):
-    table = LoadedGame(api, member, call, phases=[1], limited=True)
+    table = Table(api, member, call, phases=[1], limited=True)
     table.play_offline((0, 15, 60))
     table.settle()
     assert api.game(table.game)["winners"] == ["Ann"]

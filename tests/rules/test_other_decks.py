@@ -27,13 +27,14 @@ from scorekeeper.rules.rulings import meld_miscount
         ("de", "rote sieben blauer Joker", "R7 W"),
         ("es", "siete rojo comodín azul", "R7 W"),
         ("fr", "joker bleu", "W"),
+        ("en", "blue skip, two blue skips", "S S S"),
     ],
 )
 def test_purple_is_the_fourth_colour_and_a_wilds_colour_means_nothing(language, text, cards):
     assert format_groups(read_dictation(text, language)) == cards
 
 
-@pytest.mark.parametrize("text", ["blue", "blue skip", "red blue wild"])
+@pytest.mark.parametrize("text", ["blue", "red blue wild"])
 def test_a_colour_without_a_card_is_still_refused(text):
     with pytest.raises(Refused):
         read_dictation(text)

@@ -107,7 +107,8 @@ def player(player_id: int) -> ResponseReturnValue:
                 players.rename_player(family, player_id, form.name.data)
             with refusals_on(form.own_emoji):
                 players.set_look(family, player_id, form.colour.data, form.emoji.data)
-            set_child(family, player_id, form.is_child.data, form.start_phase.data, form.start_bonus.data)
+            start = form.start_phase.data or 1, form.start_bonus.data
+            set_child(family, player_id, form.is_child.data, *start)
         if not form.errors:
             flash(_("Saved."))
             return redirect_to(".page")

@@ -109,7 +109,7 @@ def test_a_correction_for_nobody_is_noted(reader, answers):
     ],
 )
 def test_standings_are_no_games(reader, rows):
-    answer = read(reader, as_workbook(Game=sample_rows("per-hand.csv"), LoadedGame=rows))
+    answer = read(reader, as_workbook(Game=sample_rows("per-hand.csv"), Table=rows))
     assert outcomes(answer) == EXPECTED["per-hand.csv"]
     assert answer["notes"] == ["Table · Row 1: These are standings over several games, and were left out."]
 

@@ -1,6 +1,7 @@
 """Taking along and sending home, as the pages offer them."""
 
 import json
+import re
 from io import BytesIO
 
 import pytest
@@ -89,7 +90,28 @@ def test_a_hand_saved_after_the_link_was_made_does_not_count_as_sent(pocket):
     game, phone = pocket.start(), pocket.member()
     page = phone.get("/send-home")
     pocket.play(game, (0, 5, 5, 5))
-    assert "1 game exists only on this phone" in words(note_sent(phone, page))
+    assert "1 game is not backed up" in words(note_sent(phone, page))
+
+
+def test_a_phone_without_a_home_backs_up_and_never_hears_of_a_server(pocket):
+    game, phone = pocket.start(), pocket.member()
+    for path in "/", "/family", "/back-up", "/pass-on", "/export", "/import", f"/games/{game['id']}":
+        assert not re.search(r"(?i)server|\bhome\b", words(phone.get(path))), path
+    before = form_to(phone.get("/"), "/back-up").data
+    pocket.play(game, (0, 5, 5, 5))
+    assert "1 game is not backed up" in words(phone.post("/back-up", before))
+    assert len(phone.get("/back-up/file").json["games"]) == 1
+    assert "not backed up" not in words(phone.post("/back-up", form_to(phone.get("/"), "/back-up").data))
+    # A backup is not at home.
+    phone.post("/send-home", {"address": "192.168.1.20:8010"})
+    assert "1 game exists only on this phone" in words(phone.get("/"))
+
+
+def test_one_game_goes_to_another_phone(home, pocket):
+    game = pocket.play(pocket.start(), (0, 5, 5, 5))
+    pocket.start()
+    home.receive(pocket.member().get(f"/games/{game['id']}/send").data)
+    assert column(home.only_game(), "total") == [0, 5, 5, 5]
 
 
 def test_the_link_leads_to_the_usual_preview_of_only_what_is_new(home, pocket, taken):
