@@ -52,6 +52,8 @@ class Settings:
     reachable: bool = True
     #: Where the pocket edition is published, which "Take along" shows as a QR code.
     pocket_url: str | None = None
+    #: Its addresses are not the computer's, and a request from anywhere may seem to come from inside it.
+    in_container: bool = False
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> Self:
@@ -63,6 +65,12 @@ class Settings:
 
         folder = read("DATA_DIR") or user_data_path("scorekeeper", appauthor=False)
         public_url = read("PUBLIC_URL", r"https?://[^\s/?#]+/?", "an address such as https://scores.example")
+        in_container = read("IN_CONTAINER", "[01]", "1 or 0") == "1"
+        if in_container and not public_url:
+            raise StartupError(
+                "SCOREKEEPER_PUBLIC_URL must be the address at which phones reach this computer, such as"
+                " http://192.168.1.20:8010. A container cannot find that out."
+            )
         max_games = read("MAX_GAMES", "[1-9][0-9]{0,8}", "a number of games, at least 1")
         new_families = read("NEW_FAMILIES", "|".join(NewFamilies), "members, open or closed")
         return cls(
@@ -74,6 +82,7 @@ class Settings:
             new_families=NewFamilies(new_families or NewFamilies.MEMBERS),
             max_games=int(max_games) if max_games else OPEN_MAX_GAMES if new_families == "open" else None,
             pocket_url=read("POCKET_URL", r"https://\S{1,500}", "an address that starts with https://"),
+            in_container=in_container,
             outlasts_outage=environ.get("SERVER_SOFTWARE", "").startswith("gunicorn"),
         )
 

@@ -11,12 +11,6 @@ from ..settings import StartupError, current_settings
 from .links import show_link
 from .serve import host_option, port_option
 
-_OBSTACLES = """If a phone cannot open it:
-  - Put the phone on the same Wi-Fi as this computer, and not on a guest network.
-  - Let port {port} in through this computer's firewall.
-  - Turn off any VPN, on the phone and on this computer."""
-
-
 family_option = click.option(
     "--family", "wanted", metavar="ID_OR_NAME", help="Which family.  [default: the home server's own]"
 )

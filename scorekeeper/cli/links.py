@@ -2,6 +2,7 @@
 
 import sys
 from io import StringIO
+from urllib.parse import urlsplit
 
 import click
 import segno
@@ -23,6 +24,8 @@ def show_link(settings: Settings, key: str, host: str, port: int) -> str:
     click.echo(f"Open the family's link on every phone, and keep it safe:\n\n  {url}\n")
     _show_code(url)
     if settings.public_url:
+        if is_local(named := urlsplit(url).hostname or ""):
+            click.echo(f"No phone can open this link, because SCOREKEEPER_PUBLIC_URL names {named}.")
         return url
     if others:
         click.echo("If the phones are on another of this computer's networks:")

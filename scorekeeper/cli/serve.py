@@ -89,7 +89,10 @@ def run(app: Flask, listener: socket.socket, key: str) -> None:
     try:
         server.run()
     finally:
-        _wind_up(app)
+        finish_jobs(app)
+        with app.app_context():
+            # Closing the last connection folds SQLite's log into the one file, and lets Windows remove it.
+            db.engine.dispose()
 
 
 def _server(app: Flask, listener: socket.socket) -> BaseWSGIServer | MultiSocketServer:
@@ -144,26 +147,20 @@ def _stop_cleanly(app: Flask) -> None:
 
     signal.signal(signal.SIGTERM, stop)
     if sys.platform == "win32":
-        signal.signal(signal.SIGBREAK, stop)
 
-        # Windows ends the process as soon as the handlers return, too soon for one of Python's signals.
         def on_console_event(event: int) -> bool:
-            if event not in (signal.CTRL_C_EVENT, signal.CTRL_BREAK_EVENT):
-                _wind_up(app)
-            return False
+            if event == signal.CTRL_C_EVENT:
+                return False
+            signal.raise_signal(signal.SIGTERM)
+            # Windows ends the process as soon as this returns, so it waits for the main thread to exit.
+            threading.Event().wait()
+            return True
 
         # The app keeps the handler from being collected.
         app.extensions["console_handler"] = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(on_console_event)
         ctypes.windll.kernel32.SetConsoleCtrlHandler(app.extensions["console_handler"], True)
     elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # Under nohup it goes on.
         signal.signal(signal.SIGHUP, stop)
-
-
-def _wind_up(app: Flask) -> None:
-    finish_jobs(app)
-    with app.app_context():
-        # Closing the last connection folds SQLite's log into the one file.
-        db.engine.dispose()
 
 
 def _has_desktop() -> bool:
@@ -182,12 +179,7 @@ def demo(host: str, port: int, games: int) -> None:
     with listen(host, port) as listener, TemporaryDirectory(prefix="scorekeeper-demo-") as folder:
         app, key = demo_app(Path(folder), games)
         click.echo("This is a sample family. Its games are simulated, and are erased when you stop.")
-        try:
-            run(app, listener, key)
-        finally:
-            # Windows cannot remove a file that is still open.
-            with app.app_context():
-                db.engine.dispose()
+        run(app, listener, key)
 
 
 def demo_app(folder: Path, games: int) -> tuple[Flask, str]:

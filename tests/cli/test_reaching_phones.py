@@ -110,3 +110,27 @@ def test_the_usual_obstacles_are_named_until_a_phone_has_come(run_command, app, 
     assert named() == {True}
     open_at(app, api.link, "192.168.1.20", "/", sender="192.168.1.31")
     assert named() == {False}
+
+
+def test_a_container_never_gives_out_its_own_address(run_command, make_app, plug_in):
+    plug_in(("eth0", "172.17.0.2", 16))
+    assert "A container cannot find that out" in run_command("link", IN_CONTAINER=1, PUBLIC_URL="").error
+
+    home = "http://192.168.1.20:8010"
+    printed = run_command("add-family", "Lees", IN_CONTAINER=1, PUBLIC_URL=home).output
+    link = re.search(r"/join/\S+", printed)[0]
+    page = open_at(make_app(in_container=True, public_url=home), link, "localhost").text
+    assert hosts_in(printed) == hosts_in(page) == ["192.168.1.20"]
+    assert "172.17" not in printed + page
+
+
+def test_a_public_address_that_no_phone_can_reach_is_pointed_out(run_command, api):
+    assert "No phone can open" in run_command("link", PUBLIC_URL="http://localhost:8010").output
+    assert "No phone can open" not in run_command("link").output
+
+
+@pytest.mark.parametrize(("in_container", "status"), [(False, 201), (True, 403)])
+def test_in_a_container_no_request_counts_as_the_computers_own(make_app, in_container, status):
+    """Some engines pass every visitor's request on from the container's own address."""
+    client = make_app(in_container=in_container).test_client()
+    assert client.post("/api/v1/families").status_code == status

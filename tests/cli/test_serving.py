@@ -12,10 +12,11 @@ from tests.support.clients import Api
 from tests.support.processes import SERVE, Process, environment
 
 ON_A_FREE_PORT = ("--host", "127.0.0.1", "--port", 0)
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and file modes")
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="needs a terminal, or more sockets than Windows allows"
+)
 
 
-@posix_only
 def test_the_first_start_makes_everything_and_the_second_finds_it_again(tmp_path):
     data = tmp_path / "new" / "folder"
     with Process(environment(data, BROWSER="echo opened %s"), cwd=tmp_path) as first:
@@ -31,7 +32,8 @@ def test_the_first_start_makes_everything_and_the_second_finds_it_again(tmp_path
         assert str(data) in first.output
         assert first.stop() == 0
         assert "Traceback" not in first.output and "opened" not in first.output
-    assert (data.stat().st_mode & 0o777, (data / "secret").stat().st_mode & 0o777) == (0o700, 0o600)
+    if os.name == "posix":
+        assert (data.stat().st_mode & 0o777, (data / "secret").stat().st_mode & 0o777) == (0o700, 0o600)
     assert [path.name for path in data.glob("scorekeeper.db*")] == ["scorekeeper.db"]
     assert len(list((data / "backups").glob("daily-*.db"))) == 1
 
@@ -125,6 +127,7 @@ def test_an_unwritable_folder_gets_one_sentence(run_command, tmp_path):
         ("DATABASE_URL", "sqlite://"),
         ("DATABASE_URL", "sqlite+nothing:///scores.db"),
         ("PUBLIC_URL", "scores.example"),
+        ("IN_CONTAINER", "yes"),
         ("MAX_GAMES", "0"),
         ("MAX_GAMES", "many"),
         ("PROXIES", "yes"),

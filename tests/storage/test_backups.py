@@ -21,7 +21,7 @@ from scorekeeper.storage import backups, restoring
 from scorekeeper.storage.engine import open_existing, sqlite_uri
 from tests.storage.files import scramble, sql
 from tests.support.clients import Api, Visitor, words
-from tests.support.processes import Process, endless_hand, environment, gunicorn, marks_in
+from tests.support.processes import CONSOLE_EVENTS, Process, endless_hand, environment, gunicorn, marks_in
 
 
 @pytest.fixture
@@ -275,20 +275,20 @@ def test_a_quiet_spell_after_new_hands_renews_the_backup(make_app, folder, monke
         wait_until_backed_up(folder, hands)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
-def test_stopping_leaves_every_hand_in_the_backup_and_in_the_one_file(folder, name):
+@pytest.mark.parametrize("how", ["SIGINT", "SIGHUP"] if os.name == "posix" else CONSOLE_EVENTS)
+def test_stopping_leaves_every_hand_in_the_backup_and_in_the_one_file(folder, how):
     # A test run in the background ignores these signals, and so would its children.
-    before = signal.signal(signal.Signals[name], signal.default_int_handler)
+    number = getattr(signal, how, signal.SIGINT)
+    before = signal.signal(number, signal.default_int_handler)
     server = Process(environment(folder.parent))
-    signal.signal(signal.Signals[name], before)
+    signal.signal(number, before)
     with server:
         client = server.client(server.key)
         game = client.start()
         for mark in (1, 2, 3):
             assert client.call("POST", f"{game}/hands", endless_hand(mark)).status == 201
-        server.process.send_signal(signal.Signals[name])
-        assert server.process.wait(60) == 0
+        assert server.stop(how) == 0 or how == "close"
+        assert "Traceback" not in server.output
     assert hands_in(copy_by_hand(folder.parent)) == 3
     assert hands_backed_up(folder) == [3]
 

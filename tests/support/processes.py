@@ -1,5 +1,6 @@
 """The server as a process of its own, and a client that talks to it over loopback."""
 
+import ctypes
 import http.client
 import json
 import os
@@ -9,10 +10,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).parents[2]
 SERVE = (sys.executable, "-m", "scorekeeper", "serve", "--host", "127.0.0.1", "--port", "0")
+
+
+#: What Windows tells a program that runs in a console.
+CONSOLE_EVENTS = {"Ctrl+C": 0, "Ctrl+Break": 1, "close": 2}
 
 
 def gunicorn(workers, *options):
@@ -27,6 +35,21 @@ def environment(data_dir, database_url=None, **more):
     kept = {name: value for name, value in os.environ.items() if not name.startswith("SCOREKEEPER_")}
     ours = {"SCOREKEEPER_DATA_DIR": str(data_dir), "SCOREKEEPER_DATABASE_URL": database_url or ""}
     return {**kept, **ours, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", **more}
+
+
+def send_console_event(process, name):
+    """Run the process's console handlers in a thread of its own, as Windows does, and wait for them.
+
+    Windows has no call that sends an event to one process, and none at all for a console being closed.
+    """
+    kernel, pointer = ctypes.WinDLL("kernel32"), ctypes.c_void_p
+    kernel.OpenProcess.restype = kernel.CreateRemoteThread.restype = pointer
+    all_access, event = 0x1FFFFF, pointer(CONSOLE_EVENTS[name])
+    target = pointer(kernel.OpenProcess(all_access, False, process.pid))
+    thread = pointer(kernel.CreateRemoteThread(target, None, None, kernel.CtrlRoutine, event, 0, None))
+    assert thread and kernel.WaitForSingleObject(thread, 60_000) == 0
+    for handle in (thread, target):
+        kernel.CloseHandle(handle)
 
 
 class Process:
@@ -62,23 +85,46 @@ class Process:
     def client(self, key=None):
         return Client(self.port, key)
 
-    def stop(self):
-        self.process.terminate()
+    def stop(self, how=None):
+        """Ask it to stop by the signal or console event of this name, and return its exit status."""
+        if os.name == "posix":
+            self.process.send_signal(signal.Signals[how or "SIGTERM"])
+        else:
+            # The largest, since a virtual environment's programs only launch the real Python.
+            python = max(self._family(), key=lambda each: each.memory_info().rss)
+            send_console_event(python, how or "Ctrl+Break")
+            if how == "close":
+                # Windows grants it no time beyond its handlers'.
+                with suppress(psutil.NoSuchProcess):
+                    python.kill()
         return self.process.wait(60)
+
+    def _family(self):
+        first = psutil.Process(self.process.pid)
+        return [first, *first.children(recursive=True)]
+
+    def _kill(self):
+        family = self._family() if self.process.poll() is None else []
+        for each in family:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+        self.process.wait()
+        if os.name != "posix":
+            # Their files stay locked until they are gone.
+            psutil.wait_procs(family, 60)
 
     def __enter__(self):
         try:
             return self.ready()
         except BaseException:
-            self.__exit__()
+            self.close()
             raise
 
     def __exit__(self, *_):
-        if self.process.poll() is None:
-            if hasattr(os, "killpg"):
-                os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.kill()
-        self.process.wait()
+        self.close()
+
+    def close(self):
+        self._kill()
         self._folder.cleanup()
 
 
@@ -88,12 +134,15 @@ class Client:
     def __init__(self, port, key=None):
         self.port, self.headers = port, {"Authorization": f"Bearer {key}"} if key else {}
 
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+
     def call(self, method, path, body=None, headers=()):
         """The response, with its `text` and, if it is JSON, `json`."""
         headers = {**self.headers, **dict(headers)}
         if isinstance(body, dict):
             body, headers["Content-Type"] = json.dumps(body).encode(), "application/json"
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connection = self.connect()
         try:
             connection.request(method, path, body, headers)
             response = connection.getresponse()

@@ -11,6 +11,8 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
+from ...settings import current_settings
+
 #: Names of interfaces that belong to a VPN, a container or a virtual machine.
 _VIRTUAL = re.compile(
     r"^(u?tun|tap|wg|ppp|ipsec|zt|feth|br-|bridge|veth|virbr|vmnet|vbox|lx[cd]br|cni|podman)"
@@ -53,6 +55,8 @@ def asked_host() -> str:
 
 def is_from_this_computer() -> bool:
     """Return whether the request was made on the server's own computer, and not just passed on by it."""
+    if current_settings().in_container:
+        return False
     # nginx adds no header unless it is told to, but then it speaks HTTP/1.0, as no browser does.
     if is_proxied() or request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0":
         return False
