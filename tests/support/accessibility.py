@@ -2,7 +2,15 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-_WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+_AXE = Axe().axe_script
+_WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+#: The themes differ only in colour, so one of them needs only the rules about that.
+_RULES = {"dark": ["color-contrast", "link-in-text-block"], "light": _WCAG}
+# Describing and sending all that passed would take longer than the check.
+_BREACHES = """async runOnly => {
+  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"], selectors: false });
+  return violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(n => `${id}: ${n.html.slice(0, 120)}`));
+}"""
 _SMALL_TARGETS = """() => [...document.querySelectorAll('a, button, input, select, textarea, summary')]
   .filter(e => e.checkVisibility({visibilityProperty: true}) && !e.closest('.spoken'))
   .map(e => e.matches('[type=radio], [type=checkbox]') ? e.closest('label') ?? e : e)
@@ -24,10 +32,11 @@ def faults(page):
     found, size = [], page.viewport_size
     # At the page's full height, so that nothing is half scrolled behind the tabs.
     page.set_viewport_size({**size, "height": page.evaluate("document.documentElement.scrollHeight")})
-    for scheme in ("dark", "light"):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_AXE)
+    for scheme, rules in _RULES.items():
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        for violation in Axe().run(page, options=_WCAG).response["violations"]:
-            found += [f"{scheme}: {violation['id']}: {node['html'][:120]}" for node in violation["nodes"][:3]]
+        found += [f"{scheme}: {breach}" for breach in page.evaluate(_BREACHES, rules)]
     page.set_viewport_size(size)
     return found + misfits(page)
 
