@@ -13,7 +13,7 @@ concurrency:
   group: pages
 
 jobs:
-  # Without this, every push would fail until Pages is switched on.
+  # Until Pages is switched on, a push publishes nothing and says so. Any other error fails the run.
   pages:
     runs-on: ubuntu-latest
     permissions:
@@ -25,7 +25,15 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          source=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .build_type) || source=none
+          if ! source=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .build_type 2>error); then
+            grep -q "HTTP 404" error || { cat error >&2; exit 1; }
+            source=none
+          fi
+          if [ "$source" != workflow ]; then
+            echo "::warning::Nothing was published. In Settings > Pages, set Source to GitHub Actions."
+            # Whoever starts it by hand expects a site.
+            [ "$GITHUB_EVENT_NAME" = push ] || exit 1
+          fi
           echo "source=$source" >> "$GITHUB_OUTPUT"
 
   build:
@@ -33,13 +41,13 @@ jobs:
     if: needs.pages.outputs.source == 'workflow'
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: pip install --constraint .ci/constraints.txt .
       - run: scorekeeper pocket "$RUNNER_TEMP/pocket"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/pocket
 
@@ -54,4 +62,4 @@ jobs:
       url: ${{ steps.publish.outputs.page_url }}
     steps:
       - id: publish
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

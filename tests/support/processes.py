@@ -55,7 +55,8 @@ def send_console_event(process, name):
 class Process:
     """Started at once; `ready` waits for its port. As a context manager, it is stopped at the end."""
 
-    def __init__(self, env, command=SERVE, cwd=None):
+    def __init__(self, env, command=SERVE, cwd=None, patience=120):
+        self._patience = patience
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "output")
         with self._log.open("wb") as log:
@@ -72,7 +73,7 @@ class Process:
         return self.wait_for(r"/join/([\w-]+)\s")[1]
 
     def wait_for(self, pattern):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + self._patience
         while not (match := re.search(pattern, self.output)):
             assert self.process.poll() is None and time.monotonic() < deadline, self.output
             time.sleep(0.005)
