@@ -91,7 +91,7 @@ def measure(phone: PocketPhone, history: Path) -> list[bool]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         folder = Path(temporary)
-        met = [report("Download", build_pocket(folder / "build") / 1e6, 15, "MB")]
+        met = [report("Download", build_pocket(folder / "build") / 1e6, 10, "MB")]
         phone = PocketPhone(playwright.chromium, folder / "profile", Host(folder / "build", folder / "host"))
         try:
             met += measure(phone, history_file(folder))

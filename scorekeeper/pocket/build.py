@@ -33,6 +33,8 @@ _PACKED = ".packed"
 #: Where the service worker shows the app. Only its stylesheets, scripts and icons are files there.
 _APP = "app"
 _RUNTIME = "runtime"
+#: Bytecode has no alignment for xz to look for.
+_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 6, "pb": 0}]
 
 
 def build_pocket(folder: Path, package: Path | None = None, report: Callable[[str], None] = print) -> int:
@@ -54,7 +56,7 @@ def build_pocket(folder: Path, package: Path | None = None, report: Callable[[st
         files = _pages(scratch / "data", _digest(python))
     report("4/4 Compressing")
     # Browsers unpack only gzip. The bundle can wait for Python, whose xz makes it far smaller.
-    files[f"{_RUNTIME}/{BUNDLE}.xz"] = lzma.compress(python.pop(BUNDLE))
+    files[f"{_RUNTIME}/{BUNDLE}.xz"] = lzma.compress(python.pop(BUNDLE), filters=_XZ)
     files |= {f"{_RUNTIME}/{name}{_PACKED}": gzip.compress(data, mtime=0) for name, data in python.items()}
     files["service-worker.js"] = service_worker(files, latest_schema())
     _write(folder, files | {"licences.txt": licences().encode()})

@@ -97,8 +97,13 @@ _UNNEEDED_FILE = re.compile(
     re.VERBOSE,
 )
 _UNNEEDED_STANDARD_FILE = re.compile(
-    r"(_pyrepl|pydoc_data|unittest|xmlrpc|multiprocessing|wsgiref)/"
-    r"|(doctest|pdb|pydoc|_pydecimal|_pyio|_pydatetime|pickletools|imaplib|smtplib|poplib|ftplib|mailbox)\.py"
+    r"""
+      (_pyrepl|pydoc_data|unittest|xmlrpc|multiprocessing)/
+    | (doctest|pdb|bdb|pydoc|_pydecimal|_pyio|_pydatetime|pickletools|optparse|plistlib|tarfile)\.py
+    | (imaplib|smtplib|poplib|ftplib|mailbox)\.py
+    | (asyncio/(windows|proactor)_|concurrent/futures/process|importlib/_bootstrap)
+    """,
+    re.VERBOSE,
 )
 _LICENCE_FILE = re.compile(r"\.dist-info/.*(LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 _COMPILE = """

@@ -25,6 +25,8 @@ def compile_what_starts(standard_library: Path) -> None:
             source = (
                 standard_library / Path(spec.origin).relative_to(archive) if archive else Path(spec.origin)
             )
+            if not (source.exists() or source.with_suffix(".pyc").exists()):
+                raise ModuleNotFoundError(f"{spec.name} is needed, but is left out of the build")
             # A module can be listed twice, and Alembic reads migrations as source.
             if source.exists() and "migrations" not in source.parts and hasattr(spec.loader, "get_code"):
                 code = spec.loader.get_code(spec.name)

@@ -257,3 +257,15 @@ def test_the_referee_is_accessible(api, phone):
     phone.locator("#heading").tap()
     phone.locator("#house summary").tap()
     assert faults(phone) == []
+
+
+def test_cards_are_tried_on_every_group_and_one_tap_clears_the_table(phone):
+    phone.goto("/referee?ask=hit")
+    for keys, then in ("777", "Add a group on the table"), ("1234", "My cards"), ("7", None):
+        for key in keys:
+            phone.locator(f"[data-key='{key}']").tap()
+        if then:
+            phone.get_by_role("button", name=then).tap()
+    expect(phone.locator("#verdict")).to_contain_text("Yes, it fits")
+    phone.get_by_role("button", name="Clear the table").tap()
+    expect(phone.locator("#groups .card")).to_have_count(0)

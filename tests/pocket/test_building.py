@@ -1,15 +1,15 @@
 """`scorekeeper pocket`."""
 
-import gzip
 import json
+import lzma
 import re
 
 from scorekeeper.pocket.bundle import libraries
 
 
 def test_a_phone_downloads_at_most_15_mb_and_none_of_it_is_compiled_for_this_computer(build):
-    assert sum(path.stat().st_size for path in build.rglob("*") if path.is_file()) <= 15_000_000
-    sizes = gzip.decompress((build / "runtime/app.bundle.packed").read_bytes()).partition(b"\n")[0]
+    assert sum(path.stat().st_size for path in build.rglob("*") if path.is_file()) <= 11_000_000
+    sizes = lzma.decompress((build / "runtime/app.bundle.xz").read_bytes()).partition(b"\n")[0]
     names = [name for name, _ in json.loads(sizes)]
     assert "scorekeeper/app.pyc" in names
     assert [name for name in names if name.endswith((".so", ".pyd", ".dylib")) or "__pycache__" in name] == []

@@ -1,7 +1,7 @@
 """What can go wrong on a phone gets a clear message, and damages nothing."""
 
-import gzip
 import json
+import lzma
 import re
 import shutil
 
@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from scorekeeper.pocket.build import latest_schema, service_worker
 from tests.support.pocket import HOLD_PYTHON_ONCE, ORIGIN, PATIENCE_MS, URL
 
-BUNDLE = "runtime/app.bundle.packed"
+BUNDLE = "runtime/app.bundle.xz"
 _MIGRATION = """
 from alembic import op
 revision, down_revision = "9999", "{head:04}"
@@ -39,9 +39,10 @@ _UPDATE = """async () => {
 def publish_newer_build(folder):
     """Turn the build in this folder into one with a migration that renames Ann."""
     migration = _MIGRATION.format(head=latest_schema()).encode()
-    sizes, _, contents = gzip.decompress((folder / BUNDLE).read_bytes()).partition(b"\n")
+    sizes, _, contents = lzma.decompress((folder / BUNDLE).read_bytes()).partition(b"\n")
     sizes = [*json.loads(sizes), ["scorekeeper/migrations/versions/9999_annie.py", len(migration)]]
-    (folder / BUNDLE).write_bytes(gzip.compress(json.dumps(sizes).encode() + b"\n" + contents + migration, 1))
+    bundle = json.dumps(sizes).encode() + b"\n" + contents + migration
+    (folder / BUNDLE).write_bytes(lzma.compress(bundle, preset=0))
     shell = folder / "index.html"
     shell.write_bytes(re.sub(rb'data-digest="\w+" data-schema="\d+"', _NEWER, shell.read_bytes()))
     (folder / "service-worker.js").unlink()
@@ -112,10 +113,9 @@ def test_with_full_storage_a_hand_is_not_called_saved_and_games_can_still_be_sen
 
     with pocket.page.expect_navigation():
         pocket.page.get_by_role("button", name="Go to the start page").click()
-    pocket.expect_text("main", "Send home")
-    pocket.app.get_by_role("link", name="Send home").click()
+    pocket.expect_text("main", "not backed up")
     with pocket.page.expect_download() as download:
-        pocket.app.get_by_role("link", name="as a file").click()
+        pocket.app.get_by_role("link", name="Back up").click()
     assert len(json.loads(download.value.path().read_bytes())["games"]) == 1
     pocket.expect_screen("full")
 
@@ -177,5 +177,5 @@ def test_a_first_download_that_breaks_off_says_so(new_phone, host):
     (host.files / BUNDLE).write_bytes(b"<h1>Log in to the hotel's Wi-Fi</h1>")
     page = new_phone(host.url)
     expect(page.get_by_role("alert")).to_contain_text("The download did not finish", timeout=PATIENCE_MS)
-    expect(page.locator("#amount")).to_have_text(re.compile(r"[1-9]\.\d of 1\d\.\d MB"))
+    expect(page.locator("#amount")).to_have_text(re.compile(r"[1-9]\.\d of \d+\.\d MB"))
     assert page.evaluate("caches.keys()") == []

@@ -22,7 +22,7 @@ def test_a_hand_is_saved_offline_and_is_there_after_a_reload(engine, host, tmp_p
     with engine(host, tmp_path) as driver:
         screen = Screen(driver, 2 * PATIENCE_MS)
         driver.get(host.url)
-        screen.find("[data-screen=ready]:not([hidden])")
+        screen.find("[data-stage=ready]:not([hidden])")
         host.stop()
         screen.tap("#begin")
         enter_frame(screen)

@@ -1,5 +1,7 @@
 """The pocket edition in Chromium, with its host stopped."""
 
+import re
+import shutil
 from io import BytesIO
 
 from playwright.sync_api import expect
@@ -38,6 +40,55 @@ def test_a_game_outlasts_a_killed_browser_and_arrives_home_with_the_same_sheet(p
     expect(phone.locator("table").first).to_have_text(sheet)
 
 
+def test_a_new_user_plays_backs_up_loses_everything_and_restores(new_pocket):
+    phone, read = new_pocket.launch().open(), []
+
+    def look():
+        read.extend([phone.page.locator("body").inner_text(), phone.app.locator("body").inner_text()])
+
+    # Typed while the app arrives.
+    for number, name in enumerate(["Ann", "Ben"], 1):
+        phone.page.get_by_label(f"Player {number}").fill(name)
+    phone.page.get_by_role("button", name="New game").click()
+    expect(phone.app.get_by_label("Player 2", exact=True)).to_have_value("Ben", timeout=PATIENCE_MS)
+    phone.start_game(five_phases=True)
+    for number in range(1, 6):
+        phone.play_hand(number, "Ann", 15)
+    look()
+    with phone.page.expect_download() as backup:
+        phone.app.get_by_role("link", name="Back up").click()
+    file = {
+        "name": backup.value.suggested_filename,
+        "mimeType": "",
+        "buffer": backup.value.path().read_bytes(),
+    }
+    phone.expect_text("body", "Backed up")
+
+    phone.close()
+    shutil.rmtree(phone.profile)
+    phone.launch().open().page.get_by_role("button", name="Restore a backup").click()
+    phone.app.locator("[type=file]").set_input_files(file)
+    phone.expect_text("main", "Import 1 game")
+    look()
+    phone.app.get_by_role("button", name="Import 1 game").click()
+    phone.expect_text("main", "1 game added")
+    phone.go("")
+    phone.expect_text("main", "Ann wears the crown")
+    look()
+    assert not re.search("server|not backed up", " ".join(read[2:]), re.IGNORECASE)
+    assert "server" not in read[1]
+
+
+def test_an_iphones_tab_leads_to_the_home_screen_and_lets_its_games_be_carried_over(pocket):
+    pocket.context.add_init_script("navigator.standalone = false")
+    pocket.open().expect_screen("home-screen")
+    pocket.page.get_by_role("button", name="Back up").click()
+    with pocket.page.expect_download() as backup:
+        pocket.app.get_by_role("link", name="Back up").click()
+    assert b"Ann" in backup.value.path().read_bytes()
+    pocket.expect_text("main", "Backed up")
+
+
 def test_games_leave_the_frame_by_the_share_sheet_and_by_the_link_home(pocket, api, server):
     pocket.context.add_init_script(
         "navigator.canShare = () => true; navigator.share = async ({ files }) => (top.shared = files[0])"
@@ -45,11 +96,12 @@ def test_games_leave_the_frame_by_the_share_sheet_and_by_the_link_home(pocket, a
     pocket.page.goto(server.url + api.link)
     pocket.open().expect_text("h1", "Hand 2")
     pocket.go("")
-    pocket.app.get_by_role("link", name="Send home").click()
-    pocket.app.get_by_role("link", name="as a file").click()
-    pocket.page.get_by_role("button", name="Share").click()
+    pocket.app.get_by_role("link", name="Back up").click()
     pocket.wait_until("(await window.shared?.text())?.includes('Ann')")
+    assert pocket.page.evaluate("shared.type") == "text/plain"
+    pocket.expect_text("main", "Backed up")
 
+    pocket.go("send-home")
     pocket.app.get_by_label("Address").fill(server.url)
     pocket.app.get_by_role("button", name="Save").click()
     with pocket.context.expect_page() as home:
