@@ -19,7 +19,7 @@ def by_first_player(listed):
     return {game["players"][0]["name"]: game for game in listed}
 
 
-THEN = by_first_player(json.loads((KEPT / "games.json").read_text()))
+THEN = by_first_player(json.loads((KEPT / "games.json").read_bytes()))
 
 
 @pytest.fixture

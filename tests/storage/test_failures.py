@@ -1,6 +1,7 @@
 """A full disk and a lost database: a friendly error, nothing half saved, and recovery without a restart."""
 
 import errno
+import os
 import threading
 
 import pytest
@@ -54,6 +55,7 @@ def test_a_lost_database_is_said_plainly_and_recovered_from(fragile):
     assert "Ann" in words(member.get("/"))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows lets nobody delete an open file")
 def test_a_deleted_file_is_not_saved_into_and_a_restore_mends_it(api, run_command, tmp_path):
     game = api.play(api.start("Ann", "Ben"), (0, 15))
     run_command("backup", tmp_path / "saved.db")

@@ -56,7 +56,7 @@ def test_it_upgrades_whole(make_app, tmp_path, revision):
         key = connection.exec_driver_sql("SELECT key FROM family").scalar_one()
 
     api, member = Api(app), Visitor(app, f"/join/{key}")
-    api.key, games = key, json.loads((RELEASED / f"{revision}.json").read_text())
+    api.key, games = key, json.loads((RELEASED / f"{revision}.json").read_bytes())
     assert only(games, api.call("GET", "/games").json["games"]) == games
     pages = ["/", "/history/leaderboard", "/history/records", *(f"/games/{game['id']}" for game in games)]
     assert {member.get(path).status_code for path in pages} == {200}
@@ -95,7 +95,7 @@ def first_release(database_url, tmp_path):
 def test_the_first_releases_games_get_their_next_hand_and_their_order(make_app, first_release):
     connection, tables = first_release
     game, batch = tables["game"], tables["import_batch"]
-    known = json.loads((RELEASED / "0001.json").read_text())
+    known = json.loads((RELEASED / "0001.json").read_bytes())
     old = connection.execute(game.select().where(game.c.import_id.is_not(None))).one()._asdict()
     # After the game of the first import came a file of three, and two games from memory.
     entered = [("z", 3, 0), ("y", 3, 1), ("x", 3, 2), ("w", 4, 0), ("v", 5, 0)]
