@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -39,9 +40,9 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item):
-    """CI installs all that the tests need, so there only a test for another system may be skipped."""
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, and on Linux every test can run. So a skip there is a fault."""
     report = yield
-    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("skipif"):
+    if report.skipped and os.environ.get("CI") and sys.platform == "linux":
         report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
     return report
