@@ -110,6 +110,17 @@ def live_delay(one: Page, other: Page) -> bool:
     return report(f"An entry shown on another phone, worst of {len(delays)}", max(delays), 1.5, "s")
 
 
+def resting(page: Page) -> bool:
+    """From the gaps between requests, once nobody has touched the table for a while."""
+    times = []
+    page.wait_for_timeout(22_000)
+    page.on("request", lambda _: times.append(time.monotonic()))
+    page.wait_for_timeout(20_000)
+    return report(
+        "Requests of a table at rest", 3600 * (len(times) - 1) / (times[-1] - times[0]), 1200, "an hour"
+    )
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         app = create_app(Settings(data_dir=Path(folder)))
@@ -118,6 +129,7 @@ def main() -> int:
         path = f"/games/{game['id']}"
         phone = open_phone(browser, server, api.link)
         met = weight(phone, path)
+        met.append(resting(phone))
         phone.close()
         phone = open_phone(browser, server, api.link)
         phone.goto(path)

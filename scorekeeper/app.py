@@ -14,7 +14,7 @@ from .web.files.importing import views as importing
 from .web.history import cups, figures, past_game, review
 from .web.history import games as past_games
 from .web.http import addresses, assets, cookies, errors, health, locale, middleware, templating, turns
-from .web.play import board, corrections, endings, hands, invites, seats, sheet, table
+from .web.play import board, corrections, endings, hands, invites, phases, seats, sheet, table
 from .web.referee import rulebook
 from .web.referee import views as referee_page
 from .web.setup import game_rules, new_game, rule_sets
@@ -23,7 +23,7 @@ PAGES = (
     assets.bp, health.bp,
     home.bp, family_settings.bp, roster.bp,
     new_game.bp, game_rules.bp, rule_sets.bp,
-    table.bp, hands.bp, corrections.bp, seats.bp, endings.bp,
+    table.bp, hands.bp, corrections.bp, seats.bp, phases.bp, endings.bp,
     invites.bp, sheet.bp, board.bp,
     referee_page.bp, rulebook.bp,
     past_games.bp, figures.bp, cups.bp, review.bp, past_game.bp,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 from ..rules.events import MAX_NAME
@@ -63,3 +64,21 @@ def clean_names(texts: Sequence[str]) -> list[str]:
     if problems:
         raise Refused(*problems)
     return list(names.values())
+
+
+def distinct_initials(names: Sequence[str]) -> dict[str, str]:
+    """Return each name's first letter, with a second one where that is shared.
+
+    >>> list(distinct_initials(["Dad", "Grandma", "Grandpa"]).values())
+    ['D', 'Gm', 'Gp']
+    """
+    sharing = Counter((name[0].upper(), letter) for name in names for letter in enumerate(name.lower()))
+    found, taken = dict[str, str](), set[str]()
+    for name in names:
+        first, letters = name[0].upper(), list(enumerate(name.lower()))
+        # The letter that the fewest others have in the same place tells the most.
+        telling = [letter for _, letter in sorted(letters[1:], key=lambda each: sharing[first, each])]
+        seconds = [""] if sharing[first, letters[0]] == 1 else [*filter(str.isalnum, telling), ""]
+        found[name] = next((first + each for each in seconds if first + each not in taken), first)
+        taken.add(found[name])
+    return found

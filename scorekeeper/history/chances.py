@@ -1,15 +1,20 @@
-"""Each player's chance of winning, from a seeded simulation of the hands still to play."""
+"""The chances of winning and the time left, from a seeded simulation of the hands still to play."""
 
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from operator import add, eq
 from random import Random
+from statistics import fmean, median
 from typing import NamedTuple
 
+from sqlalchemy import select
+
+from ..games.listing import games_of
 from ..games.loading import LoadedGame
+from ..games.log import Action
 from ..games.summary import counted_hands
-from ..models import Family
+from ..models import Family, LogEntry, db, minutes_between
 from ..rules.deck import cards_left, full_deck
 from ..rules.phases import Phase
 from ..rules.ruleset import Rules
@@ -18,6 +23,7 @@ from .past_games import Scope, history_of
 from .profiles import Attempts, PhaseKey, family_attempts, phase_key
 
 RUNS = 2000
+PACE_GAMES = 10
 #: The prior counts as this many hands played on each phase.
 PRIOR_HANDS = 20
 # A run's result is hands * _HAND + points, so the lowest result wins.
@@ -42,9 +48,33 @@ def win_chances(table: LoadedGame) -> Chances:
     return chances_now(table.state, family_rates(table.game.family, table.state.rules))
 
 
+def minutes_left(table: LoadedGame) -> int | None:
+    """Return about how long the game will go on, to five minutes, once there is a pace to go by."""
+    state = table.state
+    if state.status is not Status.PLAYING or not (pace := _pace(table)):
+        return None
+    rates = family_rates(table.game.family, state.rules)
+    return max(5, 5 * round(pace * _hands_left(state.rules, rates, tuple(_positions(state).values())) / 5))
+
+
+def _pace(table: LoadedGame) -> float | None:
+    """Return the median minutes to a hand, over this game so far and the family's latest ones."""
+    game = table.game
+    saves = select(LogEntry.at).filter_by(game_id=game.id, action=Action.SAVED)
+    last_save = db.session.scalar(saves.order_by(LogEntry.id.desc()).limit(1))
+    latest = db.session.scalars(
+        games_of(game.family).filter_by(status=Status.FINISHED.value).limit(PACE_GAMES)
+    )
+    played = [(minutes_between(game.started_at, last_save), game.hand_count)]
+    played += [(each.minutes, each.hand_count) for each in latest]
+    # Under a minute a hand, the scores were being copied from paper.
+    paces = [minutes / hands for minutes, hands in played if 0 < hands <= minutes]
+    return median(paces) if paces else None
+
+
 def forget_simulations() -> None:
     """Empty the caches of simulations, as a restart would."""
-    for kept in (_race, _runs, _phase_runs, _leftovers):
+    for kept in (_race, _hands_left, _runs, _phase_runs, _leftovers):
         kept.cache_clear()
 
 
@@ -74,12 +104,13 @@ def chances_now(state: GameState, rates: Rates) -> Chances:
     if state.status is not Status.PLAYING:
         best = list(state.deal.choices if state.deal else state.winners)
         return nobody | {seat: 1 / len(best) for seat in best}
-    positions = {
-        s.seat: _Position(_ahead(state.rules, s.completed), s.total, s.sitting_out)
-        for s in state.standings
-        if not s.left
+    return nobody | _chances(state.rules, rates, _positions(state))
+
+
+def _positions(state: GameState) -> dict[int, _Position]:
+    return {
+        s.seat: _Position(_ahead(state.rules, s.completed), s.total, s.sitting_out) for s in state.present
     }
-    return nobody | _chances(state.rules, rates, positions)
 
 
 def chances_by_hand(state: GameState, rates: Rates, only: slice = slice(None)) -> list[Chances]:
@@ -124,18 +155,32 @@ def _chances(rules: Rules, rates: Rates, positions: Mapping[int, _Position]) -> 
 @lru_cache(maxsize=4096)
 def _race(rules: Rules, rates: Rates, positions: tuple[_Position, ...]) -> tuple[float, ...]:
     """Return each position's share of the wins. The cache simulates each version of a game only once."""
-    by_player = []
-    for index, position in enumerate(positions):
-        start = position.total + (_hand_cost(rules) if position.sitting_out else 0)
-        runs, shift = _runs(rules, rates, position.ahead), index * RUNS // len(positions)
-        # Each player meets the same runs in another order, so nobody is dealt better luck.
-        by_player.append([start + run for run in runs[shift:] + runs[:shift]])
+    by_player = _results(rules, rates, positions)
     best = list(map(min, zip(*by_player, strict=True)))
     wins = Counter[_Position]()
     for position, runs in zip(positions, by_player, strict=True):
         wins[position] += sum(map(eq, runs, best))
     # Players who stand level get the very same figure.
     return tuple(wins[position] / positions.count(position) / wins.total() for position in positions)
+
+
+@lru_cache(maxsize=256)
+def _hands_left(rules: Rules, rates: Rates, positions: tuple[_Position, ...]) -> float:
+    """Return the mean number of hands that the winner still needs."""
+    if not _hand_cost(rules):
+        return len(positions[0].ahead)
+    return fmean(round(min(run) / _HAND) for run in zip(*_results(rules, rates, positions), strict=True))
+
+
+def _results(rules: Rules, rates: Rates, positions: tuple[_Position, ...]) -> list[list[int]]:
+    """Return each position's result in each run."""
+    by_player = []
+    for index, position in enumerate(positions):
+        start = position.total + (_hand_cost(rules) if position.sitting_out else 0)
+        runs, shift = _runs(rules, rates, position.ahead), index * RUNS // len(positions)
+        # Each player meets the same runs in another order, so nobody is dealt better luck.
+        by_player.append([start + run for run in runs[shift:] + runs[:shift]])
+    return by_player
 
 
 @lru_cache(maxsize=96)

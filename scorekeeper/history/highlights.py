@@ -1,6 +1,5 @@
 """The notable moments of a game, such as a comeback."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import groupby
@@ -13,6 +12,8 @@ from ..rules.state import GameState, Reason
 #: Of the good ones, unless there are more players than that.
 MAX_HIGHLIGHTS = 4
 MAX_MISHAPS = 2
+#: Fewer points in one hand are nothing to tell.
+PAINFUL = 100
 
 
 class HighlightKind(StrEnum):
@@ -31,11 +32,7 @@ class HighlightKind(StrEnum):
 
     OUT_RUN = "out_run"
     LAID_RUN = "laid_run"
-    FIRST_TRY = "first_try"
     WENT_OUT = "went_out"
-    LAID = "laid"
-    BEST_HAND = "best_hand"
-    PLAYED = "played"
     STUCK = "stuck"
     WILDS = "wilds"
     WORST_HAND = "worst_hand"
@@ -43,7 +40,6 @@ class HighlightKind(StrEnum):
 
 _ORDER = list(HighlightKind)
 _MISHAPS = _ORDER[_ORDER.index(HighlightKind.STUCK) :]
-_RARE = _ORDER[: _ORDER.index(HighlightKind.FIRST_TRY)]
 #: By what the gap is measured in: the kind, and the least gap worth telling.
 _COMEBACKS = {"phases": (HighlightKind.COMEBACK, 2), "points": (HighlightKind.POINTS_COMEBACK, 50)}
 
@@ -61,7 +57,7 @@ class Highlight(NamedTuple):
 
 
 def highlights(state: GameState, firsts: Iterable[Highlight] = ()) -> list[Highlight]:
-    """Return something good about each player, and then a mishap or two.
+    """Return what was remarkable: the good things, and then a mishap or two.
 
     `firsts` are further ones to choose from, which only the family's other games can tell.
     """
@@ -72,24 +68,26 @@ def highlights(state: GameState, firsts: Iterable[Highlight] = ()) -> list[Highl
             *_wins(state, figures),
             *_streaks(hands, figures),
             *_hands(hands),
-            *_everyday(hands, figures),
         ]
     found.sort(key=lambda each: (_ORDER.index(each.moment), -each.amount))
     return _good([each for each in found if not each.is_mishap]) + _mishaps(found)
 
 
+def best_highlight(state: GameState, firsts: Iterable[Highlight] = ()) -> Highlight | None:
+    """Return the rarest good thing that happened, if anything did."""
+    return next((each for each in highlights(state, firsts) if not each.is_mishap), None)
+
+
 def _good(found: list[Highlight]) -> list[Highlight]:
     """Return each player's rarest, and other rare ones as far as there is room."""
-    told = list[Highlight]()
-    for seat in dict.fromkeys(each.seat for each in found):
-        # Of the everyday kinds, one that has not been told of anybody else comes first.
-        stale = {each.moment for each in told if each.moment not in _RARE}
-        told.append(min((each for each in found if each.seat == seat), key=lambda each: each.moment in stale))
+    told = list({each.seat: each for each in reversed(found)}.values())
     for each in found:
         kinds = {other.moment for other in told}
-        # A flawless game is a run of phases laid already.
-        repeats = HighlightKind.FLAWLESS in kinds and each.moment is HighlightKind.LAID_RUN
-        if len(told) < MAX_HIGHLIGHTS and each.moment in _RARE and each.moment not in kinds and not repeats:
+        # A flawless game is a run of phases laid already, and going out is told only for want of better.
+        repeats = (HighlightKind.FLAWLESS in kinds and each.moment is HighlightKind.LAID_RUN) or (
+            each.moment is HighlightKind.WENT_OUT
+        )
+        if len(told) < MAX_HIGHLIGHTS and each.moment not in kinds and not repeats:
             told.append(each)
     return [each for each in found if each in told]
 
@@ -121,6 +119,8 @@ def _streaks(hands: list[CountedHand], figures: dict[int, PlayerGameStats]) -> I
     for seat, own in figures.items():
         if own.stuck >= 3:
             yield Highlight(HighlightKind.STUCK, seat, own.stuck, phase=own.stuck_phase)
+        if own.outs >= 3:
+            yield Highlight(HighlightKind.WENT_OUT, seat, own.outs)
         if own.laid_run >= 5:
             yield Highlight(HighlightKind.LAID_RUN, seat, own.laid_run)
     outs = (next((seat for seat, result in counted.results.items() if result.out), None) for counted in hands)
@@ -134,27 +134,5 @@ def _hands(hands: list[CountedHand]) -> Iterator[Highlight]:
         for seat, result in counted.results.items():
             if result.cards and (wilds := parse_cards(result.cards).count(WILD)) >= 2:
                 yield Highlight(HighlightKind.WILDS, seat, wilds, counted.hand.number)
-            if result.points:
+            if result.points >= PAINFUL:
                 yield Highlight(HighlightKind.WORST_HAND, seat, result.points, counted.hand.number)
-
-
-def _everyday(hands: list[CountedHand], figures: dict[int, PlayerGameStats]) -> Iterator[Highlight]:
-    """Yield the small successes, so that there is one even for a player who never laid."""
-    for seat, own in figures.items():
-        played = [
-            (counted.hand.number, counted.results[seat]) for counted in hands if seat in counted.results
-        ]
-        # In any order a miss is on no phase in particular, so there are no tries to count.
-        tries = Counter(result.phase for _, result in played if any(own.tries))
-        laid = [(number, result.phase) for number, result in played if result.laid]
-        for number, phase in [each for each in laid if tries[each[1]] == 1][-1:]:
-            yield Highlight(HighlightKind.FIRST_TRY, seat, phase or 0, number, phase)
-        if own.outs:
-            yield Highlight(HighlightKind.WENT_OUT, seat, own.outs)
-        for number, phase in laid[-1:]:
-            yield Highlight(HighlightKind.LAID, seat, phase or 0, number, phase)
-        if own.points and not laid and len(played) > 1:
-            points, number = min((result.points, number) for number, result in played)
-            yield Highlight(HighlightKind.BEST_HAND, seat, points, number)
-        elif played and not laid:
-            yield Highlight(HighlightKind.PLAYED, seat, len(played))

@@ -19,18 +19,14 @@ _TITLES = {
     HighlightKind.WILDS: N_("Caught out"),
     HighlightKind.OUT_RUN: N_("Unstoppable"),
     HighlightKind.LAID_RUN: N_("On a roll"),
-    HighlightKind.FIRST_TRY: N_("First try"),
     HighlightKind.WENT_OUT: N_("All cards gone"),
-    HighlightKind.PLAYED: N_("Good sport"),
-    HighlightKind.LAID: N_("Made it"),
-    HighlightKind.BEST_HAND: N_("Best hand"),
     HighlightKind.WORST_HAND: N_("Ouch"),
 }
 _BESTS = {
     HighlightKind.MOST_PHASES: N_("Most phases in a game"),
     HighlightKind.LOWEST_TOTAL: N_("Lowest total"),
     HighlightKind.FIRST_TRIES: N_("Phases at the first try"),
-    HighlightKind.MOST_OUTS: N_("Times out in a game"),
+    HighlightKind.MOST_OUTS: N_("Went out most often in a game"),
     HighlightKind.COMEBACK: N_("Phases caught up to win"),
 }
 
@@ -77,8 +73,6 @@ def highlight_words(highlight: Highlight, player: str) -> str:
             return _("%(player)s laid %(count)s phases at the first try, more than ever before.", **values)
         case HighlightKind.MOST_OUTS:
             return _("%(player)s went out %(count)s times, more than ever before.", **values)
-        case HighlightKind.FIRST_TRY:
-            return _("%(player)s laid Phase %(phase)s at the first try.", **values)
         case HighlightKind.WENT_OUT:
             return ngettext(
                 "%(player)s went out in %(num)s hand.",
@@ -86,14 +80,6 @@ def highlight_words(highlight: Highlight, player: str) -> str:
                 count,
                 **values,
             )
-        case HighlightKind.LAID:
-            return _("%(player)s laid Phase %(phase)s in hand %(hand)s.", **values)
-        case HighlightKind.PLAYED:
-            return ngettext(
-                "%(player)s played %(num)s hand.", "%(player)s played %(num)s hands.", count, **values
-            )
-        case HighlightKind.BEST_HAND:
-            return _("%(player)s got down to %(count)s in hand %(hand)s.", **values)
         case HighlightKind.COMEBACK:
             return _("%(player)s was %(count)s phases behind after hand %(hand)s, and won.", **values)
         case HighlightKind.POINTS_COMEBACK:
@@ -223,11 +209,12 @@ def record_words(record: Record) -> str:
 
 
 def series_words(series: Series, names: Mapping[int, str]) -> str:
-    """Return a line such as "Game 3 · Dad 2, Mom 1", or "" for the first game."""
+    """Return a line such as "Game 3 · Wins so far: Dad 2, Mom 1", or "" for the first game."""
     if series.number == 1:
         return ""
     wins = ", ".join(f"{names[seat]} {count}" for seat, count in series.wins.items())
-    return " · ".join(filter(None, [_("Game %(number)s", number=series.number), wins]))
+    game = _("Game %(number)s", number=series.number)
+    return " · ".join([game, _("Wins so far: %(wins)s", wins=wins)]) if wins else game
 
 
 def crown_words(names: Sequence[str], *, taken: bool) -> str:

@@ -67,7 +67,7 @@ def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
         "legal": _("The melds are legal."),
         "unlikely": _("%(points)s, not possible", points=points),
         "hand": _("Hand %(number)s", number=number),
-        "deals": _("%(dealer)s deals, %(starter)s starts", dealer="{dealer}", starter="{starter}"),
+        "deals": _("%(name)s deals", name=name),
         "save": _("Save hand"),
         "saving": _("Saving…"),
         "saved": _("Hand %(number)s is saved.", number=number),
@@ -81,7 +81,7 @@ def pad_words(rules: Rules, *, limited: bool) -> dict[str, str]:
         "correctionWaiting": _(
             "Not saved yet: the correction of hand %(number)s waits on this phone.", number=number
         ),
-        "doubted": _("A misdeal? The hand can be saved with a flag."),
+        "doubted": _("If that really happened, save it anyway."),
         "W": _("Wild"),
         "S": _("Skip"),
         "R": _("red %(number)s", number=number),

@@ -23,8 +23,13 @@ def describe(problem: Problem, player: str | None = None) -> str:
     """Return one sentence, meant to stand beside the `player`. Only some repeat the name."""
     message = problem.message or _MESSAGES[problem.code]
     params = {"player": player, **problem.params}
-    text = _(message, **params) if isinstance(message, str) else message(params)
-    return labelled(params["within"], text) if "within" in params else text
+    return _(message, **params) if isinstance(message, str) else message(params)
+
+
+def describe_with_key(problem: Problem, player: str | None = None) -> str:
+    """Return the sentence after the key that it is about, for whoever wrote the JSON."""
+    text = describe(problem, player)
+    return labelled(problem.params["within"], text) if "within" in problem.params else text
 
 
 def describe_alone(problem: Problem, names: Mapping[int, str]) -> str:

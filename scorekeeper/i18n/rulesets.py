@@ -58,6 +58,13 @@ def rules_name(rules: Rules) -> str:
     return " · ".join(edition + differences)
 
 
+def rules_summary(rules: Rules) -> str:
+    """Return the name with the number of phases, unless it tells that already: "Classic, 10 phases"."""
+    if rules.phases != EDITIONS[rules.edition].phases:
+        return rules_name(rules)
+    return _("%(rules)s, %(count)s phases", rules=rules_name(rules), count=len(rules.phases))
+
+
 def variant_words(rules: Rules) -> list[str]:
     """Return a few words each for the phases and the order of play, where they differ from the edition's."""
     printed, count = EDITIONS[rules.edition], len(rules.phases)

@@ -1,8 +1,9 @@
 """The languages, their catalogues, and which of them the reader gets."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,9 @@ from flask import has_request_context, request, session
 #: Each under its own name.
 LANGUAGES = {"en": "English", "de": "Deutsch", "es": "Español", "fr": "Français"}
 FOLDER = Path(__file__).parent.parent / "translations"
-#: Where a request's language is kept once it has been chosen.
+#: Where a request's language and catalogue are kept once they have been chosen.
 _CHOSEN = "scorekeeper.language"
+_CATALOGUE = "scorekeeper.catalogue"
 
 
 @cache
@@ -54,8 +56,38 @@ def browser_locales() -> Iterator[tuple[str, str | None]]:
                 yield parse_locale(tag.replace("-", "_"))[:2]
 
 
+class _American(Translations):
+    """The English texts in American spelling."""
+
+    def gettext(self, message: str) -> str:
+        return _respelled(message)
+
+    def ngettext(self, msgid1: str, msgid2: str, n: int) -> str:
+        return _respelled(msgid1 if n == 1 else msgid2)
+
+    def pgettext(self, context: str, message: str) -> str:
+        return _respelled(message)
+
+
+_AMERICAN = _American()
+
+
+@lru_cache(maxsize=4096)
+def _respelled(text: str) -> str:
+    # Placeholders such as %(colour)s keep their names.
+    return re.sub(r"(?i)(?<!%\()\b(colo|favo|neighbo)ur", r"\1r", text)
+
+
 def translations() -> Translations:
-    return catalogue(language())
+    """Return the reader's catalogue. English is spelled as in the first English that the browser asks for."""
+    if not has_request_context():
+        return catalogue("en")
+    if _CATALOGUE not in request.environ:
+        region = next((region for code, region in browser_locales() if code == "en"), None)
+        is_american = (language(), region) == ("en", "US")
+        request.environ[_CATALOGUE] = _AMERICAN if is_american else catalogue(language())
+    found: Translations = request.environ[_CATALOGUE]
+    return found
 
 
 def _(text: str, /, **values: Any) -> str:

@@ -12,7 +12,7 @@ from ..rules.hands import Result
 from ..rules.problems import N_
 from ..rules.ruleset import ORDERS, Progress, Rules
 from ..rules.state import Standing
-from .translate import _, all_of, ngettext
+from .translate import _, all_of, ngettext, one_of
 
 
 def points_words(count: int) -> str:
@@ -85,7 +85,7 @@ class ScoreStyle:
 
     def laid_unsaid(self) -> str:
         """Return what the form without scripts calls leaving open whether the phase was laid."""
-        return _("Work it out")
+        return _("Tell from the points")
 
     def pad_words(self) -> dict[str, str]:
         return {
@@ -200,6 +200,12 @@ class ProgressStyle:
     def sitting_out_costs(self) -> str:
         return "0"
 
+    def to_win(self, names: Sequence[str]) -> str:
+        """Return what it takes to win this hand, for those on their last phase."""
+        if len(names) == 1:
+            return _("%(name)s wins by laying this phase", name=names[0])
+        return _("%(names)s can win by laying this phase", names=one_of(names))
+
     def pad_words(self) -> dict[str, str]:
         return {
             "laidKeys": _("%(name)s laid, and moves up", name="{name}"),
@@ -235,6 +241,9 @@ class EveryoneAdvancesStyle(ProgressStyle):
 
     def sitting_out_costs(self) -> str:
         return _("Highest score")
+
+    def to_win(self, names: Sequence[str]) -> str:
+        return _("Last hand: the lowest total wins")
 
     def pad_words(self) -> dict[str, str]:
         laid = _("%(name)s laid", name="{name}")

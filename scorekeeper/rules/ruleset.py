@@ -1,6 +1,6 @@
 """One game's rules, and the table of options. A new house rule is one more annotated field of `Rules`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -122,7 +122,7 @@ class Rules:
         bool,
         Switch(
             N_("Another deck, or our own way of laying"),
-            N_("Counts of cards, totals and copies are not questioned."),
+            N_("Any score is accepted, even one that the usual deck could not make."),
         ),
     ] = True
     keep_points: Annotated[
@@ -177,6 +177,12 @@ class Rules:
     def doubts_counts(self) -> bool:
         """Whether counts of cards, totals and copies that the deck excludes are questioned."""
         return self.deck_known and self.check_counts
+
+    def is_last(self, choices: Sequence[Phase]) -> bool:
+        """Return whether a player with these open phases has only one left to complete."""
+        return len(choices) == 1 and bool(
+            self.order.chosen(choices[0].number) or choices[0] == self.phases[-1]
+        )
 
     def phase(self, number: int | None) -> Phase | None:
         """Return the phase with this number, or None if the list has none."""

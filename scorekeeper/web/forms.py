@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from hashlib import sha256
 from typing import Any, Self
 
@@ -101,12 +100,7 @@ def accepted_by(check: Callable[[Any], object]) -> Callable[[BaseForm, Field], N
 
 
 def messages_of(refused: Refused) -> list[str]:
-    """Return the problems in words, without the API's name for the field: their place says which it is."""
-    problems = [
-        replace(problem, params={key: value for key, value in problem.params.items() if key != "within"})
-        for problem in refused.problems
-    ]
-    return [describe_alone(problem, seat_names()) for problem in problems]
+    return [describe_alone(problem, seat_names()) for problem in refused.problems]
 
 
 @contextmanager

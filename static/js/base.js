@@ -1,4 +1,4 @@
-/* What every page needs. */
+/* What every page needs, but for the table and the big screen. */
 import { request } from "./transport.js";
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -18,14 +18,6 @@ addEventListener("click", (event) => {
     document.getElementById(copy).select();
     if (document.execCommand("copy")) event.target.textContent = done;
   }
-});
-
-// A second tap while the first is on its way would send the form twice.
-const sentAt = new WeakMap();
-addEventListener("submit", (event) => {
-  if (event.defaultPrevented || event.target.method !== "post") return;
-  if (event.timeStamp - sentAt.get(event.target) < 1500) event.preventDefault();
-  else sentAt.set(event.target, event.timeStamp);
 });
 
 // Looked up each time, because the import replaces the whole body.
@@ -77,5 +69,5 @@ async function refresh() {
 
 // WebKit keeps plain-HTTP pages for Back and Forward, whatever Cache-Control says.
 addEventListener("pageshow", ({ persisted }) => {
-  if (persisted && !document.querySelector("#live, [data-keeps-current]")) refresh();
+  if (persisted && !document.querySelector("[data-keeps-current]")) refresh();
 });

@@ -76,4 +76,12 @@
   for (const type of ["mousedown", "click"]) addEventListener(type, guard, true);
   addEventListener("pageshow", ({ persisted }) => persisted && arrive());
   arrive();
+
+  // A second tap while the first is on its way would send the form twice.
+  const sentAt = new WeakMap();
+  addEventListener("submit", (event) => {
+    if (event.defaultPrevented || event.target.method !== "post") return;
+    if (event.timeStamp - sentAt.get(event.target) < 1500) event.preventDefault();
+    else sentAt.set(event.target, event.timeStamp);
+  });
 })();

@@ -29,6 +29,7 @@ def test_a_double_tap_on_undo_does_not_bring_the_hand_back(api, phone):
 def test_a_double_tap_in_the_menu_does_not_reach_the_row_behind_it(api, phone):
     pad = Pad(phone, api.start())
     pad.tap(phone.locator("#menu > summary"))
+    pad.tap(phone.locator("#rare > summary"))
     double_tap(pad.button("Enter melds"))
     expect(phone.locator("#prompt")).to_contain_text("Cards that Ann laid")
 

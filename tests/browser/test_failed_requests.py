@@ -16,7 +16,7 @@ FAILURES = {
 
 
 def notice(page):
-    return page.get_by_text("The server did not answer.")
+    return page.get_by_text("Scorekeeper did not answer.")
 
 
 @pytest.fixture
@@ -25,6 +25,7 @@ def history(api, phone):
     api.start("Ann", "Cy")
     api.start("Cy", "Dee")
     phone.goto("/history")
+    phone.get_by_text("Find a game").tap()
     return phone.locator("#found .list > a")
 
 

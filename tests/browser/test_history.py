@@ -91,6 +91,7 @@ def test_chart_labels_stay_inside_and_apart(crowded, phone):
 
 def test_filter_open_a_game_pick_a_line_and_come_back(told, phone):
     phone.goto("/history")
+    phone.get_by_text("Find a game").tap()
     phone.get_by_label("Year").select_option("2023")
     games = phone.locator("#found .list > a")
     expect(games).to_have_count(3)
@@ -106,6 +107,7 @@ def test_notes_are_searched_while_typing(app, told, phone):
     with app.app_context():
         set_note(db.session.get(Game, told["shared"]), "The dog ate a Wild")
     phone.goto("/history")
+    phone.get_by_text("Find a game").tap()
     phone.get_by_label("Search notes").press_sequentially("dog")
     expect(phone.locator("#found .list > a")).to_have_count(1)
     expect(phone.get_by_label("Search notes")).to_be_focused()
@@ -135,10 +137,9 @@ def test_a_cup_from_its_name_to_its_winner(told, phone):
 def test_a_table_follows_a_correction_of_the_game_before(api, phone):
     first = api.play(api.start("Dad", "Mom", phases=[1]), (0, 50))
     phone.goto(f"/games/{api.start('Dad', 'Mom')['id']}")
-    expect(phone.get_by_text("Game 2 · Dad 1")).to_be_visible()
+    expect(phone.get_by_text("Game 2 · Wins so far: Dad 1")).to_be_visible()
     api.correct(first, 1, 50, 0)
-    expect(phone.get_by_text("Game 2 · Mom 1")).to_be_visible()
-    expect(phone.locator(".seat", has=phone.get_by_label("Champion"))).to_contain_text("Mom")
+    expect(phone.get_by_text("Game 2 · Wins so far: Mom 1")).to_be_visible()
 
 
 def test_the_last_card_of_the_year_is_saved_as_a_png(told, phone):
@@ -154,6 +155,7 @@ def test_the_last_card_of_the_year_is_saved_as_a_png(told, phone):
 def test_filters_work_without_scripts(told, new_phone, api):
     phone = new_phone(api.link, java_script_enabled=False)
     phone.goto("/history")
+    phone.get_by_text("Find a game").tap()
     phone.get_by_label("Year").select_option("2023")
     phone.get_by_role("button", name="Show").click()
     expect(phone.locator("#found .list > a")).to_have_count(3)

@@ -185,7 +185,8 @@ def test_undo_asks_before_it_clears_the_hand_that_was_begun(api, game, host):
     host.expect_title("Hand 3")
     with host.page.expect_response("**/draft"):
         host.out("Cy")
-    host.menu("Undo hand 2")
+    host.menu("Fix a score")
+    host.press("Undo hand 2")
     expect(host.page.get_by_role("alert")).to_contain_text("What is entered for hand 3 would be cleared.")
     host.press("Yes, go ahead")
     host.expect_title("Hand 2")
@@ -232,7 +233,7 @@ def test_an_update_leaves_the_menu_and_the_scroll_position_alone(api, phone):
     phone.locator("#menu > summary").tap()
     api.play(game, (0, *[5] * 11))
     pad.expect_title("Hand 2")
-    expect(pad.button("Undo hand 1")).to_be_visible()
+    expect(phone.get_by_role("link", name="Fix a score")).to_be_visible()
     assert phone.locator("main").evaluate("main => main.scrollTop") == 120
 
 
@@ -319,7 +320,7 @@ def test_guests_and_viewers_follow_a_rematch(api, new_phone, phone):
 
 def test_a_viewer_can_change_nothing_and_sees_no_join_code(api, game, new_phone):
     screen = new_phone(api.game_link(game, "view"))
-    expect(screen.locator("li").first).to_contain_text("to win")
+    expect(screen.locator("li").first).to_contain_text("Ann")
     for _ in range(2):
         assert "invite" not in screen.content() and "/join/" not in screen.content()
         expect(screen.locator("form:not([action$='/chances']), [data-do]")).to_have_count(0)

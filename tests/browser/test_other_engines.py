@@ -39,6 +39,7 @@ def test_the_main_flow(api, server, screen):
     screen.tap("a", "New game")
     screen.find("#new-game [name=name]").send_keys("Ann")
     screen.find("#new-game li:nth-child(2) [name=name]").send_keys("Ben")
+    screen.tap("#change-rules > summary", "Change")
     screen.tap("#variants label", "First 5")
     screen.until(lambda: len(screen.texts("#phase-rows li")) == 5, "the rules to be drawn again")
     screen.tap("button", "Start")

@@ -70,7 +70,7 @@ def test_a_limited_phone_enters_its_own_cards_and_is_offered_nothing_else(
 ):
     limit(member, game)
     host, ben = Pad(phone, game), Pad(new_phone(api.game_link(game, "guest")))
-    expect(ben.page.locator("[data-do=sit]")).to_have_text(["Ann", "Ben", "Cy", "Dee"])
+    expect(ben.page.locator(".names [data-do=sit]")).to_have_text(["Ann", "Ben", "Cy", "Dee"])
     ben.press("Ben", "I am Ben")
     host.out("Ann")
     ben.expect_current("Ben")

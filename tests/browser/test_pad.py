@@ -176,7 +176,7 @@ def test_a_double_tap_on_a_digit_types_it_twice(pad):
 
 def test_in_a_correction_the_out_cell_offers_the_names(api, game, phone):
     pad = Pad(phone, api.play(game, (0, 15, 25, 90)), strict=True)
-    pad.tap(phone.get_by_role("link", name="Score sheet"))
+    pad.tap(phone.get_by_role("link", name="Scores"))
     pad.tap(phone.locator("#hand-1 td a", has_text="Out"))
     pad.press("Cy went out")
     pad.keys(10)
@@ -330,7 +330,7 @@ def test_enter_saves_once_the_hand_is_ready_and_enters_nothing_by_itself(api, ga
 
 def test_a_skip_is_marked_and_a_second_is_warned_of(api, game, phone, pad):
     for _ in range(2):
-        pad.tap(phone.get_by_role("link", name="Mark a Skip"))
+        pad.menu("Mark a Skip")
         pad.tap(phone.get_by_role("listitem").filter(has_text="Cy").get_by_role("button", name="Skip"))
     expect(phone.get_by_role("alert")).to_have_text("Cy must have a normal turn before being skipped again.")
     pad.press("Yes, go ahead")
@@ -359,9 +359,9 @@ def test_without_scripts_a_plain_form_does_the_job(api, game, new_phone):
     page.get_by_role("link", name="Enter hand 1").click()
     page.get_by_role("group", name="Ann").get_by_label("Went out").check()
     for name, held in (("Ben", "15"), ("Cy", "2 5 9 10"), ("Dee", "400")):
-        page.get_by_role("group", name=name).get_by_label("Points").fill(held)
+        page.get_by_role("group", name=name).get_by_label("Points, or cards").fill(held)
     page.get_by_role("button", name="Save hand").click()
     expect(page.get_by_role("group", name="Dee")).to_contain_text("400 is not possible")
-    page.get_by_role("group", name="Dee").get_by_label("Points").fill("90")
+    page.get_by_role("group", name="Dee").get_by_label("Points, or cards").fill("90")
     page.get_by_role("button", name="Save hand").click()
     expect(page.locator(".score b")).to_have_text(["0", "15", "25", "90"])

@@ -24,8 +24,15 @@ def touch(page, target):
     page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
+def unfold(page):
+    """New game shows only the name of its rules until asked."""
+    for summary in page.locator("#change-rules:not([open]) > summary").all():
+        summary.tap()
+
+
 def choose(page, name, role="radio"):
     """Tap a control of the rules form, and wait for the form to be drawn again."""
+    unfold(page)
     with page.expect_response(lambda response: response.request.method == "POST"):
         page.get_by_role(role, name=name, exact=True).first.tap()
     expect(page.locator("#rules.htmx-request")).to_have_count(0)
@@ -92,6 +99,7 @@ def test_a_double_tap_starts_one_game(api, phone):
 def test_a_game_starts_without_scripts(api, new_phone):
     page = new_phone(api.link, java_script_enabled=False)
     page.goto("/games/new")
+    unfold(page)
     page.get_by_role("radio", name="Own list").tap()
     page.get_by_label("Remove Phase 1", exact=True).tap()
     expect(page.get_by_label("Remove Phase 1", exact=True)).to_have_count(0)
@@ -105,8 +113,10 @@ def test_a_game_starts_without_scripts(api, new_phone):
 def test_variants_combine_and_classic_takes_them_back(api, phone):
     phone.goto("/games/new")
     phone.keyboard.type("Ann\nBen")
+    unfold(phone)
     phone.get_by_text("Editions and house rules").tap()
     choose(phone, "Masters")
+    expect(phone.locator("#rules-summary")).to_have_text("Masters, 10 phases")
     expect(phone.get_by_text("whether saved cards score")).to_be_visible()
     expect(phone.get_by_role("radio", name="Any order")).to_be_checked()
     choose(phone, "Odd")
@@ -160,7 +170,7 @@ def test_twelve_long_names_fit_and_raise_the_question_of_decks(api, phone):
         phone.get_by_role("checkbox", name=name).tap()
     phone.evaluate("scrollTo(0, 0)")
     touch(phone, question.get_by_role("radio", name="2"))
-    choose(phone, "First…")
+    choose(phone, "Other number")
     assert faults(phone) == []
     game = start(phone, api)
     assert (column(game, "name"), game["rules"]["decks"]) == (LONG_NAMES, 2)
@@ -177,7 +187,7 @@ def test_the_seats_change_by_tapping(api, phone):
 
     make("Change seats", "Move Dee up", "Move Dee up", "Save this order")
     phone.wait_for_url(lambda url: "/seats" not in url)
-    make("Someone joins")
+    make("Add a player")
     phone.get_by_role("textbox", name="Name").fill("Eve")
     phone.keyboard.press("Enter")
     phone.wait_for_url(lambda url: "/seats" not in url)
@@ -204,7 +214,7 @@ def test_the_seats_and_a_correction_of_the_rules_suit_everyone(api, phone):
       part.open = true;
     })""")
     assert faults(phone) == []
-    phone.get_by_role("link", name="Correct the rules").tap()
+    phone.get_by_role("link", name="Change this game's rules").tap()
     choose(phone, "Even")
     button(phone, "Save").tap()
     expect(phone.get_by_text("would be on Phase 4, not Phase 2")).to_be_visible()
@@ -224,6 +234,7 @@ def test_add_player_opens_the_next_row(phone):
 
 def test_an_error_never_hides_behind_start(phone):
     phone.goto("/games/new")
+    unfold(phone)
     phone.locator("#more-rules summary").tap()
     wild = phone.locator("[name=wild]")
     wild.fill("lots")

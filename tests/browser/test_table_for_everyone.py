@@ -51,7 +51,7 @@ def test_a_waiting_hand_and_a_conflict(api, phone):
     pad.hand(NAMES[0], 5, 10)
     expect(phone.locator("#banner")).to_contain_text("Not saved yet")
     assert faults(phone) == []
-    pad.tap(phone.get_by_role("link", name="Score sheet"))
+    pad.tap(phone.get_by_role("link", name="Scores"))
     assert faults(phone) == []
     pad.press("Close")
     api.play(game, (0, 5, 60))

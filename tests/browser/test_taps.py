@@ -37,7 +37,7 @@ def test_the_reference_hand_by_card_values_takes_sixteen(api, phone):
 def test_changing_a_total_in_hand_one_after_hand_three(api, phone):
     game = api.play(api.start(), (0, 15, 25, 90), (10, 0, 70, 20), (0, 5, 10, 80))
     pad = Pad(phone, game, strict=True)
-    pad.tap(phone.get_by_role("link", name="Score sheet"))
+    pad.tap(phone.get_by_role("link", name="Scores"))
     pad.tap(phone.locator("#hand-1 td a").nth(1))
     pad.keys(20)
     pad.save()
@@ -49,7 +49,7 @@ def test_changing_a_total_in_hand_one_after_hand_three(api, phone):
 def test_a_change_that_moves_a_later_phase_says_so_and_takes_five(api, phone):
     game = api.play(api.start(), (0, 15, 25, 90), (10, 0, 70, 20), (0, 5, 10, 80))
     pad = Pad(phone, game, strict=True)
-    pad.tap(phone.get_by_role("link", name="Score sheet"))
+    pad.tap(phone.get_by_role("link", name="Scores"))
     pad.tap(phone.locator("#hand-1 td a").nth(1))
     pad.keys(80)
     pad.save()

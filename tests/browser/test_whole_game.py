@@ -14,8 +14,8 @@ def test_a_classic_game_from_the_first_deal_to_the_winner_and_next_week(api, pho
     pad = Pad(phone)
     # Ann lays every hand at a cost. Ben misses once and ends on fewer points.
     for number in range(1, 11):
-        dealer, starter = (("Ann", "Ben", "Cy")[(number + step) % 3] for step in (-1, 0))
-        pad.expect_title(f"Hand {number} {dealer} deals, {starter} starts")
+        pad.expect_title(f"Hand {number}")
+        pad.expect_title(f"{('Ann', 'Ben', 'Cy')[(number - 1) % 3]} deals")
         pad.hand(*(("Cy", 25, 55) if number == 3 else ("Ben", 25, 100)))
     expect(phone.locator("#live .winner")).to_contain_text("Ann wins")
     expect(phone.locator("#live .winner")).to_contain_text(
@@ -54,7 +54,7 @@ def test_a_tie_break_that_nobody_wins_is_dealt_again_and_can_be_shared(api, phon
     pad = Pad(phone, game)
     pad.menu("Nobody went out")
     pad.save()
-    expect(phone.locator("#menu")).to_contain_text("Undo hand 3")
+    expect(phone.locator("#recap")).to_contain_text("Hand 3")
     pad.expect_title("Tie-break")
     pad.press("Share the win instead")
     expect(phone.locator("#live .winner")).to_contain_text("Ann and Ben win")
@@ -64,8 +64,8 @@ def test_ending_early_and_abandoning_can_be_taken_back(api, phone):
     game = api.play(api.start(), (0, 15, 25, 90))
     pad = Pad(phone, game)
     for item, said in (("End the game early", "Ann wins"), ("Abandon the game", "This game has no winner")):
-        pad.menu(item)
-        pad.press("Yes, go ahead")
+        pad.menu("Change or end the game")
+        pad.press(item, "Yes, go ahead")
         expect(phone.locator("#live .winner")).to_contain_text(said)
         pad.press("Reopen the game")
         pad.expect_title("Hand 2")

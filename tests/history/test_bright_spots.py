@@ -24,14 +24,13 @@ def firsts(game):
 
 
 @pytest.mark.parametrize("progress", ["in_order", "any_order", "everyone_advances"])
-def test_everyone_gets_something_good_before_any_mishap(app, progress):
+def test_the_good_comes_before_any_mishap(app, progress):
     rng, rules = Random(1), read_rules({"progress": progress})
     for _ in range(15):
         _, state = simulate_game(rng, rules, [1.2, 1, 1, 0.05, 0.3][: rng.randint(2, 5)])
         told = highlights(state)
         good = [each for each in told if each.moment not in MISHAPS]
         assert told[: len(good)] == good
-        assert {each.seat for each in good} == {standing.seat for standing in state.standings}
         with app.test_request_context():
             assert all(highlight_title(each) and "None" not in highlight_words(each, "X") for each in told)
 
@@ -68,6 +67,5 @@ def test_a_total_of_nought_is_the_lowest(api, member):
     assert re.search(r"Lowest total \w+ \d+, \d+ 0 ", words(member.get("/history/players/1")))
 
 
-def test_without_points_there_is_a_good_word_for_who_never_laid(api, member):
-    game = api.play(api.start("Dad", "Lily", phases=[1], keep_points=False), ({"out": True}, {"laid": False}))
-    assert "Good sport Lily played 1 hand." in words(member.get(f"/games/{game['id']}/sheet"))
+def test_an_ordinary_hand_is_no_highlight(family):
+    assert highlights(load_game(play(family, "Dad Lily", (0, 60), (5, 0))).state) == []

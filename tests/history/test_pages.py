@@ -89,8 +89,8 @@ def test_a_game_is_listed_with_its_scores_and_length(app, member, told, minutes,
 @pytest.mark.parametrize(
     ("sort", "order"),
     [
-        *(("", "Émile Ann Zed"), ("-rating", "Zed Ann Émile"), ("name", "Ann Émile Zed")),
-        *(("-name", "Zed Émile Ann"), ("games", "Ann Émile Zed"), ("wins", "Émile Zed Ann")),
+        *(("", "Émile Zed Ann"), ("-rating", "Zed Ann Émile"), ("name", "Ann Émile Zed")),
+        *(("-name", "Zed Émile Ann"), ("games", "Ann Émile Zed"), ("rating", "Émile Ann Zed")),
         ("win_rate", "Zed Émile Ann"),
     ],
 )
@@ -149,7 +149,7 @@ def test_the_pages_show_the_figures_and_the_games_behind_them(member, told):
         "Points per hand 24.2 12 hands · 4 games",
         "Goes out 50% 12 hands · 4 games",
         "Hardest: Phase 3",
-        "3 games 2.5 all: 1.8",
+        "3 games 2.5 family: 1.8",
         "Ann 1 ahead, 2 behind 33% 3 games",
     ):
         assert figure in ben
@@ -165,7 +165,7 @@ def test_each_chart_has_its_figures_as_text(member, told):
     assert figures(page, "chances")[-1] == ["100%", "0%", "0%"]
     assert figures(member.get(f"/games/{told['tiebreak']}/sheet"), "chances")[2:] == [["100%", "0%"]]
     assert len(figures(member.get(f"/games/{told['corrected']}/sheet"), "points")) == 3
-    board = member.get("/history/leaderboard")
+    board = member.get("/history/leaderboard?sort=rating")
     assert figures(board, "ratings")[-1] == re.findall(r'class="sorted">(\d+)', board.text)
 
 
@@ -262,4 +262,4 @@ def test_lists_number_the_next_hand_as_the_table_does(api, member):
     game = api.correct(game, 2, 60, 0, force=True).json
     assert (game["status"], game["next_hand"]) == ("playing", 4)
     for path in ("/", "/history", f"/games/{game['id']}"):
-        assert "Hand 4" in words(member.get(path)), path
+        assert "hand 4" in words(member.get(path)).lower(), path

@@ -45,7 +45,7 @@ def test_without_phases_the_losers_have_no_place(api, member):
 def test_phases_place_and_note_are_shown_and_exported(app, api, member, kind):
     game = added(api, member, phase=["9", "finished", "4"], place="Cabin", note="It rained")
     sheet = words(member.get(f"/games/{game['id']}/sheet"))
-    assert "Cabin" in sheet and "It rained" in sheet and "Phase 9 90 Rank 2 Phase 10 ✓ 215" in sheet
+    assert "Cabin" in sheet and "It rained" in sheet and "Phase 9 90 2nd Phase 10 ✓ 215" in sheet
     (copy,) = import_file(Api(app, "Others"), api.call("GET", f"/export?format={kind}").data)["games"]
     assert outcome(copy) == outcome(game)
 

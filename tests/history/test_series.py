@@ -38,8 +38,8 @@ def test_an_evening_runs_past_midnight_and_ends_with_a_long_break(family):
         at(24, short(family, "Dad Mom")),
     ]
     assert list(map(line, games)) == [
-        *("", "", "Game 2 · Mom 1, Dad 1"),
-        *("Game 3 · Dad 2, Mom 1", "Game 4 · Dad 2, Mom 1", ""),
+        *("", "", "Game 2 · Wins so far: Mom 1, Dad 1"),
+        *("Game 3 · Wins so far: Dad 2, Mom 1", "Game 4 · Wins so far: Dad 2, Mom 1", ""),
     ]
 
 
@@ -47,8 +47,8 @@ def test_a_rematch_carries_the_evening_on_whenever_it_is_played(family):
     at(0, short(family, "Dad Mom", (0, 50)))
     second = at(1, short(family, "Dad Mom", (50, 0)))
     third = at(24 * 7, deal(rematch(second), (50, 0)))
-    assert line(third) == "Game 3 · Mom 2, Dad 1"
-    assert line(at(24 * 7 + 1, short(family, "Dad Mom"))) == "Game 4 · Mom 2, Dad 1"
+    assert line(third) == "Game 3 · Wins so far: Mom 2, Dad 1"
+    assert line(at(24 * 7 + 1, short(family, "Dad Mom"))) == "Game 4 · Wins so far: Mom 2, Dad 1"
 
 
 def test_other_tables_unfinished_games_and_old_sheets_are_no_part_of_it(family):
@@ -61,9 +61,9 @@ def test_other_tables_unfinished_games_and_old_sheets_are_no_part_of_it(family):
 
 def test_it_follows_a_correction(family):
     first, second = at(0, short(family, "Dad Mom", (0, 50))), at(1, short(family, "Dad Mom"))
-    assert line(second) == "Game 2 · Dad 1"
+    assert line(second) == "Game 2 · Wins so far: Dad 1"
     correct_hand(first, 1, entries((50, 0)))
-    assert line(second) == "Game 2 · Mom 1"
+    assert line(second) == "Game 2 · Wins so far: Mom 1"
 
 
 def test_a_guest_learns_of_nobody_who_is_not_at_the_table(app, api):
@@ -73,4 +73,4 @@ def test_a_guest_learns_of_nobody_who_is_not_at_the_table(app, api):
     page = guest.get(f"/games/{game['id']}")
     assert "Game 2" in words(page) and "Secret" not in page.text
     api.play(game, (50, 0))
-    assert "Game 2 · Mom 1" in words(guest.get(f"/games/{game['id']}"))
+    assert "Game 2 · Wins so far: Mom 1" in words(guest.get(f"/games/{game['id']}"))

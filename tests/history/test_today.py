@@ -63,7 +63,7 @@ def test_an_undated_sheet_joins_no_evening_and_moves_no_crown(app, api, exported
         api, data = Api(app), api.call("GET", "/export").data
         first = import_file(api, data)["games"][0]
     member = Visitor(app, api.link)
-    assert "Game 2 · Ann 1" in words(member.get(f"/games/{api.start('Ann', 'Ben')['id']}"))
+    assert "Game 2 · Wins so far: Ann 1" in words(member.get(f"/games/{api.start('Ann', 'Ben')['id']}"))
     assert "Ann takes the crown" in words(member.get(f"/games/{first['id']}/records"))
 
 

@@ -232,7 +232,7 @@ def test_every_saved_hand_is_stored_once_and_in_order_or_stands_as_a_question(ap
     [
         # Opening a waiting hand dropped the earlier ones that were not marked as waiting.
         (
-            "decisions",
+            "taps",
             'hand.state === "partial") question(state, hand, [], seat)',
             'hand.state === "partial") (question(state, hand, [], seat),'
             ' (state.hands = state.hands.filter((other) => other.state !== "questioned")))',

@@ -89,7 +89,7 @@ class Pad:
         self.save()
 
     def expect_title(self, text):
-        expect(self.page.locator("h1")).to_contain_text(text)
+        expect(self.page.locator("#live header")).to_contain_text(text)
 
     def expect_entries(self, *texts):
         expect(self.page.locator(".seat:visible .entry")).to_have_text([str(text) for text in texts])

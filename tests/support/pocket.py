@@ -166,6 +166,7 @@ class PocketPhone:
         for row, name in enumerate(names):
             self.app.locator("#new-game [name=name]").nth(row).fill(name)
         if five_phases:
+            self.app.locator("#change-rules > summary").click()
             self.app.locator("#variants label", has_text="First 5").click()
             expect(self.app.locator("#phase-rows li")).to_have_count(5, timeout=PATIENCE_MS)
         self.app.get_by_role("button", name="Start", exact=True).last.click()

@@ -10,6 +10,7 @@ from ...games.cups import cup_after
 from ...games.families import GRACE, clean_family_name, create_family, family_by_key
 from ...games.links import GUEST_HOURS, Link, game_by_key
 from ...games.listing import UNDER_WAY, games_of, latest_rematch
+from ...games.loading import load_game
 from ...games.players import game_ids_of
 from ...history.standings import champions
 from ...i18n.translate import LANGUAGES
@@ -59,6 +60,7 @@ def page() -> ResponseReturnValue:
     show_family(family)
     games, reigns = games_of(family), champions(family)
     last = db.session.scalar(games.limit(1))
+    under_way = list(db.session.scalars(games.where(Game.status.in_(UNDER_WAY)).limit(MAX_TO_RESUME)))
     return render_template(
         "family/home.html",
         family=family,
@@ -66,7 +68,8 @@ def page() -> ResponseReturnValue:
         cup=last and cup_after(last),
         champions=[(db.session.get_one(Player, player), reign) for player, reign in reigns.items()],
         rules_of=lambda game: load_rules(game.rules),
-        under_way=list(db.session.scalars(games.where(Game.status.in_(UNDER_WAY)).limit(MAX_TO_RESUME))),
+        current=load_game(under_way[0]) if under_way else None,
+        under_way=under_way[1:],
         past=list(db.session.scalars(games.where(Game.status.not_in(UNDER_WAY)).limit(MAX_RECENT))),
         visiting=[game for game in _visiting() if game.family_id != family.id],
         link_saved=family.id in session.get("link_saved", ()),

@@ -43,10 +43,13 @@ def leaderboard() -> str:
     history, players = history_of(family), players_of(family)
     rows = [(players[row.player_id], row) for row in rank_players(history, scope)]
     ratings = ratings_in(history, scope)
-    asked = request.args.get("sort") or "rating"
+    asked = request.args.get("sort") or "wins"
     sort = asked.removeprefix("-")
     if sort not in _ORDERS:
         raise refuse("unknown_choice", field="sort", text=quote(asked), known=", ".join(_ORDERS))
+    chart = rating_chart(ratings, [player for player, _ in rows[:MAX_LINES]]) if rows else None
+    if sort != "rating":
+        rows = _placed_by_wins(rows)
     return render_template(
         "history/leaderboard.html",
         rows=rows,
@@ -57,9 +60,15 @@ def leaderboard() -> str:
         year=scope.year,
         years={year: year for year in years_played(history, viewer_zone())},
         games=len(ratings.games),
-        chart=rating_chart(ratings, [player for player, _ in rows[:MAX_LINES]]) if rows else None,
+        chart=chart,
         settled_after=SETTLED_AFTER,
     )
+
+
+def _placed_by_wins(rows: list[tuple[Player, LeaderboardRow]]) -> list[tuple[Player, LeaderboardRow]]:
+    wins = sorted((row.wins for _, row in rows), reverse=True)
+    placed = [(player, row._replace(place=wins.index(row.wins) + 1)) for player, row in rows]
+    return sorted(placed, key=lambda each: each[1].place)
 
 
 @bp.get("/records")

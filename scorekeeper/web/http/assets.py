@@ -9,6 +9,9 @@ from markupsafe import Markup
 from ...settings import resource_folder
 from ..access import Role, needs
 
+#: Stylesheets that are always used together are sent as one, which saves requests and compresses better.
+_JOINED = {"common.css": ("base", "parts", "cards"), "scoring.css": ("table", "pad", "grid")}
+
 
 def asset_url(name: str) -> str:
     """Return the address of a stylesheet such as `base.css` or a script such as `pad/main.js`."""
@@ -89,8 +92,10 @@ def manifest() -> Response:
 def asset_texts() -> dict[str, str]:
     """Return the text of every stylesheet and script, by the name that `asset_url` takes."""
     static = resource_folder("static")
-    return {
+    texts = {
         path.relative_to(static / kind).as_posix(): path.read_text("utf-8")
         for kind in ("css", "js")
         for path in (static / kind).rglob(f"*.{kind}")
-    } | {"htmx.js": (static / "vendor/htmx.min.js").read_text("utf-8")}
+    }
+    joined = {name: "\n".join(texts[f"{part}.css"] for part in parts) for name, parts in _JOINED.items()}
+    return texts | joined | {"htmx.js": (static / "vendor/htmx.min.js").read_text("utf-8")}

@@ -10,7 +10,7 @@ from sqlalchemy.orm.exc import ObjectDeletedError
 from werkzeug.exceptions import HTTPException, NotFound
 
 from ...errors import Conflict, Forbidden, Missing, Unconfirmed
-from ...i18n.problems import describe, describe_alone
+from ...i18n.problems import describe, describe_alone, describe_with_key
 from ...models import db
 from ...rules.problems import Problem, Refused
 from ...settings import current_settings
@@ -46,7 +46,7 @@ def _problem_json(problem: Problem, names: Mapping[int, str]) -> ProblemJson:
     player = problem.params.get("player") if problem.seat is None else names.get(problem.seat)
     found: ProblemJson = {
         "code": problem.code,
-        "message": describe(problem, player),
+        "message": (describe_with_key if is_api() else describe)(problem, player),
         "player": player,
         "forceable": problem.forceable,
     }

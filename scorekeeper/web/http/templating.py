@@ -6,19 +6,22 @@ from datetime import datetime
 from typing import Any
 
 from babel.units import format_unit
-from flask import Flask
+from flask import Flask, g
 from flask.json.provider import DefaultJSONProvider
 from jinja2 import pass_context
 from jinja2.ext import Extension
 from jinja2.filters import FILTERS
+from sqlalchemy import select
 
+from ...games.names import distinct_initials
 from ...i18n.cards import card_name, is_purple, phase_words
 from ...i18n.games import change_words, head_start_note
 from ...i18n.problems import describe, describe_alone
-from ...i18n.rulesets import rules_name
+from ...i18n.rulesets import rules_name, rules_summary
+from ...i18n.table import ordinal
 from ...i18n.translate import LANGUAGES, _, all_of, language, sentence_case
 from ...i18n.variants import progress_style, score_style
-from ...models import Family, Game
+from ...models import Family, Game, Player, db
 from ...settings import current_settings
 from ..access import Role, current_role
 from ..access.grants import my_child
@@ -92,11 +95,25 @@ def install(app: Flask) -> None:
         family_name,
         game_date,
         head_start_note,
+        initials,
+        ordinal,
         phase_words,
         rules_name,
+        rules_summary,
         sentence_case,
     ):
         environment.filters[function.__name__] = function
+
+
+def initials(player: Player) -> str:
+    """Return the player's emoji, or else the letters that tell them from the rest of their family."""
+    if player.emoji:
+        return player.emoji
+    by_family: dict[str, dict[str, str]] = g.setdefault("initials", {})
+    if player.family_id not in by_family:
+        names = select(Player.name).filter_by(family_id=player.family_id, emoji="").order_by(Player.id)
+        by_family[player.family_id] = distinct_initials(list(db.session.scalars(names)))
+    return by_family[player.family_id].get(player.name, player.name[0].upper())
 
 
 def local_start(game: Game) -> datetime:

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ...games.drafts import draft_of
 from ...games.loading import LoadedGame, load_game
-from ...history.chances import win_chances
+from ...history.chances import minutes_left, win_chances
 from ...models import Game
 from ..access import Role, needs
 from ..forms import FlagField, Form, redirect_to
@@ -17,7 +17,7 @@ bp = Blueprint("board", __name__, url_prefix="/games/<game_id>/board")
 
 
 class ChancesForm(Form):
-    hide = FlagField()
+    show = FlagField()
 
 
 @bp.get("")
@@ -36,16 +36,17 @@ def live(game: Game) -> ResponseReturnValue:
 @needs(Role.VIEWER)
 def choose_chances(game: Game) -> ResponseReturnValue:
     """Show or hide the chances of winning on this screen, for every game."""
-    session["hide_chances"] = ChancesForm().hide.data
+    session["show_chances"] = ChancesForm().show.data
     return redirect_to(".page", game_id=game.id)
 
 
 def _context(table: LoadedGame) -> dict[str, Any]:
-    chances = {} if table.state.ended or session.get("hide_chances") else win_chances(table)
+    chances = win_chances(table) if session.get("show_chances") and not table.state.ended else {}
     # Melds are recorded in mid-hand, and do not show that the counting has begun.
     counted = [seat for seat, entry in draft_of(table).items() if entry.keys() & {"out", "points", "cards"}]
     return live_context(table, "board.page") | {
         "chances": {seat: chance for seat, chance in chances.items() if not table.players[seat].is_child},
+        "minutes_left": minutes_left(table),
         "counted": counted,
         "draft": draft_of(table),
     }

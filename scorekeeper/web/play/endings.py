@@ -4,6 +4,8 @@ The server draws it as SVG and the browser turns that into a PNG, since the phon
 family's names and the server may have none.
 """
 
+from textwrap import wrap
+
 from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 
@@ -12,10 +14,11 @@ from ...games.changes import make_change
 from ...games.cups import cups_of
 from ...games.loading import LoadedGame, load_game
 from ...history.charts import estimate_width, shorten
-from ...history.records import records_broken_by
+from ...history.highlights import best_highlight
+from ...history.records import firsts_and_bests, records_broken_by
 from ...history.standings import champions
 from ...i18n.games import winners_words
-from ...i18n.history import crown_words, record_words
+from ...i18n.history import crown_words, highlight_title, highlight_words, record_words
 from ...i18n.translate import _
 from ...models import Game
 from ...rules.events import Abandon, End, Share
@@ -96,7 +99,14 @@ def picture(game: Game) -> str:
 @needs(Role.VIEWER)
 def picture_drawing(game: Game) -> Response:
     table = load_game(game)
-    svg = render_template("play/picture/drawing.html", game=game, table=table, headline=headline(table))
+    best = best_highlight(table.state, firsts_and_bests(game))
+    svg = render_template(
+        "play/picture/drawing.html",
+        game=game,
+        table=table,
+        headline=headline(table),
+        highlight=best and (highlight_title(best), wrap(highlight_words(best, table.name(best.seat)), 46)),
+    )
     return Response(svg, mimetype="image/svg+xml")
 
 

@@ -18,8 +18,7 @@ from ...i18n.games import why_won, winners_words
 from ...i18n.history import series_words
 from ...i18n.pad import standings_words
 from ...i18n.problems import describe
-from ...i18n.rulesets import rules_name
-from ...i18n.translate import _
+from ...i18n.table import announcement, heading
 from ...models import Game, Json, LogEntry, db
 from ...rules.cards import parse_groups
 from ...rules.hands import Deal
@@ -47,25 +46,15 @@ def snapshot(table: LoadedGame, follow: str = "table.page") -> Json:
         # A page that was made for other rules or powers, or with other scripts, loads again.
         "build": f"{game.rules_key}-{state.rules.decks}-{powers}-{assets_digest()}",
         "rematch": rematch and url_for(follow, game_id=rematch.id),
-        "heading": _heading(table),
+        "heading": heading(state, table.names),
         "players": [_player(table, seat) for seat in sheet_columns(table)],
         "hands": [_hand(state, hand) for hand in state.hands],
         "next": _next_deal(state, state.deal) if state.deal else None,
         "draft": draft,
         "melds": _meld_faults(state.deal, draft) if state.deal else {},
         "said": winners_words(winners) if winners else standings_words(state, table.names),
+        "news": winners_words(winners) if winners else announcement(state, table.names),
     }
-
-
-def _heading(table: LoadedGame) -> list[str]:
-    state = table.state
-    if state.deal is None:
-        return [_("Result"), rules_name(state.rules)]
-    dealer, starter = table.name(state.dealer or 0), table.name(state.starter or 0)
-    return [
-        _("Tie-break") if state.deal.tiebreak else _("Hand %(number)s", number=state.next_hand),
-        _("%(dealer)s deals, %(starter)s starts", dealer=dealer, starter=starter),
-    ]
 
 
 def _player(table: LoadedGame, seat: int) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar, cast
 
 from babel.support import LazyProxy
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from wtforms import Field, SelectMultipleField
 from wtforms.validators import InputRequired
@@ -34,6 +34,7 @@ from ...rules.events import (
 from ...rules.problems import N_, Problem, Refused, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK
 from ...rules.shapes import Context, Member, read_json, record_of
+from ...rules.state import Status
 from ..access import Role, current_role, needs
 from ..forms import (
     FlagField,
@@ -341,6 +342,7 @@ def _render(game: Game, form: Form, shown: str = "") -> ResponseReturnValue:
         changes=state.changes,
         first_seats=GameNames(table).first_seats,
         can_adjust=can_adjust(state),
+        only_join=request.args.get("open") == "join" and state.status is Status.PLAYING,
         room=len(present) < MAX_PLAYERS,
         more_decks=range(state.rules.decks, DECKS.stop) if needs_a_deck else (),
     )

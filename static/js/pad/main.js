@@ -45,6 +45,7 @@ function dispatch(...events) {
   // In the frame's own layout, and not an extra one now.
   const hasMoved = screen.panel.row?.seat !== before?.panel.row?.seat || screen.banner.text !== before?.banner.text;
   if (hasMoved) requestAnimationFrame(revealRow);
+  if (screen.own && !before?.own) live.loadSwitches();
   guardBack();
 }
 

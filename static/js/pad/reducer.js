@@ -1,7 +1,6 @@
 /* The pad without a browser: a state and an event go in, and a state and things to do come out.
 
    The parts of the reducer change a copy, which is made here. */
-import { decisionFor } from "./decisions.js";
 import {
   askedOf,
   currentRow,
@@ -21,7 +20,7 @@ import {
 } from "./hands.js";
 import { newHand, PLAIN_KEYS, question, reconcile, select, sendDue, takeAnswer, takeGame } from "./outbox.js";
 import { contradict } from "./rules.js";
-import { handTaps, moveOn, rowTaps, tableTaps } from "./taps.js";
+import { decisionFor, handTaps, moveOn, rowTaps, tableTaps } from "./taps.js";
 
 // Long enough for a thumb that was already on its way.
 const SETTLE_MS = 700;

@@ -1,7 +1,8 @@
-/* Draws the players' rows, which the server made for the last saved hand, and the recap under them. */
+/* Draws the scores: the players' rows, which the server made for the last saved hand, the recap and the sheet. */
 import { $, $$, fill, make, press, setAttributes, setText, show } from "../dom.js";
-import { namesOf, word } from "./hands.js";
+import { mayEnter, namesOf, word } from "./hands.js";
 import { cardsOf, isOnLastPhase, kindOf, numberOf } from "./rules.js";
+import { sheetOf } from "./screen.js";
 
 export function cardFace(state, card) {
   const number = numberOf(card) || "";
@@ -80,7 +81,14 @@ function drawRow(element, state, screen) {
     "data-own": isOwn && "",
     "data-up": !table.tiebreak && !!recap?.up.some((player) => player.seat === seat) && "",
   });
-  setAttributes($(".who", element), { "aria-current": String(isCurrent), disabled: (!row?.open || screen.own) && "" });
+  // Asked whose phone this is, a row is an answer too.
+  const isSeat = !!row && panel.name === "seat";
+  setAttributes($(".who", element), {
+    "aria-current": String(isCurrent),
+    "data-do": isSeat ? "sit" : "pick",
+    value: isSeat && row.id,
+    disabled: !isSeat && (!row?.open || screen.own) && "",
+  });
   drawEntry(element, state, row, screen);
   const total = word(state, "total", { points: table.totals[seat] ?? "" });
   if ($(".score b", element)) setText($(".score b", element), total);
@@ -100,4 +108,70 @@ function drawRecap(state, { recap, own }) {
 export function drawRows(state, screen) {
   for (const element of $$(".seat")) drawRow(element, state, screen);
   if ($("#recap")) drawRecap(state, screen);
+}
+
+const drawn = new Map();
+
+const totalCell = (state, points) => make("b", {}, word(state, "total", { points: points ?? "" }));
+
+function cell(state, hand, { seat, colour }) {
+  const { out, laid, points, phase } = hand.results[seat] ?? {};
+  const mark =
+    phase &&
+    make(
+      "i",
+      {
+        class: laid ? "phase laid" : "phase",
+        role: "img",
+        "aria-label": word(state, laid ? "laidPhase" : "missedPhase", { phase }),
+      },
+      phase,
+    );
+  const score = out
+    ? make("em", {}, word(state, "out"))
+    : points === undefined
+      ? "–"
+      : hand.tiebreak
+        ? ""
+        : word(state, "added", { points });
+  const content = [make("span", { class: "scored" }, mark || "", score), totalCell(state, hand.totals[seat])];
+  const { ownOnly, urls } = state.page;
+  const mayChange = hand.waits ? hand.seats.includes(seat) && mayEnter(state, seat) : points !== undefined && !ownOnly;
+  const [tag, attributes] = !mayChange
+    ? ["div", {}]
+    : hand.waits
+      ? ["button", { "data-do": "change", value: seat }]
+      : ["a", { href: `${urls.save}/${hand.id}?seat=${seat}` }];
+  return make("td", { class: `p${colour}` }, make(tag, attributes, ...content));
+}
+
+/* The score sheet without the server, in the markup of templates/play/sheet/grid.html. */
+export function drawSheet(sheet, state) {
+  const { players, hands, table } = sheetOf(state);
+  const key = JSON.stringify([players, hands]);
+  if (drawn.get(sheet) === key) return;
+  drawn.set(sheet, key);
+  const rows = hands.flatMap((hand, index) => {
+    const look = hand.waits ? "waits" : !hand.counted && "uncounted";
+    const row = make(
+      "tr",
+      { class: look, "data-hand": hand.waits },
+      make("th", { scope: "row" }, hand.number),
+      ...players.map((player) => cell(state, hand, player)),
+    );
+    if (!hand.waits || hands[index - 1]?.waits) return [row];
+    const words = make("td", { colspan: players.length + 1 }, make("div", {}, make("p", {}, word(state, "notSaved"))));
+    return [make("tr", { class: "aside warn" }, words), row];
+  });
+  const [head, foot] = [$("thead tr", sheet), $("tfoot tr", sheet)];
+  head.replaceChildren(
+    head.firstElementChild,
+    ...players.map(({ name, colour }) => make("th", { scope: "col", class: `p${colour}` }, make("bdi", {}, name))),
+  );
+  $("tbody", sheet).replaceChildren(...rows);
+  foot.replaceChildren(
+    foot.firstElementChild,
+    ...players.map(({ seat }) => make("td", {}, make("div", {}, totalCell(state, table.totals[seat])))),
+  );
+  sheet.scrollTop = sheet.scrollHeight;
 }

@@ -29,7 +29,7 @@ import {
   waitingCorrections,
   word,
 } from "./hands.js";
-import { afterHand, leftOf, pointsOf, rowsOf } from "./rules.js";
+import { afterHand, pointsOf, rowsOf } from "./rules.js";
 
 function headingOf(state, hand, table, rows) {
   const number = handNumber(state, hand);
@@ -38,8 +38,7 @@ function headingOf(state, hand, table, rows) {
   if (!state.game.next || number === state.game.hands.length + 1) return state.game.heading;
   if (table.ended) return [word(state, "hand", { number: number - 1 }), word(state, "notSaved")];
   const dealer = rows.find(({ seat }) => seat === table.dealer);
-  const deals = { dealer: dealer.name, starter: leftOf(rows, dealer.seat, rows).name };
-  return [table.tiebreak ? word(state, "tiebreak") : word(state, "hand", { number }), word(state, "deals", deals)];
+  return [table.tiebreak ? word(state, "tiebreak") : word(state, "hand", { number }), word(state, "deals", dealer)];
 }
 
 /* The question before a tap is carried out, with the words to `agree`, if this phone may, and to `dismiss` it. */

@@ -1,10 +1,9 @@
-/* Draws a state: the heading, the pad, the banner and the questions, and with rows.js and sheet.js the rest. */
+/* Draws a state: the heading, the pad, the banner and the questions, and with rows.js the rest. */
 import { $, $$, fill, make, press, setAttributes, setText, show } from "../dom.js";
 import { namesOf, word } from "./hands.js";
-import { cardFace, drawRows } from "./rows.js";
+import { cardFace, drawRows, drawSheet } from "./rows.js";
 import { cardsOf, fits } from "./rules.js";
 import { screenOf } from "./screen.js";
-import { drawSheet } from "./sheet.js";
 
 /* Where table.css puts the score sheet beside the table. */
 export const wide = matchMedia("(min-width: 760px) and (min-height: 560px)");
@@ -191,10 +190,11 @@ export function draw(state) {
   const screen = screenOf(state);
   for (const name of ["counting", "ahead", "earlier", "own", "correcting"])
     document.body.classList.toggle(name, screen[name]);
+  document.body.classList.toggle("seating", screen.panel.name === "seat");
   document.body.classList.toggle("scoring", !screen.closed);
   setAttributes(document.body, { "data-hand": screen.hand });
   setAttributes($("#dock"), { "aria-busy": screen.settling });
-  $$("h1 > *").forEach((element, line) => setText(element, screen.heading[line]));
+  $$("h1 > span, #glance > *").forEach((element, line) => setText(element, screen.heading[line]));
   drawRows(state, screen);
   const about = screen.panel.row ?? screen.mine;
   const [referee, query] = [$("#referee"), about ? `?seat=${about.seat}` : ""];

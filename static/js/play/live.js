@@ -2,7 +2,11 @@
 import { $, $$, say } from "../dom.js";
 import { request } from "../transport.js";
 
-const POLL_MS = 1000;
+// The server is asked every second while scores are being entered, and otherwise less often.
+const [BUSY_MS, RESTING_MS] = [1000, 3200];
+// How long after a tap or a change the table counts as busy: with nothing entered, and with a hand begun.
+const [LULL_MS, COUNTING_MS] = [20_000, 300_000];
+let stirredAt = Date.now();
 const { url } = $("#poll").dataset;
 // A correction's screen only takes the data, and keeps the table's newest markup aside.
 let aside = $("#table")?.content.firstElementChild;
@@ -29,10 +33,24 @@ function watchEnd() {
 
 watchEnd();
 
-// The menu closes on any tap but one that unfolds it, and on Escape.
+export const loadSwitches = () => import("./switches.js").catch(() => {});
+try {
+  if (localStorage.aloud || localStorage.awake) loadSwitches();
+} catch {
+  // Without storage, both start off.
+}
+
+const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail, cancelable: true }));
+
+// The menu closes on any tap but one that unfolds it or turns a switch, and on Escape.
 addEventListener("click", ({ target }) => {
-  if ($("#menu")?.open && !target.closest("#menu summary")) $("#menu").open = false;
+  stirredAt = Date.now();
+  if (target.closest("#menu")) loadSwitches();
+  if ($("#menu")?.open && !target.closest("#menu :is(summary, .switch)")) $("#menu").open = false;
 });
+
+// The pad lies under the open menu, so the keyboard must not reach it either.
+addEventListener("toggle", () => $("#dock")?.toggleAttribute("inert", !!$("#menu")?.open), true);
 
 addEventListener("keydown", ({ key }) => {
   if (key !== "Escape" || !$("#menu")?.open) return;
@@ -51,6 +69,7 @@ function replace(fresh) {
   old.replaceWith(fresh);
   $("main").scrollTop = top;
   watchEnd();
+  tell("drawn");
   // Once the pad has enabled its buttons.
   if (focus >= 0) setTimeout(() => $$(FOCUSABLE, fresh)[focus]?.focus({ preventScroll: true }));
 }
@@ -64,6 +83,7 @@ export function show(html, asked) {
   if (game.build !== before.build) return location.reload();
   if (game.revision <= before.revision && asked !== before.revision) return shown;
   shown = game;
+  if (game.revision !== before.revision) stirredAt = Date.now();
   if (aside) {
     aside = fresh;
     return shown;
@@ -71,11 +91,10 @@ export function show(html, asked) {
   replace(fresh);
   if (game.version !== before.version) {
     say(game.said);
-    document.dispatchEvent(new Event("scores"));
+    tell("scores");
+    if (game.hands.length > before.hands.length || (before.next && !game.next)) tell("news", game.news);
   }
-  if (game.rematch && !before.rematch && document.dispatchEvent(new Event("rematch", { cancelable: true }))) {
-    location.href = game.rematch;
-  }
+  if (game.rematch && !before.rematch && tell("rematch")) location.href = game.rematch;
   fetchRecords();
   return shown;
 }
@@ -109,7 +128,7 @@ export async function poll() {
   return shown;
 }
 
-/* Calls `check` every second while the page is in view, and at once when it comes back. */
+/* Calls `check` again and again while the page is in view, and at once when it comes back. */
 export function keepChecking(check) {
   let running = 0;
   async function run() {
@@ -117,7 +136,9 @@ export function keepChecking(check) {
     running++;
     await check().finally(() => running--);
   }
-  setInterval(() => running || run(), POLL_MS);
+  const isBusy = () => Date.now() - stirredAt < (Object.keys(shown.draft).length ? COUNTING_MS : LULL_MS);
+  setInterval(() => running || (isBusy() && run()), BUSY_MS);
+  setInterval(() => running || isBusy() || run(), RESTING_MS);
   for (const name of ["visibilitychange", "online", "offline"]) addEventListener(name, run);
   addEventListener("pageshow", ({ persisted }) => persisted && run());
   fetchRecords();

@@ -2,7 +2,7 @@
 import { $, $$ } from "../dom.js";
 import { Storage } from "../pad/storage.js";
 
-for (const link of $$(".list > a[href*='/games/']")) {
+for (const link of $$(".continue, .list > a[href*='/games/']")) {
   if (new Storage(link.pathname.split("/games/")[1].split("/")[0]).holdsUnsaved())
     $(".grow", link).append($("#waiting").content.cloneNode(true));
 }

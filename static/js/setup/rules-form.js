@@ -44,6 +44,7 @@ rules.addEventListener("htmx:after:swap", () => {
     document.getElementById("our-rules")?.setAttribute("open", "");
     document.getElementById("guide").scrollIntoView();
   }
+  document.getElementById("rules-summary")?.replaceChildren(rules.dataset.summary);
   showError();
   noteInAddress();
   edits = [];

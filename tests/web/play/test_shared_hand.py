@@ -100,8 +100,7 @@ def test_an_unreadable_entry_is_refused_and_spoils_no_screen(member, game, resul
 def test_the_dealers_label_follows_the_seats_not_the_ranks(api, member, game):
     api.play(game, (90, 25, 15, 0))
     page = member.get(f"/games/{game['id']}").text
-    assert "Ben deals, Cy starts" in page
-    assert re.findall(r'<bdi> ?(\w+)</bdi>\s*<i class="mark">Dealer', page) == ["Ben"]
+    assert "Dee leads · Ben deals" in page
 
 
 def test_the_big_screen_says_counting_only_once_the_hand_is_over(member, game):
@@ -115,4 +114,4 @@ def test_the_big_screen_says_counting_only_once_the_hand_is_over(member, game):
 
 def test_the_big_screen_gives_no_chance_to_those_outside_a_tie_break(api, member):
     game = api.play(api.start("Ann", "Ben", "Cy", phases=[1, 2]), (0, 10, 60), (10, 0, 5))
-    assert words(member.get(f"/games/{game['id']}/board")).count("to win") == 2
+    assert words(member.post(f"/games/{game['id']}/board/chances", {"show": 1})).count("to win") == 2

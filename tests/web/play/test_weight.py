@@ -21,7 +21,7 @@ def test_the_table_screen_is_light_and_needs_no_other_host(api, member, language
             text = gzip.decompress(response.data) if response.content_encoding else response.data
             return text.decode(errors="replace"), len(response.data) + len(str(response.headers)), kept
 
-    tags = r'(?:<link rel="(?:stylesheet|icon|manifest)" href|<(?:script|img) src)="([^"]+)"'
+    tags = r'(?:<link rel="(?:stylesheet|icon|manifest)"\shref|<(?:script|img)\ssrc)="([^"]+)"'
     imports = r'(?:from|import) ?"([^"]+\.js)"'
     paths, first, again = [f"/games/{game['id']}"], 0, 0
     for path in paths:
@@ -32,5 +32,5 @@ def test_the_table_screen_is_light_and_needs_no_other_host(api, member, language
             if (url := urljoin(path, html.unescape(link))) not in paths:
                 paths.append(url)
     assert any(path.endswith("/pad/reducer.js") for path in paths)
-    assert first <= 68_000
+    assert first <= 65_000
     assert again <= 8_000

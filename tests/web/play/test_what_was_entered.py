@@ -46,12 +46,12 @@ def test_the_big_screen_draws_melds_during_the_hand(member, game, viewer):
     assert cards(viewer.get(f"/games/{game['id']}/board")) == ["7", "7", "7", "11", "11", "Wild as 11"]
 
 
-def test_the_big_screen_tells_phases_from_ranks_and_can_hide_the_chances(game, viewer):
+def test_the_big_screen_tells_phases_from_ranks_and_shows_chances_when_asked(game, viewer):
     board = f"/games/{game['id']}/board"
-    assert "Phase 3 Ann Rank 1" in words(viewer.get(board))
-    assert "to win" in words(viewer.get(board))
-    viewer.post(f"{board}/chances", {"hide": 1})
-    assert "to win" not in words(viewer.get(f"{board}/live"))
+    assert "Phase 3 Ann 1st" in words(viewer.get(board))
+    assert "to win" not in words(viewer.get(board))
+    viewer.post(f"{board}/chances", {"show": 1})
+    assert "to win" in words(viewer.get(f"{board}/live"))
 
 
 def test_inviting_asks_who_it_is_for_and_keeps_the_familys_code_apart(api, member, game):
