@@ -1,1 +1,1 @@
-"""The pages. Each module with a blueprint named `bp` is registered."""
+"""The pages. `app.py` lists their blueprints."""
