@@ -243,3 +243,22 @@ def test_an_error_never_hides_behind_start(phone):
     expect(phone.locator("#wild-error")).to_be_in_viewport(ratio=1)
     error, start = phone.locator("#wild-error").bounding_box(), button(phone, "Start").bounding_box()
     assert error["y"] + error["height"] <= start["y"]
+
+
+def test_a_childs_head_start_shows_while_they_are_seated_and_follows_the_rules(api, phone):
+    api.start("Mom", "Lily")
+    phone.goto("/roster")
+    phone.get_by_role("link", name="Lily").click()
+    phone.get_by_label("A child").check()
+    phone.get_by_label("Starts on phase").fill("3")
+    phone.get_by_label("Starts on phase").press("Enter")
+    expect(phone.get_by_role("status")).to_have_text("Saved.")
+    phone.goto("/games/new")
+    note = phone.locator("[data-child]")
+    expect(note).to_be_hidden()
+    phone.get_by_label("Player 1", exact=True).fill("lily")
+    expect(note).to_have_text("Lily starts on Phase 3.")
+    phone.locator("#change-rules > summary").click()
+    phone.get_by_label("Even").check()
+    expect(note).to_have_text("Lily starts on Phase 6.")
+    expect(note).to_be_visible()

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from ...games.children import children_of
 from ...games.cups import cup_after, cups_of
 from ...games.listing import games_of
 from ...games.loading import load_game
@@ -119,7 +120,10 @@ def page() -> ResponseReturnValue:
     family = current_family()
     rules_form = RulesForm(family, default_rules(family))
     if rules_form.redraw_only:
-        return rules_form.draw()
+        notes = render_template(
+            "setup/child_notes.html", players=children_of(family.id), rules_form=rules_form
+        )
+        return rules_form.draw() + notes
     last = db.session.scalar(games_of(family).limit(1))
     form = SeatsForm(name=request.args.getlist("name"), cup=asked_cup("cup") or (last and cup_after(last)))
     form.seat_picks()

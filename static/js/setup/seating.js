@@ -69,4 +69,5 @@ form.addEventListener("keydown", (event) => {
 });
 
 addEventListener("pageshow", tidy);
+form.addEventListener("htmx:after:swap", tidy);
 tidy();
