@@ -258,7 +258,6 @@ def test_a_childs_head_start_shows_while_they_are_seated_and_follows_the_rules(a
     expect(note).to_be_hidden()
     phone.get_by_label("Player 1", exact=True).fill("lily")
     expect(note).to_have_text("Lily starts on Phase 3.")
-    phone.locator("#change-rules > summary").click()
-    phone.get_by_label("Even").check()
+    choose(phone, "Even")
     expect(note).to_have_text("Lily starts on Phase 6.")
     expect(note).to_be_visible()
