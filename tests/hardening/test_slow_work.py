@@ -45,6 +45,8 @@ def test_one_search_runs_a_few_wait_and_the_rest_are_refused(app, api, stranger,
     crowd = turns.MAX_FOR_ONE_FAMILY + 1
     with ThreadPoolExecutor(crowd) as pool:
         asked = [pool.submit(app.test_client().get, ODDS) for _ in range(crowd)]
+        # On a busy machine the last is refused before the first has begun.
+        assert search.running.wait(60)
         refused, started = next(as_completed(asked)).result(), search.started
         saved = api.send_hand(api.start("Ann", "Ben"), {"out": True, "melds": "7 7 7 + 11 11 W"}, 15)
         search.finish.set()
