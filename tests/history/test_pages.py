@@ -208,8 +208,10 @@ def test_guests_see_their_game_and_nothing_of_the_family(app, api, told, kind):
     guest = Visitor(app, api.game_link({"id": told["corrected"]}, kind))
     page = guest.get(f"/games/{told['corrected']}/sheet?via=history")
     assert "The race" in words(page)
+    # The token is random, and now and then spells "Ann".
+    shown = re.sub(r'"/assets/[^"]*"|[\w-]{20,}\.[\w.-]{30,}', "", page.text)
     for secret in ("/history", "/roster", '/details"', "/export", "Move to the bin", "record", "Ann"):
-        assert secret not in re.sub(r'"/assets/[^"]*"', "", page.text)
+        assert secret not in shown
     assert {guest.get(path).status_code for path in [*PAGES, f"/history/players/{told['Ben']}"]} == {403}
 
 
