@@ -15,6 +15,10 @@ def test_every_page(app, new_phone, language):
     world = World(app)
     answers = crawl(world, Visitor(app, world.api.link), each=1)
     paths = [a.request.full_path for a in answers if a.status_code == 200 and b"<html" in a.data[:100]]
+    if language != "de":
+        # These repeat the other two games' pages. German, whose words are longest, has them all.
+        repeats = [world.games[name]["id"] for name in ("tied", "any order")]
+        paths = [path for path in paths if not any(f"/games/{game}/" in path for game in repeats)]
     phone, found = new_phone(world.api.link, locale=language), {}
     for path in paths:
         phone.goto(path)

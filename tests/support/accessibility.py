@@ -25,6 +25,12 @@ _SPILLING = """() => [...document.querySelectorAll('a, button, label, summary')]
   .filter(e => e.checkVisibility() && !e.closest('svg, .spoken') && getComputedStyle(e).display != 'inline')
   .filter(e => e.scrollWidth > e.clientWidth + 2)
   .map(e => 'text spills from ' + e.outerHTML.slice(0, 120))"""
+_BEYOND = f"""([width, text]) => {{
+  document.documentElement.style.fontSize = text;
+  const beyond = [...({_OVERFLOWING})(width), ...({_SPILLING})()];
+  document.documentElement.style.fontSize = "";
+  return beyond;
+}}"""
 
 
 def faults(page):
@@ -47,9 +53,7 @@ def misfits(page):
     found = [f"under 44 px: {target}" for target in page.evaluate(_SMALL_TARGETS)[:5]]
     for width, text in ((320, "100%"), (390, "200%")):
         page.set_viewport_size({"width": width, "height": size["height"]})
-        page.evaluate("size => { document.documentElement.style.fontSize = size }", text)
-        beyond = page.evaluate(_OVERFLOWING, width) + page.evaluate(_SPILLING)
+        beyond = page.evaluate(_BEYOND, [width, text])
         found += [f"overflows at {width} px with {text} text: {element}" for element in beyond[:5]]
-    page.evaluate("document.documentElement.style.fontSize = ''")
     page.set_viewport_size(size)
     return found
