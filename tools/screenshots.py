@@ -26,14 +26,14 @@ def take(page: Page, name: str, scheme: str) -> None:
 
 
 def tour(page: Page, api: Api, finished: str) -> None:
-    game = api.play(api.start(), *HANDS)
+    game = api.play(api.start("Mom", "Dad", "Lily", "Grandpa"), *HANDS)
     pad = Pad(page, game)
     pad.wait()
     take(page, "table", "light")
-    pad.press("My screen", "Cy")
+    pad.press("My screen", "Lily")
     take(page, "my-screen", "dark")
     pad.press("Whole table")
-    pad.out("Ann")
+    pad.out("Mom")
     pad.keys(15)
     take(page, "pad", "light")
 

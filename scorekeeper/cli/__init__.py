@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 import click
 
-from ..i18n.problems import describe
+from ..i18n.problems import describe_with_key
 from ..rules.problems import Refused
 from ..settings import StartupError
 from . import database, families, files, pocket, serve
@@ -34,4 +34,4 @@ def main(arguments: list[str] | None = None) -> None:
     except StartupError as error:
         sys.exit(str(error))
     except Refused as refused:
-        sys.exit("\n".join(map(describe, refused.problems)))
+        sys.exit("\n".join(map(describe_with_key, refused.problems)))
