@@ -15,7 +15,7 @@ from tests.support.pad import Pad
 from tests.support.serving import PHONE, Server, launch_chromium
 
 FOLDER = Path(__file__).parent.parent / "docs" / "screenshots"
-HANDS = [(0, 15, 25, 90), (10, 0, 70, 20), (5, 85, 0, 15), (0, 10, 15, 75), (80, 5, 10, 0)]
+HANDS = [(0, 15, 25, 90), (10, 0, 70, 65), (5, 85, 0, 15), (0, 60, 15, 75), (20, 70, 10, 0)]
 
 
 def take(page: Page, name: str, scheme: str) -> None:
@@ -26,14 +26,14 @@ def take(page: Page, name: str, scheme: str) -> None:
 
 
 def tour(page: Page, api: Api, finished: str) -> None:
-    game = api.play(api.start("Mom", "Dad", "Lily", "Grandpa"), *HANDS)
+    game = api.play(api.start(), *HANDS)
     pad = Pad(page, game)
     pad.wait()
     take(page, "table", "light")
-    pad.press("My screen", "Lily")
+    pad.press("My screen", "Cy")
     take(page, "my-screen", "dark")
     pad.press("Whole table")
-    pad.out("Mom")
+    pad.out("Ann")
     pad.keys(15)
     take(page, "pad", "light")
 
