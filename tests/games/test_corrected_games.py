@@ -121,7 +121,7 @@ def test_changes_stop_waiting_when_the_hand_is_brought_back_or_given_up(api, mem
     member.post(restore, {"confirmed": "1"})
     assert api.game(game)["players"] == played["players"]
     api.delete(api.game(game), 1)
-    assert "Make them now" in words(member.get(seats_of(game)))
+    assert "Stop waiting, and make them now" in words(member.get(seats_of(game)))
     member.post(seats_of(game, "stop_waiting"), {})
     assert column(api.game(game), "left") == [False, True, False]
 

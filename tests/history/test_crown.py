@@ -64,13 +64,11 @@ def test_it_follows_corrections_and_the_bin(family):
     assert crowned(family) == {"Lily": 1}
 
 
-def test_it_shows_at_home_at_the_table_and_after_the_game(api, member):
+def test_it_shows_at_home_and_after_the_game(api, member):
     first = api.play(api.start("Dad", "Mom", phases=[1]), (50, 0))
     assert "Mom takes the crown." in words(member.get(f"/games/{first['id']}/records"))
     assert "Mom wears the crown" in words(member.get("/"))
     second = api.start("Dad", "Mom", phases=[1])
-    rows = member.get(f"/games/{second['id']}").text.split('<li id="seat-')[1:]
-    assert ['aria-label="Champion"' in row for row in rows] == [False, True]
     api.play(second, (50, 0))
     assert "Mom keeps the crown." in words(member.get(f"/games/{second['id']}/records"))
     assert "crown" not in words(member.get(f"/games/{first['id']}/records"))

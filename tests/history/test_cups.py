@@ -19,7 +19,7 @@ def start(api, cup=LAKE, players=("Dad", "Mom", "Lily")):
 
 
 def standings(visitor, page=PAGE):
-    return words(visitor.get(page)).partition("Ahead of ")[2].partition(" The most wins")[0]
+    return words(visitor.get(page)).partition("Players beaten ")[2].partition(" The most wins")[0]
 
 
 def started(api, response):

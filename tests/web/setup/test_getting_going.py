@@ -15,6 +15,7 @@ def test_same_as_last_time_starts_the_last_players_and_rules_once(api, member):
     assert "Same as last time" not in words(member.get("/"))
     api.start("Eve", "Flo")
     last = change(api, api.start("Cy", "Ann", "Ben", phases=[2, 4], floating=True), "leave", player="Ann")
+    change(api, last, "abandon")
     form = again_form(member)
     paths = {member.post(form.action, form.data).request.path for _ in range(2)}
     new, *others = games(api)
@@ -25,6 +26,7 @@ def test_same_as_last_time_starts_the_last_players_and_rules_once(api, member):
 def test_games_to_carry_on_show_who_is_on_which_phase(api, member):
     api.play(api.start("Ann", "Ben", phases=[2, 4, 6]), (0, 60))
     api.play(api.start("Cy", "Dee", progress="any_order"), ({"out": True, "phase": 7}, 60))
+    api.start("Eve", "Flo")
     home = words(member.get("/"))
     assert "Phase 4 Ann Phase 2 Ben" in home
     assert "1/10 Cy 0/10 Dee" in home
