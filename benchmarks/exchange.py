@@ -14,15 +14,14 @@ from random import Random
 from sqlalchemy import event
 
 from scorekeeper import create_app
-from scorekeeper.exchange.exporting.files import ExportStyle, export_family
-from scorekeeper.exchange.formats.readers import read_file
-from scorekeeper.exchange.importing.choices import Choices
-from scorekeeper.exchange.importing.reading import Reading
-from scorekeeper.exchange.importing.saving import import_games
-from scorekeeper.exchange.limits import MAX_GAMES, MEGABYTE
+from scorekeeper.exporting.document import MAX_GAMES, MEGABYTE
+from scorekeeper.exporting.files import ExportStyle, export_family
 from scorekeeper.games.families import create_family
 from scorekeeper.history.simulation import simulate_game
 from scorekeeper.i18n.exports import export_words
+from scorekeeper.importing.context import ImportContext
+from scorekeeper.importing.read import read_file
+from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, db
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.problems import Refused
@@ -63,15 +62,14 @@ def timed(what: str) -> Iterator[list[str]]:
 
 
 def import_file(what: str, data: bytes) -> Family:
-    family, reading, begun = create_family(""), Reading(Choices()), []
+    family, context, begun = create_family(""), ImportContext(), []
 
     def on_begin(*_: object) -> None:
         begun.append(time.perf_counter())
 
     event.listen(db.engine, "begin", on_begin)
     with timed(f"Import {what} ({len(data) / MEGABYTE:.1f} MB)") as remarks:
-        read_file(data, reading)
-        added = import_games(family, reading, "old").plan.new
+        added = len(import_games(family, read_file(data, context), context, "old").game_ids)
         held = time.perf_counter() - begun[-1]
         remarks.append(f"{added} games; lock held {held:.1f} s, target under {BUSY_SECONDS} s")
     event.remove(db.engine, "begin", on_begin)
@@ -82,11 +80,11 @@ def main(games: int) -> None:
     with tempfile.TemporaryDirectory() as folder, create_app(Settings(data_dir=Path(folder))).app_context():
         too_many = results_sheet(MAX_GAMES + 1)
         with timed(f"Refuse {MAX_GAMES + 1} games"), suppress(Refused):
-            read_file(too_many, Reading(Choices()))
+            read_file(too_many, ImportContext())
         for name, (make, _) in COSTLY.items():
             costly = make()
             with timed(f"Refuse {name}"), suppress(Refused):
-                read_file(costly, Reading(Choices()))
+                read_file(costly, ImportContext())
         import_file("totals", results_sheet(games))
         import_file("hands", hands_sheet(min(games, BY_HAND)))
         family = import_file("hands, to export", hands_sheet(min(games, EXPORTED)))

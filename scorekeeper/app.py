@@ -9,8 +9,7 @@ from .settings import Settings, resource_folder
 from .web.access.gate import install_gate
 from .web.family import home, roster
 from .web.family import settings as family_settings
-from .web.files import exporting, travelling
-from .web.files.importing import views as importing
+from .web.files import exporting, importing, travelling
 from .web.history import cups, figures, past_game, review
 from .web.history import games as past_games
 from .web.http import addresses, assets, cookies, errors, health, locale, middleware, templating, turns

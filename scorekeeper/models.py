@@ -1,12 +1,12 @@
 """What is stored. Hands and changes share one order, and are never really deleted.
 
-A copy of a game is a later state of another if it has that one's last mark. Counters could not tell, since
-two places count alike and a restore moves them. Statements that bypass the ORM must set `marks` themselves.
+A copy of a game is a later state of another if it has that one's last edit id. Counters could not tell, since
+two places count alike and a restore moves them. Statements that bypass the ORM must set `edit_ids` too.
 """
 
 import secrets
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
 from typing import Any, ClassVar
 from uuid import uuid4
@@ -26,11 +26,12 @@ from sqlalchemy import (
     event,
     false,
     inspect,
+    true,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, relationship
 
 ID_LENGTH = 12
-_MARK_LENGTH = 8
+_EDIT_ID_LENGTH = 8
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 Json = dict[str, Any]
@@ -52,8 +53,8 @@ def new_key() -> str:
     return secrets.token_urlsafe(18)
 
 
-def new_mark() -> str:
-    return new_id()[:_MARK_LENGTH]
+def new_edit_id() -> str:
+    return new_id()[:_EDIT_ID_LENGTH]
 
 
 class Words(TypeDecorator[tuple[str, ...]]):
@@ -139,6 +140,8 @@ class Player(Base):
     colour: Mapped[int]
     emoji: Mapped[str] = mapped_column(default="")
     retired: Mapped[bool] = mapped_column(default=False)
+    #: Another app's stand-in for whoever was not named, and so in no statistics.
+    anonymous: Mapped[bool] = mapped_column(default=False, server_default=false())
     #: Random ids by which files know this person under any name: one from each place that has added them.
     identities: Mapped[tuple[str, ...]] = mapped_column(default=lambda: (new_id(),), server_default="")
     #: A limited phone is this player's only while this stays as it was when the phone chose them.
@@ -212,8 +215,8 @@ class ReplacedGame(Base):
         ForeignKey("game.id", ondelete="CASCADE"), primary_key=True, index=True
     )
     before: Mapped[Json]
-    #: The game's last mark as the import left it.
-    mark: Mapped[str]
+    #: The game's last edit id as the import left it.
+    edit_id: Mapped[str] = mapped_column("mark", key="edit_id")
 
 
 class _OfGame(Base):
@@ -342,8 +345,10 @@ class Game(Base):
     )
     #: Recognises the same game in a file that has no uuid for it.
     fingerprint: Mapped[str | None]
-    #: A random mark for each edit that led to this state, here or elsewhere, the newest last. See `marking`.
-    marks: Mapped[tuple[str, ...]] = mapped_column(default=lambda: (new_mark(),), server_default="")
+    #: A random id for each edit that led to this state, here or elsewhere, the newest last.
+    edit_ids: Mapped[tuple[str, ...]] = mapped_column(
+        "marks", key="edit_ids", default=lambda: (new_edit_id(),), server_default=""
+    )
     sync_status: Mapped[str] = mapped_column(
         "whereabouts", key="sync_status", default="only_here", server_default="only_here"
     )
@@ -396,6 +401,10 @@ class Game(Base):
     def cup_name(self) -> str:
         return self.cup.name if self.cup else ""
 
+    def start_in(self, zone: tzinfo) -> datetime:
+        """Return when it began by the clocks of this zone or, if it is zoneless, by any."""
+        return self.started_at.replace(tzinfo=None) if self.zoneless else self.started_at.astimezone(zone)
+
     def seat_of(self, player_id: int | None) -> int | None:
         """Return the number of the player's seat, if they ever had one in this game."""
         if player_id is None:
@@ -417,6 +426,7 @@ class Seat(Base):
     # Derived by `games.summary`. No rank: the seat was taken over, or its joining was undone.
     rank: Mapped[int | None]
     total: Mapped[int] = mapped_column(default=0)
+    total_known: Mapped[bool] = mapped_column(default=True, server_default=true())
     phases_done: Mapped[int] = mapped_column(default=0)
     won: Mapped[bool] = mapped_column(default=False)
 
@@ -424,27 +434,27 @@ class Seat(Base):
 
 
 #: Older ones are dropped. A copy that is further behind is then asked about.
-MAX_MARKS = 1000
+MAX_EDIT_IDS = 1000
 #: What an export holds of a game, and can be edited.
 _CONTENT = (
     *("started_at", "zoneless", "undated", "deleted_at", "place", "note", "cup", "skipped"),
     *("seats", "hands", "changes", "draft"),
 )
-_mark_of_transaction = WeakKeyDictionary[object, str]()
+_edit_id_of_transaction = WeakKeyDictionary[object, str]()
 
 
-def joined_marks(*lists: Iterable[str]) -> tuple[str, ...]:
-    """Return the marks of all the lists, each once. The last one stays last."""
-    newest_first = dict.fromkeys(reversed([mark for marks in lists for mark in marks]))
-    return tuple(reversed(newest_first))[-MAX_MARKS:]
+def joined_edit_ids(*lists: Iterable[str]) -> tuple[str, ...]:
+    """Return the ids of all the lists, each once. The last one stays last."""
+    newest_first = dict.fromkeys(reversed([each for ids in lists for each in ids]))
+    return tuple(reversed(newest_first))[-MAX_EDIT_IDS:]
 
 
-def add_mark(game: Game, mark: str) -> None:
-    game.marks, game.sync_status = joined_marks(game.marks, [mark]), SyncStatus.ONLY_HERE
+def add_edit_id(game: Game, edit_id: str) -> None:
+    game.edit_ids, game.sync_status = joined_edit_ids(game.edit_ids, [edit_id]), SyncStatus.ONLY_HERE
 
 
 @event.listens_for(Session, "before_flush")
-def _mark_edited_games(session: Session, *_: object) -> None:
+def _identify_edits(session: Session, *_: object) -> None:
     for row in session.dirty:
         if isinstance(row, Hand | Change | DraftEntry) and session.is_modified(row):
             game = session.get_one(Game, row.game_id)
@@ -454,4 +464,4 @@ def _mark_edited_games(session: Session, *_: object) -> None:
             game = row
         else:
             continue
-        add_mark(game, _mark_of_transaction.setdefault(session.get_transaction(), new_mark()))
+        add_edit_id(game, _edit_id_of_transaction.setdefault(session.get_transaction(), new_edit_id()))

@@ -36,7 +36,8 @@ class PlayerJson(TypedDict):
     name: str
     phase: Annotated[int | None, "Null once finished, or when it is theirs to choose"]
     completed: list[int]
-    total: int
+    #: None where a score sheet gave only the winner.
+    total: int | None
     rank: int
     left: bool
     sitting_out: bool
@@ -95,7 +96,7 @@ def _player_json(table: LoadedGame, standing: Standing) -> PlayerJson:
         "name": table.name(standing.seat),
         "phase": table.state.rules.order.current_phase(standing.choices),
         "completed": list(standing.completed),
-        "total": standing.total,
+        "total": standing.total if standing.total_known else None,
         "rank": standing.rank,
         "left": standing.left,
         "sitting_out": standing.sitting_out,

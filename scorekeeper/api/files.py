@@ -6,17 +6,17 @@ from typing import Annotated, TypedDict
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ..exchange.exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game, json_parts
-from ..exchange.formats.native.document import write_document
-from ..exchange.formats.readers import read_file
-from ..exchange.importing.batches import past_imports, undo_import
-from ..exchange.importing.choices import OPTIONS, Choices
-from ..exchange.importing.plan import CheckedGame, make_plan, require_answers
-from ..exchange.importing.reading import Reading
-from ..exchange.importing.saving import import_games
+from ..exporting.document import write_document
+from ..exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game, json_parts
 from ..i18n.imports import how_read, notes_without_preview
+from ..importing.context import ImportContext
+from ..importing.options import BIN, BOTH, FILE, HERE, OPTIONS, ImportOptions
+from ..importing.plan import CheckedGame, Fate, make_plan
+from ..importing.read import read_file
+from ..importing.save import import_games
+from ..importing.undo import past_imports, undo_import
 from ..models import Game
-from ..rules.problems import quote, refuse
+from ..rules.problems import N_, quote, refuse
 from ..rules.shapes import About, Schema, one_of, shape_of, whole_number
 from ..web.access import Role, current_family, needs
 from ..web.http.bodies import read_query
@@ -123,34 +123,34 @@ def import_file() -> ResponseReturnValue:
         raise refuse("unknown_choice", field="dry_run", text=quote(given), known=", ".join(_SWITCH))
     uploads = request.files.getlist("file")
     if len(uploads) != 1:
-        raise refuse("one_file_needed", field="file")
+        raise refuse("one_file_needed", N_("Send one file, as the multipart field “file”."), field="file")
     answers = (pair for pair in request.values.items() if pair[0] not in ("dry_run", "zone"))
-    reading = Reading(Choices(answers), zone=viewer_zone())
+    context = ImportContext(ImportOptions(answers), viewer_zone())
     games = list[GameJson]()
 
     def answer(found: CheckedGame) -> None:
-        if not (found.replaces or found.duplicate):
+        if found.fate is Fate.NEW:
             games.append({**game_json(found.table()), "id": None if dry_run else found.id})
 
     with too_large_as_413():
-        read_file(uploads[0].read(), reading)
+        contents = read_file(uploads[0].read(), context)
     if dry_run:
-        plan, import_id = make_plan(current_family(), reading, answer), None
-        require_answers(reading)
+        plan, import_id = make_plan(current_family(), contents, context, answer), None
+        plan.require_answers()
     else:
-        imported = import_games(current_family(), reading, uploads[0].filename or "", answer)
+        imported = import_games(current_family(), contents, context, uploads[0].filename or "", answer)
         plan, import_id = imported.plan, imported.batch_id
         games = [game for game in games if game["id"] in imported.game_ids]
     body: ImportedJson = {
         "id": import_id,
         "games": games,
-        "updated": [copy.stored.id for copy in plan.replaced],
-        "binned": [copy.stored.id for copy in plan.binned],
-        "kept": len(plan.kept),
-        "duplicates": plan.duplicates,
+        "updated": plan.stored_ids(FILE),
+        "binned": plan.stored_ids(BIN),
+        "kept": len(plan.stored_ids(HERE, BOTH)),
+        "duplicates": plan.fates[Fate.DUPLICATE],
         "dated_today": plan.dated_today,
         "notes": notes_without_preview(plan),
-        "read_as": how_read(reading),
+        "read_as": how_read(contents),
     }
     return body, 200 if dry_run else 201
 
@@ -202,8 +202,8 @@ def export() -> ResponseReturnValue:
             url_for(".export", part=number, zone=query.zone or None, _external=True)
             for number in range(1, len(parts) + 1)
         ]
-        whole = {**head, "parts": len(parts), "part_urls": links} if parts[1:] else head
-        return write_document(whole, [game for part in parts for game in part]), {
+        more = {"parts": len(parts), "part_urls": links} if parts[1:] else {}
+        return write_document(head, [game for part in parts for game in part], **more), {
             "Content-Type": "application/json"
         }
     files = export_family(current_family(), query.format, viewer_style())

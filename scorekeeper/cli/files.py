@@ -8,7 +8,8 @@ import click
 from dateutil.tz import tzlocal
 
 from .. import create_app
-from ..exchange.exporting.files import (
+from ..exporting.document import MAX_FILE
+from ..exporting.files import (
     FAMILY_FORMATS,
     GAME_FORMATS,
     ExportFile,
@@ -16,24 +17,35 @@ from ..exchange.exporting.files import (
     export_family,
     export_game,
 )
-from ..exchange.formats.readers import read_file
-from ..exchange.importing.batches import count_replaced, find_import, undo_import
-from ..exchange.importing.choices import KEYS, OPTIONS, Choices
-from ..exchange.importing.plan import CheckedGame, make_plan
-from ..exchange.importing.reading import Question, Reading, Stage
-from ..exchange.importing.saving import import_games
-from ..exchange.limits import MAX_FILE
 from ..i18n.exports import export_words
 from ..i18n.imports import how_read, notes_without_preview
 from ..i18n.problems import describe
+from ..importing.context import AnswerField, ImportContext, Question, Stage
+from ..importing.options import BIN, FILE, KEYS, OPTIONS, ImportOptions
+from ..importing.plan import CheckedGame, Fate, Unanswered, make_plan
+from ..importing.read import read_file
+from ..importing.save import import_games
+from ..importing.undo import count_replaced, find_import, undo_import
 from ..models import Game, db
-from ..rules.problems import Refused
 from ..settings import StartupError
 from ..web.http.files import chosen_format
 from .families import family_option, find_family
 
 _MAX_SHOWN = 50
-_EXAMPLES = {"cell": "POINTS|absent", "date": "YYYY-MM-DD", "rules": "EDITION|JSON"}
+_EXAMPLES = {
+    "cell": "POINTS",
+    "date": "YYYY-MM-DD",
+    "year": "YYYY",
+    "rules": "EDITION|JSON",
+    "owner": "NAME",
+    "lineup": "NAME,NAME",
+}
+_FATES = {
+    Fate.NEW: "",
+    Fate.DUPLICATE: "already here",
+    Fate.REPLACES: "updates the one here",
+    Fate.LEFT_OUT: "left out",
+}
 
 
 @click.command("import")
@@ -65,9 +77,8 @@ def import_file(
         raise click.BadParameter(
             f"“{unknown[0]}” is not KEY=VALUE with one of: {', '.join(KEYS)}.", param_hint="--set"
         )
-    reading = Reading(
-        Choices([*((key, value or "") for key, value in options.items()), *given]), _ProgressLine(), tzlocal()
-    )
+    flags = [(key, value or "") for key, value in options.items()]
+    context = ImportContext(ImportOptions([*flags, *given]), tzlocal(), _ProgressLine())
     lines = list[str]()
 
     def show(found: CheckedGame) -> None:
@@ -76,27 +87,23 @@ def import_file(
 
     with create_app().app_context():
         family = find_family(wanted)
-        read_file(file.read(MAX_FILE + 1), reading)
+        contents, name = read_file(file.read(MAX_FILE + 1), context), Path(getattr(file, "name", "-")).name
         try:
-            imported = (
-                None
-                if dry_run
-                else import_games(family, reading, Path(getattr(file, "name", "-")).name, show)
-            )
-            plan = imported.plan if imported else make_plan(family, reading, show)
-        except Refused:
-            _stop_at_questions(reading)
-            raise
-        _stop_at_questions(reading)
-        listed = plan.new + plan.duplicates + len(plan.copies)
-        lines += [f"… and {more} more"] if (more := listed - len(lines)) > 0 else []
+            imported = None if dry_run else import_games(family, contents, context, name, show)
+            plan = imported.plan if imported else make_plan(family, contents, context, show)
+            plan.require_answers()
+        except Unanswered as refused:
+            asked = map(_with_answers, refused.plan.findings.open_questions)
+            raise StartupError("\n".join([*asked, "Nothing was imported."])) from None
+        lines += [f"… and {more} more"] if (more := len(contents.games) - len(lines)) > 0 else []
         notes = [f"Note: {note}" for note in notes_without_preview(plan)]
-        _print(f"Read as: {how_read(reading)}", *lines, *notes)
-    _print(f"{'Would add' if dry_run else 'Added'} {_games(plan.new)}; {plan.duplicates} already here.")
-    if plan.replaced:
-        _print(f"{'Would update' if dry_run else 'Updated'} {_games(len(plan.replaced))}.")
-    if plan.binned:
-        _print(f"{'Would move' if dry_run else 'Moved'} {_games(len(plan.binned))} to the bin.")
+        _print(f"Read as: {how_read(contents)}", *lines, *notes)
+    new, duplicates = plan.fates[Fate.NEW], plan.fates[Fate.DUPLICATE]
+    _print(f"{'Would add' if dry_run else 'Added'} {_games(new)}; {duplicates} already here.")
+    if replaced := len(plan.stored_ids(FILE)):
+        _print(f"{'Would update' if dry_run else 'Updated'} {_games(replaced)}.")
+    if binned := len(plan.stored_ids(BIN)):
+        _print(f"{'Would move' if dry_run else 'Moved'} {_games(binned)} to the bin.")
     if imported and imported.batch_id:
         _print(f"To take this back: scorekeeper undo-import {imported.batch_id} --family {family.id}")
 
@@ -168,22 +175,29 @@ def _write(files: list[ExportFile], target: Path, force: bool) -> None:
 def _game_line(found: CheckedGame) -> str:
     state, names = found.state, found.names
     day = "no date" if found.record.undated else found.day(tzlocal())
-    totals = ", ".join(f"{names[standing.seat]} {standing.total}" for standing in state.ranking)
+    totals = ", ".join(
+        f"{names[standing.seat]} {standing.total if standing.total_known else '–'}"
+        for standing in state.ranking
+    )
     winners = " and ".join(names[seat] for seat in state.winners)
     outcome = f"won by {winners}" if winners else "no winner" if state.status == "finished" else state.status
     hands = f"{len(state.hands)} hand{'s' * (len(state.hands) != 1)}" if state.hands else "no hands"
-    fate = " - already here" if found.duplicate else " - updates the one here" if found.replaces else ""
-    return f"  {day}: {totals} ({hands}, {outcome}){' - goes to the bin' if found.bins else fate}"
-
-
-def _stop_at_questions(reading: Reading) -> None:
-    if asked := [question for question in reading.asked if not question.answered]:
-        raise StartupError("\n".join([*map(_with_answers, asked), "Nothing was imported."]))
+    fate = (
+        "goes to the bin" if found.fate is Fate.REPLACES and found.record.deleted_at else _FATES[found.fate]
+    )
+    return f"  {day}: {totals} ({hands}, {outcome}){fate and ' - '}{fate}"
 
 
 def _with_answers(question: Question) -> str:
-    ways = [f"--set '{b.key}={'|'.join(b.options) or _EXAMPLES[b.kind]}'" for b in question.blanks]
-    return f"{describe(question.problem)}\n  Answer with {' '.join(ways)}"
+    def way(field: AnswerField) -> str:
+        return f"--set '{field.key}={'|'.join(filter(None, [_EXAMPLES.get(field.kind), *field.options]))}'"
+
+    for_all = ""
+    if question.for_all:
+        for_all = (
+            f"\n  or, for all of them, --set '{question.for_all.key}={'|'.join(question.for_all.options)}'"
+        )
+    return f"{describe(question.problem)}\n  Answer with {' '.join(map(way, question.fields))}{for_all}"
 
 
 def _games(count: int) -> str:

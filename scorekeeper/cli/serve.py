@@ -19,14 +19,14 @@ from sqlalchemy.exc import DBAPIError
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from .. import create_app
-from ..exchange.limits import MEGABYTE
+from ..exporting.document import MEGABYTE
 from ..games.families import home_family, rename_family
 from ..history.sample import fill_family, start_sample_game
 from ..jobs import finish_jobs, start_check
 from ..models import db
 from ..settings import NewFamilies, Settings, StartupError
 from ..startup import cannot_open
-from ..web.files.importing.upload import MAX_CARRIED
+from ..web.files.importing import MAX_CARRIED
 from ..web.http.addresses import base_url, phone_has_come, reachable_hosts
 from ..web.http.turns import MAX_IN_LINE
 from .awake import awake_while_scoring

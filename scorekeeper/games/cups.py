@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Select, delete, exists, func, select
 
 from ..errors import Missing
-from ..models import Cup, Family, Game, add_mark, db, new_mark, now
+from ..models import Cup, Family, Game, add_edit_id, db, new_edit_id, now
 from ..rules.problems import N_, Problem, quote, refuse
 from ..rules.state import Status
 from ..storage.transactions import writing
@@ -171,7 +171,7 @@ def set_awarded(family: Family, name: str, awarded: bool) -> None:
         if awarded != cup.awarded:
             cup.decisions += 1
             # A cup travels with its games, so one of them has to be news to the other side.
-            add_mark(games[0], new_mark())
+            add_edit_id(games[0], new_edit_id())
 
 
 def _drop_empty_cups(family: Family) -> None:

@@ -1,5 +1,7 @@
 """Merging two entries of the roster, and removing one, with the seats that they hold in games."""
 
+from hashlib import sha256
+
 from sqlalchemy import func, select, update
 
 from ..errors import Unconfirmed, conflict
@@ -9,7 +11,16 @@ from ..rules.state import PlayedChange
 from ..storage.transactions import writing
 from .changes import renumber_seats
 from .loading import load_game, replay_and_store
+from .names import name_key
 from .players import game_ids_of, player_by_id, redraw_games_of
+
+#: How an identity begins that stands for a name which was merged away.
+FORMER_NAME = "name-"
+
+
+def former_name(name: str) -> str:
+    """Return the identity by which imports know who has taken over the games of this name."""
+    return FORMER_NAME + sha256(name_key(name).encode()).hexdigest()[:16]
 
 
 def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bool = True) -> Player:
@@ -42,7 +53,7 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
         into.emoji = into.emoji or player.emoji
         if player.is_child and not into.is_child:
             into.is_child, into.start_phase, into.start_bonus = True, player.start_phase, player.start_bonus
-        into.identities += player.identities
+        into.identities = (*dict.fromkeys([*into.identities, *player.identities, former_name(player.name)]),)
         db.session.delete(player)
         return into
 

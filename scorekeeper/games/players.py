@@ -74,7 +74,7 @@ def rename_player(family: Family, player_id: int, name: str) -> None:
         if (known := find_player(family, name)) and known is not player:
             raise refuse("player_name_taken", name=known.name)
         if name != player.name:
-            player.name, player.name_key = name, name_key(name)
+            player.name, player.name_key, player.anonymous = name, name_key(name), False
             redraw_games_of(family, player)
 
 

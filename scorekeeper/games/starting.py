@@ -8,21 +8,22 @@ from uuid import NAMESPACE_OID, uuid5
 from sqlalchemy import func, select
 
 from ..errors import conflict
-from ..models import Family, Game, Player, Seat, db
+from ..models import Family, Game, Player, db
 from ..rules.events import ChangeKind, HeadStart
 from ..rules.problems import N_, Problem, Refused, refuse
 from ..rules.ruleset import MAX_PLAYERS, Rules
 from ..settings import current_settings
-from ..storage.codec import change_row
 from ..storage.transactions import writing
 from .children import with_standing_head_starts
 from .cups import cup_after, find_or_add_cup
 from .links import guests_may_score
 from .listing import games_of, latest_rematch
-from .loading import LoadedGame, editing, replay_and_store
+from .loading import LoadedGame, editing
 from .names import clean_names
 from .players import find_or_add_player, players_named, roster
+from .record import GameRecord, timeline_of
 from .seats import check_players, checked_head_start
+from .storing import add_games, game_rows
 
 
 def require_room(family: Family, adding: int = 1) -> None:
@@ -71,16 +72,14 @@ def start_game(
         players = [find_or_add_player(family, name) for name in names]
         for player in players:
             player.retired = False
-        game = Game(
-            cup=find_or_add_cup(family, cup),
-            family=family,
-            first_rules=rules.to_dict(),
-            first_dealer=dealer if dealer in range(len(players)) else 0,
-            seats=[Seat(number=number, player=player) for number, player in enumerate(players)],
-            changes=[change_row(each, position) for position, each in enumerate(starts, 1)],
+        in_cup, first_dealer = find_or_add_cup(family, cup), dealer if dealer in range(len(players)) else 0
+        db.session.flush()
+        record = GameRecord(
+            rules=rules, players=(*names,), first_dealer=first_dealer, timeline=timeline_of(starts)
         )
-        db.session.add(game)
-        return replay_and_store(game)
+        rows = game_rows(record, state := record.replay(), cup_id=in_cup and in_cup.id)
+        add_games(family, [rows], {name: player.id for name, player in zip(names, players, strict=True)})
+        return LoadedGame(db.session.get_one(Game, rows.id), dict(enumerate(players)), record.events, state)
 
 
 def checked_head_starts(given: Sequence[HeadStart], names: Sequence[str], rules: Rules) -> list[HeadStart]:

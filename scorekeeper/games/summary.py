@@ -159,6 +159,7 @@ def seat_summary(state: GameState, seat: int) -> Json:
     return {
         "rank": standing.rank if standing else None,
         "total": standing.total if standing else 0,
+        "total_known": standing.total_known if standing else True,
         "phases_done": len(standing.completed) if standing else 0,
         "won": seat in state.winners,
     }

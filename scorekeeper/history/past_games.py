@@ -15,7 +15,7 @@ from sqlalchemy import select
 
 from ..games.children import children_of
 from ..games.summary import PlayerGameStats, load_figures
-from ..models import Family, Game, Seat, db
+from ..models import Family, Game, Player, Seat, db
 from ..rules.options import load_rules
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status
@@ -103,6 +103,7 @@ def _read(family: Family) -> History:
     rows = db.session.execute(
         select(*columns, Game.stats).where(*finished).order_by(Game.started_at, Game.id)
     )
+    anonymous = set(db.session.scalars(select(Player.id).filter_by(family_id=family.id, anonymous=True)))
     games, rules = [], {}
     for row in rows.all():
         seated = player_ids[row.id]
@@ -110,6 +111,7 @@ def _read(family: Family) -> History:
         has_places = row.reason != Reason.REMEMBERED or row.id in with_phases
         # A game known by its totals has no winner until somebody names one, and counts from then on.
         if any(own.won for own in players.values()):
+            players = {player: own for player, own in players.items() if player not in anonymous}
             games.append(PastGame._make([*row[:-1], players, has_places]))
         if row.rules_key not in rules:
             rules[row.rules_key] = load_rules(db.session.scalar(select(Game.rules).where(Game.id == row.id)))

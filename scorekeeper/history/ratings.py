@@ -57,7 +57,9 @@ def _rate(games: list[PastGame]) -> Ratings:
     for game in games:
         places = game.places()
         teams = [[known.get(player) or _MODEL.rating()] for player in places]
-        for player, (rated,) in zip(places, _MODEL.rate(teams, ranks=[*places.values()]), strict=True):
+        # Anonymous players are no opponents.
+        teams = _MODEL.rate(teams, ranks=[*places.values()]) if len(teams) > 1 else teams
+        for player, (rated,) in zip(places, teams, strict=True):
             known[player] = rated
         skills.append({player: (known[player].mu, known[player].sigma) for player in places})
     return Ratings(games, skills)

@@ -3,21 +3,19 @@
 from datetime import datetime, timedelta
 from random import Random
 
-from sqlalchemy import insert
-
-from ..games.cups import CupRecord, take_in_cups
 from ..games.hands import record_hand
 from ..games.players import find_or_add_player
+from ..games.record import GameRecord, timeline_of
 from ..games.starting import start_game
-from ..games.summary import game_summary, seat_summary
-from ..models import Base, Change, Cup, Family, Game, Hand, Json, Seat, db, new_id, now
+from ..games.storing import GameRows, add_games, game_rows
+from ..models import Family, Game, db, now
 from ..rules.editions import CLASSIC
-from ..rules.events import Abandon, Event, HandEvent, Totals
+from ..rules.events import Abandon, Event, Totals
 from ..rules.options import read_rules
 from ..rules.replay import replay_game
 from ..rules.ruleset import Rules
 from ..rules.state import GameState
-from ..storage.codec import dump_details, dump_results
+from ..storage.codec import dump_results
 from ..storage.transactions import writing
 from .simulation import simulate_game
 
@@ -42,8 +40,6 @@ _ABANDONED = _TOTALS_ONLY = 0.03
 _LONGEST_SPAN = timedelta(days=5 * 365)
 _BATCH = 500
 
-_Rows = dict[type[Base], list[Json]]
-
 
 def fill_family(family: Family, count: int, seed: int = 0, *, rules: Rules | None = None) -> None:
     """Add so many ended games of 2 to 6 players, the last of them yesterday. A seed fixes their hands.
@@ -58,16 +54,11 @@ def fill_family(family: Family, count: int, seed: int = 0, *, rules: Rules | Non
         players = [find_or_add_player(family, name) for name in PLAYERS]
         db.session.flush()
         ids = {name: player.id for name, player in zip(PLAYERS, players, strict=True)}
-        years = range((last - gap * count).year, last.year + 1)
-        made = take_in_cups(family, [CupRecord(f"Camping {year}") for year in years])
-        cups = dict(zip(years, made.values(), strict=True))
+        starts = [last - gap * earlier for earlier in reversed(range(count))]
         for first in range(0, count, _BATCH):
-            rows: _Rows = {Game: [], Seat: [], Hand: [], Change: []}
-            for number in range(first, min(first + _BATCH, count)):
-                _add_game(rows, rng, family, ids, cups, last - gap * (count - 1 - number), rules)
-            for model, batch in rows.items():
-                if batch:
-                    db.session.execute(insert(Base.metadata.tables[model.__tablename__]), batch)
+            add_games(
+                family, [_simulated(rng, start, rules) for start in starts[first : first + _BATCH]], ids
+            )
         family.history_changed()
 
 
@@ -81,41 +72,20 @@ def start_sample_game(family: Family, seed: int = 0, hands: int = 6) -> Game:
     return game
 
 
-def _add_game(
-    rows: _Rows,
-    rng: Random,
-    family: Family,
-    ids: dict[str, int],
-    cups: dict[int, Cup],
-    started: datetime,
-    rules: Rules | None,
-) -> None:
+def _simulated(rng: Random, start: datetime, rules: Rules | None) -> GameRows:
     keenest = sorted(PLAYERS, key=lambda name: rng.expovariate(PLAYERS[name][1]))
     names = keenest[: rng.choice((2, 3, 3, 4, 4, 4, 4, 5, 5, 6))]
     events, state = _play(rng, [PLAYERS[name][0] for name in names], rules)
-    owner = {"game_id": new_id()}
-    rows[Game].append(
-        {
-            "id": owner["game_id"],
-            "family_id": family.id,
-            "first_rules": state.rules.to_dict(),
-            "started_at": started,
-            "ended_at": started + timedelta(minutes=5 * len(events)),
-            "place": (place := rng.choice(_PLACES)),
-            "cup_id": cups[started.year].id if place == _PLACES[-1] else None,
-            "version": len(events) + 1,
-            "revision": len(events) + 1,
-            **game_summary(state),
-        }
+    record = GameRecord(
+        started_at=start,
+        ended_at=start + timedelta(minutes=5 * len(events)),
+        place=(place := rng.choice(_PLACES)),
+        cup=f"Camping {start.year}" if place == _PLACES[-1] else "",
+        rules=state.rules,
+        players=(*names,),
+        timeline=timeline_of(events),
     )
-    for seat, name in enumerate(names):
-        rows[Seat].append({**owner, "number": seat, "player_id": ids[name], **seat_summary(state, seat)})
-    for event in events:
-        row = {**owner, "position": event.id}
-        if isinstance(event, HandEvent):
-            rows[Hand].append({**row, "results": dump_results(event.results), "tiebreak": event.tiebreak})
-        else:
-            rows[Change].append({**row, "kind": event.kind.value, "details": dump_details(event)})
+    return game_rows(record, state)
 
 
 def _play(rng: Random, skills: list[float], fixed: Rules | None) -> tuple[list[Event], GameState]:

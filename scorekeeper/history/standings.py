@@ -94,7 +94,7 @@ def champions(family: Family) -> dict[int, Reign]:
     seats = db.session.execute(
         select(Seat.game_id, Seat.player_id, Seat.won)
         .join(latest, latest.c.id == Seat.game_id)
-        .where(Seat.rank.is_not(None))
+        .where(Seat.rank.is_not(None), ~Seat.player.has(anonymous=True))
         .order_by(latest.c.started_at, Seat.game_id, Seat.number)
     )
     by_game = groupby(seats, lambda seat: seat.game_id)

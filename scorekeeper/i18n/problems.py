@@ -1,16 +1,22 @@
 """Puts problems into words."""
 
 from collections.abc import Callable, Mapping
+from datetime import date
+from functools import singledispatch
 from typing import Any
 
+from babel.dates import format_date
+from babel.numbers import format_decimal
+
 from ..rules.problems import Problem
-from .translate import _, labelled
+from .translate import _, labelled, language
 
 Params = Mapping[str, Any]
 #: Text marked with `N_`, filled in from the problem's parameters; or a function of those.
 Messages = Mapping[str, str | Callable[[Params], str]]
 
-
+#: Parameters that are written with separators between their thousands.
+_LIMITS = ("limit", "rows", "columns", "cells", "characters", "containers", "values", "texts")
 _MESSAGES: dict[str, str | Callable[[Params], str]] = {}
 
 
@@ -19,11 +25,28 @@ def add_messages(messages: Messages) -> None:
     _MESSAGES.update(messages)
 
 
+@singledispatch
+def spell(value: object, key: str = "") -> object:
+    """Return a parameter as a message shows it. Subjects register their own types."""
+    if key in _LIMITS and isinstance(value, int):
+        return format_decimal(value, locale=language())
+    return format_date(value, "long", locale=language()) if isinstance(value, date) else value
+
+
 def describe(problem: Problem, player: str | None = None) -> str:
     """Return one sentence, meant to stand beside the `player`. Only some repeat the name."""
     message = problem.message or _MESSAGES[problem.code]
     params = {"player": player, **problem.params}
-    return _(message, **params) if isinstance(message, str) else message(params)
+    if isinstance(message, str):
+        used = {key: spell(own, key) for key, own in params.items() if f"%({key})" in message}
+        text = _(message, **used)
+    else:
+        text = message(params)
+    if params.get("likewise"):
+        text = f"{text} {spell(params['likewise'])}"
+    if params.get("at") and (place := spell(params["at"])):
+        text = labelled(str(place), text)
+    return text
 
 
 def describe_with_key(problem: Problem, player: str | None = None) -> str:

@@ -39,7 +39,7 @@ class ScoreStyle:
 
     def figure(self, standing: Standing) -> str:
         """Return the one figure that sums up a player's game."""
-        return str(standing.total)
+        return self.total(standing.total_shown)
 
     def result(self, result: Result) -> str:
         if result.out:

@@ -15,8 +15,8 @@ from zipfile import ZipFile, ZipInfo
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from ..exchange.sheets.dates import MONTH_LANGUAGES
 from ..i18n.translate import LANGUAGES
+from ..importing.sheets.dates import MONTH_LANGUAGES
 from ..settings import StartupError, resource_folder
 
 #: static/js/pocket/python.js uses its memory snapshots, which are not a stable API. Test any other version.
@@ -80,7 +80,7 @@ def _run(command: list[str], folder: Path, failure: str) -> None:
 
 
 #: Libraries that only a server uses, or that cannot work without compiled code.
-_LEFT_OUT = {"chardet", "clevercsv", "greenlet", "ifaddr", "waitress", "wakepy"}
+_LEFT_OUT = {"greenlet", "ifaddr", "waitress", "wakepy"}
 #: Score sheets name months in more languages than the app speaks, and Spanish CSV differs by region.
 _LOCALES = (*LANGUAGES, *MONTH_LANGUAGES, "root", "en_US", "en_US_POSIX", r"es_\w+")
 _UNNEEDED_FILE = re.compile(

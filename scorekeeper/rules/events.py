@@ -473,11 +473,24 @@ class Totals(ChangeEvent):
     totals: Annotated[tuple[int, ...], PerSeat(SIGNED_TOTALS)] = ()
     #: How many phases each completed.
     phases: Annotated[tuple[int, ...], PerSeat(range(MAX_PHASES + 1))] = ()
+    #: Those whose total is not known, though others' are.
+    unscored: Players = ()
+
+    @classmethod
+    def of(cls, totals: Sequence[int | None], winners: Sequence[int], phases: Sequence[int] = ()) -> Self:
+        """Return the result that has these totals by seat, with None for one that is not known."""
+        unscored = tuple(seat for seat, total in enumerate(totals) if total is None)
+        if len(unscored) == len(totals):
+            return cls(seats=(*winners,), phases=(*phases,))
+        known = tuple(total or 0 for total in totals)
+        return cls(seats=(*winners,), totals=known, phases=(*phases,), unscored=unscored)
 
     def wording(self) -> str:
         return N_("Only the totals and phases are known") if self.phases else self.line
 
     def apply(self, table: Seating) -> Self:
+        for player in table.seats:
+            player.total_known = bool(self.totals) and player.seat not in self.unscored
         for player, total in zip(table.seats, self.totals, strict=False):
             player.total = total
         for player, done in zip(table.seats, self.phases, strict=False):

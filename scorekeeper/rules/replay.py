@@ -158,6 +158,7 @@ class Replay:
                 rank=1 + sum(other < place for other in places),
                 choices=() if seating.reason is Reason.REMEMBERED else seating.choices(player),
                 left=player.left,
+                total_known=player.total_known,
                 sitting_out=deal is not None and player.sitting_out is not None,
                 sit_out_points=player.sitting_out or 0,
                 sits_out_for_highest=player.sitting_out is not None and player.for_highest,

@@ -35,6 +35,7 @@ class SeatState:
     completed: list[int] = field(default_factory=list)
     total: int = 0
     left: bool = False
+    total_known: bool = True
     #: The points for missing the next hand; None for someone who plays it.
     sitting_out: int | None = None
     #: Missing it costs that hand's highest score instead.
@@ -100,8 +101,13 @@ class Seating:
         """Return a key that sorts the leader first."""
         return self.rules.order.rank_key(len(player.completed), player.total)
 
-    def rank_key(self, player: SeatState) -> tuple[bool, bool, int, int]:
-        return player.left, player.seat not in self.winners, *self.progress_key(player)
+    def rank_key(self, player: SeatState) -> tuple[bool, bool, bool, int, int]:
+        return (
+            player.left,
+            player.seat not in self.winners,
+            not player.total_known,
+            *self.progress_key(player),
+        )
 
     def fitted(self, completed: Sequence[int]) -> list[int]:
         """Return phases that were given to someone, fitted to the rules as they are now."""

@@ -32,6 +32,12 @@ class Standing:
     sits_out_for_highest: bool = False
     #: In ten hands, the highest scores of the hands played since they left, added up.
     missed_points: int = 0
+    #: False in a game without hands for which no total was given. It then counts as 0.
+    total_known: bool = True
+
+    @property
+    def total_shown(self) -> int | str:
+        return self.total if self.total_known else "–"
 
 
 @dataclass(frozen=True)

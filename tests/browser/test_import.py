@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.web.files import exporting
-from scorekeeper.web.files.importing import views
+from scorekeeper.web.files import importing as views
 from tests.importing.files import SAMPLES, as_csv, outcomes
 from tests.importing.travelling.places import Place
 from tests.support.accessibility import faults
@@ -49,8 +49,8 @@ def test_twelve_long_names_through_questions_preview_and_export(phone, api):
     assert faults(phone) == []
     phone.get_by_label("April 3, 2025").tap()
     expect(phone.locator(".question.answered")).to_have_count(1)
-    phone.get_by_role("checkbox", name="Did not play").first.tap()
-    phone.get_by_text("Hands and corrections").tap()
+    phone.get_by_role("button", name="Did not play").first.tap()
+    expect(phone.get_by_role("button", name="Import 1 game")).to_be_enabled()
     phone.get_by_text("Change", exact=True).tap()
     assert faults(phone) == []
     phone.get_by_role("button", name="Import 1 game").tap()
@@ -68,10 +68,9 @@ def test_twelve_long_names_through_questions_preview_and_export(phone, api):
 
 def test_a_column_that_is_no_player_is_left_out(phone, api):
     paste(phone, "Date,Ann,Ben,Snacks,Winner\n2024-12-24,100,200,85,Ann")
-    phone.get_by_text("Not a player?").tap()
-    phone.get_by_role("checkbox", name="Snacks").tap()
+    phone.get_by_role("combobox", name="Column D").select_option("skip")
     expect(phone.get_by_label("Who is “Snacks”?")).to_have_count(0)
-    expect(phone.get_by_role("checkbox", name="Snacks")).to_be_checked()
+    expect(phone.get_by_role("combobox", name="Column D")).to_have_value("skip")
     assert faults(phone) == []
     phone.get_by_role("button", name="Import 1 game").tap()
     expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()
@@ -95,7 +94,7 @@ def test_going_back_keeps_the_pasted_cells_and_the_corrections(phone, by):
 def test_a_wrong_number_is_changed_in_the_preview(phone, api):
     paste(phone, "Hand,Ann,Ben\n1,0,60\n2,15,0\nTotal,15,65")
     expect(phone.get_by_text("is given as 65")).to_be_visible()
-    phone.get_by_label("Points for Ben · Hand 1").fill("65")
+    phone.get_by_label("Row 2, column C").fill("65")
     phone.keyboard.press("Enter")
     expect(phone.get_by_text("is given as 65")).to_be_hidden()
     assert faults(phone) == []
@@ -114,9 +113,9 @@ def test_a_preview_with_more_numbers_than_a_multipart_form_may_have(phone):
 def test_a_long_import_shows_that_it_is_working(phone, monkeypatch):
     seen, import_games = Event(), views.import_games
 
-    def slowly(family, reading, filename):
+    def slowly(*arguments):
         seen.wait(15)
-        return import_games(family, reading, filename)
+        return import_games(*arguments)
 
     monkeypatch.setattr(views, "import_games", slowly)
     paste(phone, "Ann,Ben\n0,60")

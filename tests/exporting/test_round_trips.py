@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from openpyxl import load_workbook
 
-from scorekeeper.exchange import limits
+from scorekeeper.exporting import document as limits
 from scorekeeper.models import Game, db
 from tests.exporting import varied_family
 from tests.importing.files import SAMPLES, as_csv, import_file, outcomes, read, refusal, sample, stored

@@ -33,7 +33,7 @@ def test_date_place_and_note(member, told):
         ("date", "2023-02-30", "is not a date"),
         ("date", "0001-01-01", "between the year 1900 and today"),
         ("date", "9999-12-31", "between the year 1900 and today"),
-        ("note", "x" * 2001, "at most 2000 characters"),
+        ("note", "x" * 2001, "at most 2,000 characters"),
         ("note", "\0", "control character"),
     ],
     ids=["no day", "too early", "too late", "too long", "unstorable"],

@@ -18,12 +18,19 @@ DAY = "2024-03-09"
 
 def remember(member, number, day=DAY):
     """Ann's total is 35 times the game's number. Ben wins every third."""
-    fields = {"date": day, "name": ["Ann", "Ben"], "total": [35 * number, 500], "won": 0 if number % 3 else 1}
+    fields = {
+        "date": day,
+        "name": ["Ann", "Ben"],
+        "total": [35 * number, 500 + 5 * number],
+        "won": 0 if number % 3 else 1,
+    }
     assert "1 game added" in words(member.post("/import/remembered", fields))
 
 
 def sheet(*numbers, day=DAY):
-    return "Date,Ann,Ben,Winner\n" + "".join(f"{day},{35 * number},500,Ann\n" for number in numbers)
+    return "Date,Ann,Ben,Winner\n" + "".join(
+        f"{day},{35 * number},{500 + 5 * number},Ann\n" for number in numbers
+    )
 
 
 def games(api):

@@ -6,12 +6,11 @@ import pytest
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
-from scorekeeper.exchange.formats.readers import read_file
-from scorekeeper.exchange.importing.choices import Choices
-from scorekeeper.exchange.importing.reading import Reading
-from scorekeeper.exchange.importing.saving import import_games
 from scorekeeper.games.loading import editing, replay_and_store
 from scorekeeper.games.players import find_player, rename_player
+from scorekeeper.importing.context import ImportContext
+from scorekeeper.importing.read import read_file
+from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, Game, db
 from tests.importing.files import SAMPLES, import_file, read, refusal, sample, send, stored
 from tests.support import world
@@ -79,11 +78,10 @@ def test_a_longer_file_adds_only_what_is_new_and_families_do_not_mix(api, app):
 
 def test_games_are_replayed_before_the_lock_is_taken(family):
     locked = {}
-    reading = Reading(
-        Choices(), lambda stage, *_: locked.update({stage: bool(db.session.info.get("writing"))})
+    context = ImportContext(
+        progress=lambda stage, *_: locked.update({stage: bool(db.session.info.get("writing"))})
     )
-    read_file(RESULTS, reading)
-    import_games(family, reading, "old.csv")
+    import_games(family, read_file(RESULTS, context), context, "old.csv")
     assert locked == {"reading": False, "checking": False, "saving": True}
 
 
@@ -143,10 +141,10 @@ def test_the_history_sees_an_import_and_its_undoing(api, member):
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize("first", ["Ann", ""])
-def test_a_duplicate_with_another_winner_is_noted(api, first):
+def test_a_duplicate_with_another_winner_is_asked_about(api, first):
     text = "Date,Ann,Ben,Winner\n2024-01-01,100,200,"
     import_file(api, text + first)
     assert import_file(api, text + first)["notes"] == []
-    answer = import_file(api, text + "Ben")
-    assert answer["duplicates"] == 1
-    assert answer["notes"][0].startswith("Row 2: This game is here already, but not with this winner.")
+    assert refusal(api, text + "Ben")[0] == "near_match"
+    (game_id,) = import_file(api, text + "Ben", {"copy": "file"})["updated"]
+    assert api.game({"id": game_id})["winners"] == ["Ben"]

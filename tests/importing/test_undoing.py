@@ -1,9 +1,11 @@
 """Undo erases only what the file could bring again."""
 
 from datetime import UTC, date
+from pathlib import Path
+from runpy import run_path
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from scorekeeper.games.details import name_winners, set_day, set_note, set_place
 from scorekeeper.games.players import find_player, rename_player, set_look
@@ -62,14 +64,14 @@ def test_edits_that_a_game_arrived_with_are_no_changes(api, app):
     assert undo(api, answer) == {"erased": 1, "binned": 1}
 
 
-@pytest.mark.parametrize("edited_before_the_upgrade", [True, False])
-def test_an_import_of_version_1_0(api, app, edited_before_the_upgrade):
+def test_an_import_from_before_it_kept_edit_ids(api, app):
     answer = import_file(api, SHEET)
     edit_first(app, answer, EDITS["date"])
     with app.app_context():
         batch = db.session.scalars(select(Import)).one()
         batch.added = {key: batch.added[key] for key in ("players", "rule_sets", "family_name")}
-        if edited_before_the_upgrade:
-            db.session.execute(update(Game).values(marks=("upgraded",)))
+        db.session.commit()
+        (path,) = (Path(__file__).parents[2] / "migrations").rglob("*_what_imports_know.py")
+        run_path(str(path))["name_edited_games"](db.session.connection())
         db.session.commit()
     assert undo(api, answer) == {"erased": 1, "binned": 1}

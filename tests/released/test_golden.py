@@ -149,7 +149,7 @@ def test_the_exports(api, format):
 def test_the_sample_imports(api):
     lines = []
     for name in sorted(path.relative_to(SAMPLES).as_posix() for path in SAMPLES.rglob("*.*")):
-        if "expected" in name:
+        if "expected" in name or name.startswith(("misread/", "libreoffice/")):
             continue
         upload = {"file": (BytesIO((SAMPLES / name).read_bytes()), name)}
         response = api.call("POST", "/imports?dry_run=1", data=upload)

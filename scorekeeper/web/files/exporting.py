@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...exchange.exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game
+from ...exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game
 from ...models import Game
 from ..access import Role, current_family, needs
 from ..access.grants import my_player_id

@@ -5,9 +5,9 @@ from urllib.parse import urljoin
 from flask import Blueprint, abort, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ...exchange.exporting.files import ExportFile
-from ...exchange.home_url import clean_home_url
-from ...exchange.travelling import (
+from ...exporting.document import clean_home_url
+from ...exporting.files import ExportFile
+from ...exporting.travelling import (
     count_games,
     files_of_game,
     files_to_back_up,
@@ -29,7 +29,7 @@ from ..http.addresses import link_url, qr_code
 from ..http.files import download
 from ..http.locale import viewer_zone
 from ..http.turns import take_turn
-from .importing.upload import Upload
+from .importing import Upload
 
 bp = Blueprint("travelling", __name__)
 bp.add_app_template_global(homebound)

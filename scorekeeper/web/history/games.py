@@ -8,12 +8,12 @@ from flask.typing import ResponseReturnValue
 from wtforms import SelectMultipleField
 from wtforms.widgets import DateInput, TextArea
 
-from ...exchange.limits import MAX_PLACE
 from ...games import details
 from ...games.cups import cups_of, set_cup
 from ...games.listing import binned_games, delete_game, erase_game, page_of, restore_game
 from ...games.names import name_key
 from ...games.players import player_by_id, roster
+from ...games.record import MAX_STORED_PLACE
 from ...history.game_list import games_in, narrowed, places_listed, rules_listed, years_listed
 from ...i18n.translate import _, all_of
 from ...models import Game, db
@@ -38,7 +38,7 @@ def page() -> str:
     player_id = asked_number("player", range(1, 10**12))
     if player_id:
         player_by_id(family, player_id)
-    place, cup, words = asked_text("place", MAX_PLACE), asked_cup("cup"), asked_text("q", MAX_SEARCH)
+    place, cup, words = asked_text("place", MAX_STORED_PLACE), asked_cup("cup"), asked_text("q", MAX_SEARCH)
     places = places_listed(family)
     place = next((known for known in places if name_key(known) == name_key(place)), place)
     spellings = places.get(place, [place]) if place else []

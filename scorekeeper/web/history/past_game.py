@@ -8,14 +8,13 @@ from flask.typing import ResponseReturnValue
 from wtforms.validators import ValidationError
 from wtforms.widgets import TextArea
 
-from ...exchange.importing.choices import read_day
-from ...exchange.importing.from_memory import import_from_memory
-from ...exchange.limits import TOTALS
-from ...exchange.sheets.cells import read_whole
 from ...games.players import roster
 from ...history.game_list import places_listed
 from ...i18n.problems import describe
 from ...i18n.translate import _
+from ...importing.options import read_day
+from ...importing.save import import_from_memory
+from ...importing.sheets.cells import TOTALS, read_whole
 from ...rules.editions import CLASSIC
 from ...rules.problems import N_, Problem, quote
 from ...rules.ruleset import MAX_PLAYERS
@@ -83,7 +82,8 @@ class PastGameForm(Form):
             if not line.name:
                 problems.append(Problem("name_missing"))
             elif line.points is None:
-                problems.append(Problem("total_needed", about))
+                message = N_("The total for %(name)s must be a whole number up to %(most)s, not “%(text)s”.")
+                problems.append(Problem("total_needed", about, message=message))
             elif with_phases and line.phases_done is None:
                 problems.append(
                     Problem(

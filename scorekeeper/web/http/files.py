@@ -7,9 +7,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Response, send_file
 
-from ...exchange.exporting.files import ExportFile, ExportStyle
-from ...exchange.limits import MAX_FILE, TooLarge
+from ...exporting.document import MAX_FILE
+from ...exporting.files import ExportFile, ExportStyle
 from ...i18n.exports import export_words
+from ...importing.context import TooLarge
 from ...rules.problems import quote, refuse
 from .errors import HTTPError
 from .locale import csv_separator, viewer_zone

@@ -5,7 +5,7 @@ const preview = (form) => htmx.trigger(form, "preview");
 let saving = null;
 /* What had the focus in a preview that a newer one is replacing. */
 let focused = null;
-/* How far each of its tables was scrolled sideways. */
+/* How far each of its tables was scrolled. */
 let scrolled = [];
 
 function fail(text) {
@@ -46,7 +46,7 @@ onRequest("htmx:before:swap", ({ sourceElement: form }, event) => {
   }
   const samePreview = form.id === "preview" && page.getElementById("preview");
   focused = samePreview && document.activeElement;
-  scrolled = samePreview ? [...form.querySelectorAll(".scrolls")].map(({ scrollLeft }) => scrollLeft) : [];
+  scrolled = samePreview ? [...form.querySelectorAll(".scrolls")].map((box) => [box.scrollLeft, box.scrollTop]) : [];
   for (const { id, open } of samePreview ? form.querySelectorAll("details") : []) {
     // The server opens that one to offer a way past a refusal.
     if (open || id !== "reading") page.getElementById(id)?.toggleAttribute("open", open);
@@ -65,8 +65,8 @@ addEventListener("htmx:before:settle", () => {
     scrollTo(0, 0);
     return Object.assign(document.querySelector("h1"), { tabIndex: -1 }).focus();
   }
-  document.querySelectorAll(".scrolls").forEach((table, index) => (table.scrollLeft = scrolled[index]));
-  const fields = focused.name ? [...document.getElementsByName(focused.name)] : [];
+  document.querySelectorAll(".scrolls").forEach((table, index) => table.scrollTo(...(scrolled[index] ?? [0, 0])));
+  const fields = focused.name && focused.name !== "answer" ? [...document.getElementsByName(focused.name)] : [];
   const again = fields.find(({ type, value }) => type === focused.type && value === focused.value) ?? fields[0];
   again?.focus({ preventScroll: true });
 });
@@ -87,9 +87,6 @@ addEventListener("change", ({ target }) => {
   if (target.files?.[0]?.size > target.dataset.most) {
     target.value = "";
     return fail(target.dataset.tooLarge);
-  }
-  if (target.name.startsWith("cell.") && target.type === "text") {
-    for (const other of document.getElementsByName(target.name)) other.checked = false;
   }
   if (typing(target)) target.dataset.changed = "yes";
   else if (target.files?.length || (target.form.id === "preview" && target.validity.valid)) preview(target.form);

@@ -24,7 +24,7 @@ def test_only_plays_of_phase_10_are_taken(api):
         {"hands": 0, "totals": {"Ben": 120, "Ann": 147}, "winners": ["Ann"]},
         {
             "hands": 0,
-            "totals": {"Ann": 300, "Anonymous player": 250, "Anonymous player (2)": 0},
+            "totals": {"Ann": 300, "Anonymous player": 250, "Anonymous player (2)": None},
             "winners": [],
         },
     ]
@@ -32,7 +32,6 @@ def test_only_plays_of_phase_10_are_taken(api):
     assert [note[:34] for note in answer["notes"]] == [
         "One play of another game was left ",
         "Entry 4: BG Stats ignores this pla",
-        "Entry 3: There is no score for Ano",
         "Entry 3: No winner is named, and t",
     ]
     first = stored(api)["games"][0]
@@ -47,7 +46,6 @@ def test_only_plays_of_phase_10_are_taken(api):
 def test_a_play_is_known_by_its_uuid_or_else_by_its_scores(api):
     import_file(api, EXPORT)
     assert read(api, with_play(comments="Edited", playDate="2023-07-09 10:00:00"))["duplicates"] == 1
-    assert import_file(api, with_play(uuid=None))["duplicates"] == 0
     assert import_file(api, with_play(uuid=None))["duplicates"] == 1
 
 
@@ -101,7 +99,7 @@ def test_a_player_whom_the_file_does_not_list_is_noted(reader):
         "plays": [{"gameRefId": 1, "playerScores": scores}],
     }
     assert read(reader, data)["notes"][0].startswith("Entry 1: The file has no name for one of the players")
-    assert read(reader, data, {"name.?": "Ben"})["notes"] == []
+    assert [*outcomes(read(reader, data, {"name.?": "Ben"}))[0]["totals"]] == ["Ann", "Ben"]
 
 
 @pytest.mark.parametrize(("given", "kept"), [(85, 85), (0, 0), (-5, 0), (10**30, 0), ("long", 0)])
@@ -109,3 +107,21 @@ def test_the_length_of_a_play_is_kept(api, given, kept):
     (game,) = import_file(api, with_play(durationMin=given))["games"]
     exported = json.loads(api.call("GET", f"/games/{game['id']}/export?format=bgsplay").data)
     assert exported["plays"][0]["durationMin"] == kept
+
+
+def test_two_players_of_one_name_stay_two(api):
+    plays = [
+        {"gameRefId": 1, "playerScores": [{"playerRefId": n, "score": n * 50} for n in seats]}
+        for seats in ((1, 3), (2, 3))
+    ]
+    players = [{"id": n, "name": name} for n, name in enumerate(("Sam", "Sam", "Ann"), 1)]
+    import_file(api, {"players": players, "games": [{"id": 1, "bggId": 1258}], "plays": plays})
+    assert {player["name"] for player in stored(api)["players"]} == {"Sam", "Sam (2)", "Ann"}
+
+
+def test_the_anonymous_player_is_in_no_statistic(api, member):
+    import_file(api, EXPORT, {"winner.3": "Anonymous player"})
+    assert stored(api)["anonymous"] == ["Anonymous player", "Anonymous player (2)"]
+    for path in ("/history/leaderboard", "/history/records"):
+        page = member.get(path)
+        assert (page.status_code, "Anonymous" in page.text) == (200, False)

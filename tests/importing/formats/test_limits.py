@@ -132,7 +132,7 @@ api = Api(create_app())
 with open("tests/importing/samples/export-version-1.json", "rb") as file:
     assert api.call("POST", "/imports", data={"file": file}).json["games"]
 assert api.call("GET", "/export").json["games"]
-print(*{"chardet", "clevercsv", "lxml", "openpyxl", "regex", "xlrd"} & sys.modules.keys(), end="")
+print(*{"chardet", "lxml", "openpyxl", "xlrd"} & sys.modules.keys(), end="")
 """
     env = {**os.environ, "SCOREKEEPER_DATA_DIR": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", code], cwd=SAMPLES.parents[2], env=env) == b""

@@ -52,7 +52,8 @@ def test_other_scores_keep_totals_and_phases_and_invent_no_hands(api, app, membe
     assert phases(answer) == ticks()
     finished, unfinished = answer["games"]
     assert finished["winners"] == read(Api(app), BACKUP)["games"][0]["winners"] != []
-    assert answer["notes"][0].startswith("Porch: The scores do not line up")
+    assert answer["notes"][0].startswith("The app's high scores")
+    assert answer["notes"][1].startswith("Porch: The scores do not line up")
     assert "Milo" in words(member.get(f"/games/{unfinished['id']}/sheet"))
     assert phases(read(Api(app), api.call("GET", "/export").data)) == ticks()
     assert api.play(unfinished, (0, 5, 5, 5))["players"][1]["total"] == 145
@@ -142,9 +143,9 @@ def test_a_game_that_is_none_is_left_out_with_a_note(reader, script, note):
     assert (len(answer["games"]), note in answer["notes"][-1]) == (1, True)
 
 
-def test_an_impossible_time_is_no_date(reader):
-    answer = read(reader, altered("UPDATE Game SET timestampCreated = 9e18"), {"date": "2020-02-02"})
-    assert [game["started_at"][:10] for game in answer["games"]] == ["2020-02-02"] * 2
+def test_a_game_is_dated_by_its_first_score(reader):
+    answer = read(reader, altered("UPDATE Game SET timestampCreated = 9e18"))
+    assert [game["started_at"][:10] for game in answer["games"]] == ["2025-06-14", "2025-07-20"]
 
 
 REFUSED = {

@@ -42,16 +42,15 @@ def test_a_gap_within_a_whole_game_is_nothing(reader, between):
     assert (outcomes(answer), answer["notes"]) == ([WHOLE], [])
 
 
-def test_a_gap_within_an_unfinished_game_is_noted(reader):
+def test_a_gap_within_an_unfinished_game_is_asked_about(reader):
     rows = [*HANDS[:2], [], *HANDS[:2]]
-    assert read(reader, as_csv([NAMES, *rows]))["notes"][0].startswith("Row 5: This follows a gap")
+    assert refusal(reader, as_csv([NAMES, *rows]))[1].startswith("Row 5: Does a new game start here")
     assert games(reader, rows, {"game.5": "new"}) == [SHORT, SHORT]
 
 
-def test_a_gap_within_one_of_several_games_is_noted(reader):
+def test_a_gap_within_one_of_several_games_is_nothing(reader):
     answer = read(reader, as_csv([NAMES, *HANDS[:9], [], *HANDS[9:], [], *HANDS[:2]]))
     assert outcomes(answer) == [WHOLE, SHORT]
-    assert answer["notes"][0].startswith("Row 12: This follows a gap")
 
 
 def test_too_many_hands_for_one_game_and_too_few_for_two_are_asked_about(reader):
@@ -59,4 +58,4 @@ def test_too_many_hands_for_one_game_and_too_few_for_two_are_asked_about(reader)
     code, message = refusal(reader, as_csv([NAMES, *rows]))
     assert (code, message[:7]) == ("game_or_gap", "Row 13:")
     assert [game["hands"] for game in games(reader, rows, {"game.13": "new"})] == [10, 10]
-    assert [game["hands"] for game in games(reader, rows, {"game.13": "same"})] == [20]
+    assert [game["hands"] for game in games(reader, rows, {"game": "same"})] == [20]

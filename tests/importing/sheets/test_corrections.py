@@ -2,51 +2,33 @@
 
 import pytest
 
-from scorekeeper.exchange.formats.readers import read_file
-from scorekeeper.exchange.importing.choices import Choices
-from scorekeeper.exchange.importing.reading import Reading
 from tests.importing.files import EXPECTED, as_workbook, import_file, outcomes, read, refusal, sample
 
 RUNNING = "Hand,Ann,Ben,Cy\n1,0,10,60\n2,5,10,130\n3,65,20,130\n4,65,25,140"
 RESULTS = "Date,Ann,Ben,Cy,Winner\n2024-01-01,,200,300,Ben\n2024-01-02,100,210,,Ann"
 
 
-def games_in(data, answers=()):
-    reading = Reading(Choices(dict(answers).items()))
-    read_file(data if isinstance(data, bytes) else data.encode(), reading)
-    return [build() for build in reading.games]
-
-
 def points(answer, name):
     return [hand["results"][name]["points"] for hand in answer["games"][0]["hands"]]
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_the_last_number_of_each_sample_can_be_changed_and_the_file_is_still_known(api, name):
-    game, expected = games_in(sample(name))[0], EXPECTED[name][0]
-    key, written = game.cell_of(expected["hands"], 1)
-    changed = outcomes(import_file(api, sample(name), {key: str(written + 5)}))[0]
-    player = game.names[1]
-    assert changed["totals"] == {**expected["totals"], player: expected["totals"][player] + 5}
-    assert import_file(api, sample(name))["games"] == []
-
-
 @pytest.mark.parametrize(
-    ("data", "hand", "seat", "cell"),
+    ("data", "key", "totals"),
     [
-        ("Hand,Ann,Ben\n2,5,0\n1,0,10", 1, 1, ("cell.C3", 10)),
-        ("Hand,Ann,Ben\n1,,10\n2,5,", 1, 0, ("cell.B2", None)),
-        ("Ann,Ben\n1|0,1|10\n2|5,2|0", 1, 1, ("cell.B2", 10)),
-        ("Player,Hand 1,Hand 2\nAnn,0,5\nBen,10,0", 2, 0, ("cell.C2", 5)),
-        (RUNNING, 3, 1, ("cell.C4", 20)),
-        (RESULTS, 0, 0, ("cell.C2", 200)),
-        (as_workbook(Notes=[["Hello"]], Two=[["Ann", "Ben"], ["0", 5], [15, "0"]]), 2, 0, ("cell.2!A3", 15)),
+        ("Hand,Ann,Ben\n2,5,0\n1,0,10", "cell.C3", [5, 15]),
+        ("Hand,Ann,Ben\n1,,10\n2,5,", "cell.C2", [5, 15]),
+        ("Ann,Ben\n1|0,1|10\n2|5,2|0", "cell.B2", [5, 15]),
+        ("Player,Hand 1,Hand 2\nAnn,0,5\nBen,10,0", "cell.C2", [15, 10]),
+        ("Round,Player,Score\n1,Ann,0\n1,Ben,10\n2,Ben,0\n2,Ann,5", "cell.C5", [15, 10]),
+        (RUNNING, "cell.C3", [65, 25, 140]),
+        (RESULTS, "cell.C2", [15, 300]),
+        (as_workbook(Notes=[["Hello"]], Two=[["Ann", "Ben"], ["0", 5], [20, "0"]]), "cell.2!A3", [15, 5]),
     ],
-    ids=range(7),
+    ids=range(8),
 )
-def test_a_game_knows_the_cell_of_each_number(data, hand, seat, cell):
-    assert games_in(data)[0].cell_of(hand, seat) == cell
-    assert games_in(data, {cell[0]: "15"})[0].cell_of(hand, seat) == cell
+def test_a_number_is_changed_by_its_cell_and_the_file_is_still_known(api, data, key, totals):
+    assert [*outcomes(import_file(api, data, {key: "15"}))[0]["totals"].values()] == totals
+    assert import_file(api, data)["games"] == []
 
 
 def test_a_running_total_is_corrected_as_a_total(reader):

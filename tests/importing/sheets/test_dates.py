@@ -57,7 +57,7 @@ def test_other_numbers_in_a_title_are_no_part_of_its_date(reader, title):
 def test_part_of_a_date_is_used_and_noted(reader, title, day):
     answer = read(reader, title + GAME)
     (note,) = answer["notes"]
-    assert "does not give a whole date" in note
+    assert "does not give a whole date" in note or "without a year" in note
     assert days(answer) == [day] if day else note.endswith("today's was used.")
     answer = read(reader, title + GAME, {"date": "2020-02-03"})
     assert (days(answer), answer["notes"]) == (["2020-02-03"], [])
@@ -66,12 +66,12 @@ def test_part_of_a_date_is_used_and_noted(reader, title, day):
 @pytest.mark.parametrize(
     ("heading", "first", "second", "expected", "notes"),
     [
-        ("Year", "2019", "2020", ["2019-01-01", "2020-01-01"], 2),
+        ("Year", "2019", "2020", ["2019-01-01", "2020-01-01"], 1),
         ("Year", "2019", "2019", ["2019-01-01", "2019-01-01"], 1),
-        ("Season", "2019", "2020", ["2019-01-01", "2020-01-01"], 2),
+        ("Season", "2019", "2020", ["2019-01-01", "2020-01-01"], 1),
         ("Date", "2019", "2020-05-06", ["2019-01-01", "2020-05-06"], 1),
-        ("Month", "March 2019", "04/2020", ["2019-03-01", "2020-04-01"], 2),
-        ("Jahr,Monat", "2019,März", "2020,4", ["2019-03-01", "2020-04-01"], 2),
+        ("Month", "March 2019", "04/2020", ["2019-03-01", "2020-04-01"], 1),
+        ("Jahr,Monat", "2019,März", "2020,4", ["2019-03-01", "2020-04-01"], 1),
         ("Year,Month,Day", "2019,3,14", "2020,Apr,2", ["2019-03-14", "2020-04-02"], 0),
         ("Date,Year", "Mar 14,2019", "2.4.,2020", ["2019-03-14", "2020-04-02"], 0),
         ("Year,Date", "2019,2019-03-14", "2020,2020-04-02", ["2019-03-14", "2020-04-02"], 0),
@@ -90,9 +90,18 @@ def test_worksheets_named_for_years(reader):
     rows = [["Ann", "Ben", "Winner"], [100, 200, "Ann"]]
     answer = read(reader, as_workbook(**{"2019": rows, "2020": rows}))
     assert days(answer) == ["2019-01-01", "2020-01-01"]
-    assert answer["notes"][0] == "2019: “2019” does not give a whole date, so January 1, 2019 was used."
+    assert answer["notes"] == [
+        "2019: “2019” does not give a whole date, so January 1, 2019 was used. Likewise: 2020."
+    ]
 
 
 def test_equal_totals_in_another_year_are_another_game(api):
     for year in (2019, 2020):
         assert days(import_file(api, f"Year,Ann,Ben,Winner\n{year},100,200,Ann")) == [f"{year}-01-01"]
+
+
+def test_dates_without_a_year_follow_the_others_or_are_asked_about(reader):
+    text = "Date,Ann,Ben,Winner\nDec 24 2019,100,200,Ann\nDec 31,150,205,Ben\nJan 2,95,310,Ann"
+    assert days(read(reader, text)) == ["2019-12-24", "2019-12-31", "2020-01-02"]
+    assert refusal(reader, text.replace(" 2019", ""))[0] == "year_missing"
+    assert days(read(reader, text.replace(" 2019", ""), {"year": "2019"})) == days(read(reader, text))

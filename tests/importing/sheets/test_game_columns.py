@@ -31,7 +31,6 @@ def sheet(headings, games=GAMES, dates=DAYS):
         {"id": "Lp", "hand": "Kolo"},
         {"id": "Id", "date": "Date"},
         {"date": "Date"},
-        {"evening": "Session"},
         {"evening": "Session", "game of the evening": "Game"},
         {"date": "Date", "game of the evening": "Game"},
     ],
@@ -47,8 +46,9 @@ def test_an_id_gives_the_order_when_the_newest_row_is_first(reader):
     assert played(read(reader, as_csv([header, *reversed(rows)]))) == PLAYED
 
 
-def test_games_that_only_an_id_runs_through_are_asked_about(reader):
-    text = as_csv(sheet({"id": "Id"}))
+@pytest.mark.parametrize("headings", [{"id": "Id"}, {"evening": "Session"}])
+def test_games_that_only_an_id_runs_through_are_asked_about(reader, headings):
+    text = as_csv(sheet(headings))
     assert refusal(reader, text) == (
         "game_or_gap",
         "Row 13: Does a new game start here, or does the one above go on?",
@@ -61,23 +61,24 @@ def test_games_that_only_an_id_runs_through_are_asked_about(reader):
 def test_a_game_over_three_days_is_dated_by_the_first(reader, headings, totals):
     first, second = (running(game) if totals else game for game in GAMES[:2])
     dates = ["2022-01-01", "2022-01-02", "2022-01-09", "2022-02-01"]
-    answer = read(reader, as_csv(sheet(headings, [first[:4], first[4:8], first[8:], second], dates)))
+    text = as_csv(sheet(headings, [first[:4], first[4:8], first[8:], second], dates))
+    answer = read(reader, text, {"game": "same"})
     assert (played(answer), days(answer)) == (PLAYED[:2], [dates[0], dates[-1]])
-    assert answer["notes"][0] == "Row 6: The date changes here, but this was taken as part of the game above."
+    assert totals or refusal(reader, text)[0] == "game_or_gap"
 
 
-def test_a_games_number_holds_an_unfinished_game_together_unless_each_evening_counts_anew(reader):
+def test_an_unfinished_game_with_one_number_and_two_dates_is_asked_about(reader):
     header, *rows = sheet({"game": "Game", "date": "Date"}, [GAMES[0][:3], GAMES[1][:3]], DAYS[1:])
     same = [[1, *row[1:]] for row in rows]
-    assert [hands for hands, _ in played(read(reader, as_csv([header, *same])))] == [6]
-    anew = [*same, [2, DAYS[2], 0, 5, 5], [1, "2022-06-01", 5, 0, 5]]
-    assert [hands for hands, _ in played(read(reader, as_csv([header, *anew])))] == [3, 3, 1, 1]
+    text = as_csv([header, *same])
+    assert refusal(reader, text)[0] == "game_or_gap"
+    assert [hands for hands, _ in played(read(reader, text, {"game.5": "same"}))] == [6]
 
 
-def test_evenings_that_all_stop_early_stay_apart_though_two_would_make_a_game(reader):
+def test_two_evenings_that_would_make_one_game_are_asked_about(reader):
     games = [GAMES[0][:6], GAMES[0][6:], GAMES[1][:3], GAMES[2][:3], GAMES[1][3:6]]
     text = as_csv(sheet({"date": "Date"}, games, [f"2022-01-0{day}" for day in range(1, 6)]))
-    assert [hands for hands, _ in played(read(reader, text))] == [6, 5, 3, 3, 3]
+    assert [hands for hands, _ in played(read(reader, text, {"game.8": "new"}))] == [6, 5, 3, 3, 3]
     assert played(read(reader, text, {"game.8": "same"}))[0] == PLAYED[0]
 
 

@@ -8,7 +8,6 @@ import pytest
 
 from tests.importing.files import as_csv, import_file, outcomes, read, refusal, sample_rows
 from tests.importing.sheets.shapes import DAYS, GAMES, NAMES, PLAYED, days, notes, played
-from tests.importing.sheets.test_corrections import games_in
 
 _IDS = count(1)
 ENTRIES = [
@@ -96,7 +95,7 @@ def test_sums_are_checked_and_other_columns_noted(reader):
     assert played(answer) == [(2, {"Ann": 5, "Ben": 15, "Cy": 130})]
     assert answer["notes"][:2] == [
         "Column D: “Mood” holds no scores, and was left out.",
-        "Row 8: The total for Ben is given as 20, but the scores add up to 15.",
+        "Row 9: The total for Ben is given as 20, but the scores add up to 15.",
     ]
 
 
@@ -104,9 +103,9 @@ def test_sums_are_checked_and_other_columns_noted(reader):
     ("rows", "start", "answers"),
     [
         ("2,Ann,5\n2,Ben,0\n2,Cy,7O", "Row 7, column C: “7O” cannot be read", {"cell.C7": "70"}),
-        ("2,Ann,5\n2,Ben,0", "Row 5: The cell of Cy is blank", {"cell.J5": "70"}),
+        ("2,Ann,5\n2,Ben,0", "Row 5: The cell of Cy is blank", {"cell.5.Cy": "70"}),
         ("2,Ann,5\n2,Ben,0\n2,Cy,75\n2,Cy,70", "Row 8: Cy has another row", {"line.7": "skip"}),
-        ("2,Ann,5\n2,Ben,0\n2,Cy,70\n2,,15", "Row 8: These points have no", {"line.8": "skip"}),
+        ("2,Ann,5\n2,Ben,0\n2,Cy,70\n2,,15", "Row 8: What is “2 15”?", {"line.8": "skip"}),
     ],
 )
 def test_questions_name_the_files_own_rows(reader, rows, start, answers):
@@ -120,10 +119,6 @@ def test_a_second_row_of_headings(reader, top):
     assert played(read(reader, text)) == [(2, {"Ann": 5, "Ben": 15, "Cy": 130})]
 
 
-def test_a_game_knows_the_cell_of_each_number():
-    assert games_in(SHORT + "2,Cy,70\n2,Ann,5\n2,Ben,0")[0].cell_of(2, 0) == ("cell.C6", 5)
-
-
-def test_a_row_per_player_and_game_with_the_hands_along_it_is_refused(reader):
-    text = "Game,Player,Hand 1,Hand 2\n1,Ann,0,5\n1,Ben,10,0\n2,Ann,0,60\n2,Ben,5,0"
-    assert refusal(reader, text)[0] == "player_in_many_rows"
+def test_a_row_per_player_and_game_with_the_hands_along_it(reader):
+    text = "Player,Hand 1,Hand 2\nAnn,0,5\nBen,10,0\nAnn,0,60\nBen,5,0"
+    assert played(read(reader, text)) == [(2, {"Ann": 5, "Ben": 10}), (2, {"Ann": 60, "Ben": 5})]

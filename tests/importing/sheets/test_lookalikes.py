@@ -17,9 +17,9 @@ def test_results_of_other_players_beside_the_first_are_other_games(api):
     ]
 
 
-def test_two_games_without_a_gap_are_refused_as_that(api):
-    code, message = refusal(api, "Hand,Ann,Ben,Ann,Ben\n1,0,15,20,0\n2,60,0,0,35")
-    assert code == "players_twice" and "put an empty column between them" in message
+def test_names_that_come_again_begin_another_game(api):
+    answer = read(api, "Hand,Ann,Ben,Ann,Ben\n1,0,15,20,0\n2,60,0,0,35")
+    assert totals(answer) == [{"Ann": 60, "Ben": 15}, {"Ann": 20, "Ben": 35}]
 
 
 @pytest.mark.parametrize("heading", ["Duration (min)", "Dauer in Minuten", "Play time", "Durée [h]"])
@@ -30,7 +30,7 @@ def test_a_length_of_time_is_no_player(api, heading):
 
 def test_an_id_in_fives_is_no_player(api):
     text = "Ann,Ben,Cy,Record ID\n0,15,60,5005\n20,0,35,5010\n10,55,0,5015\n0,25,70,5020"
-    assert refusal(api, text)[0] == "heading_or_name"
+    assert refusal(api, text)[0] == "column_unclear"
     assert totals(read(api, text, {"column.D": "skip"})) == [{"Ann": 30, "Ben": 95, "Cy": 165}]
 
 
@@ -39,7 +39,7 @@ def test_running_totals_with_a_bonus_are_not_added_up(api):
     assert refusal(api, text)[0] == "layout_unclear"
 
 
-def test_a_date_that_parts_two_unfinished_games_is_noted_and_can_be_overruled(api):
+def test_a_date_that_parts_two_unfinished_games_can_be_overruled(api):
     text = "Date,Ann,Ben\n2024-12-24,0,15\n2024-12-24,20,0\n2024-12-25,10,0\n2024-12-25,0,25"
-    assert any(note.startswith("Row 4: The date changes here") for note in read(api, text)["notes"])
+    assert len(read(api, text)["games"]) == 2
     assert totals(read(api, text, {"game.4": "same"})) == [{"Ann": 30, "Ben": 40}]

@@ -95,3 +95,8 @@ def test_a_total_of_zero_did_not_play_unless_it_won_or_the_user_says_so(reader):
         read(reader, RESULTS.replace("300,Ann", "300,Ben")),
     ):
         assert (played(answer)[0], answer["notes"]) == ((0, {"Ann": 200, "Ben": 0, "Cy": 300}), [])
+
+
+@pytest.mark.parametrize("mark", ["n/a", "DNP"])
+def test_words_for_not_having_played(reader, mark):
+    assert played(read(reader, RESULTS.replace(",0,", f",{mark},")))[0] == (0, {"Ann": 200, "Cy": 300})

@@ -25,16 +25,17 @@ def results(heading, first, second, *, last=True):
 @pytest.mark.parametrize("last", [True, False])
 @pytest.mark.parametrize(
     "column",
-    [("Winning score", 100, 130), ("Low score", 100, 130), ("Margin", 100, 90), ("Differenz", 100, 90)],
+    [
+        ("Game length", 90, 75),
+        ("Winning score", 100, 130),
+        ("Low score", 100, 130),
+        ("Margin", 100, 90),
+        ("Differenz", 100, 90),
+    ],
 )
 def test_a_known_figure_about_the_game_is_no_player(reader, column, last):
     answer = read(reader, results(*column, last=last))
     assert (totals(answer), answer["notes"]) == (RESULTS, [])
-
-
-def test_round_numbers_under_a_heading_are_left_out_with_a_note(reader):
-    answer = read(reader, results("Game length", 90, 75))
-    assert (totals(answer), answer["notes"][0][:23]) == (RESULTS, "Column E: “Game length”")
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_round_numbers_under_a_heading_are_left_out_with_a_note(reader):
 )
 def test_a_column_that_stands_apart_is_asked_about(reader, column, last):
     text, key = results(*column, last=last), "column.E" if last else "column.D"
-    assert refusal(reader, text)[0] == "column_apart"
+    assert refusal(reader, text)[0] == "column_unclear"
     assert totals(read(reader, text, {key: "skip"})) == RESULTS
     assert totals(read(reader, text, {key: "keep"}))[1] == {**RESULTS[1], column[0]: column[2]}
 
@@ -66,10 +67,7 @@ def test_a_player_named_like_a_heading(reader, file, old, name):
     text = sample(file).decode().replace(old, name)
     answers = {}
     if file == "running-totals.csv":
-        if name == "Rang" and old != "Cy":
-            assert "“Rang”" in read(reader, text)["notes"][0]
-        else:
-            assert refusal(reader, text)[0] == "heading_or_name"
+        assert refusal(reader, text)[0] == "column_unclear"
         answers = {f"column.{'ABCDE'[sample_rows(file)[0].index(old)]}": "keep"}
     expected = {name if key == old else key: total for key, total in EXPECTED[file][0]["totals"].items()}
     assert totals(read(reader, text, answers)) == [expected]
@@ -82,7 +80,7 @@ def test_a_winner_named_like_a_heading(reader):
 
 @pytest.mark.parametrize("name", ["Tot", "Ort"])
 def test_a_loser_named_like_a_heading_is_asked_about(reader, name):
-    assert refusal(reader, f"Date,Ann,Ben,{name},Winner\n2024-12-24,100,200,255,Ann")[0] == "heading_or_name"
+    assert refusal(reader, f"Date,Ann,Ben,{name},Winner\n2024-12-24,100,200,255,Ann")[0] == "column_unclear"
 
 
 def test_a_player_named_like_a_heading_with_a_column_of_phases(reader):
@@ -109,9 +107,9 @@ def test_a_correction_for_nobody_is_noted(reader, answers):
     ],
 )
 def test_standings_are_no_games(reader, rows):
-    answer = read(reader, as_workbook(Game=sample_rows("per-hand.csv"), Table=rows))
-    assert outcomes(answer) == EXPECTED["per-hand.csv"]
-    assert answer["notes"] == ["Table · Row 1: These are standings over several games, and were left out."]
+    book = as_workbook(Game=sample_rows("per-hand.csv"), Table=rows)
+    assert refusal(reader, book)[1].startswith("Table · ")
+    assert outcomes(read(reader, book, {"layout.2": "skip"})) == EXPECTED["per-hand.csv"]
 
 
 @pytest.mark.parametrize(
@@ -124,5 +122,5 @@ def test_a_budget_is_not_taken_for_scores(reader, text):
 @pytest.mark.parametrize("out", ["-", "0", ""])
 def test_a_few_rows_that_only_rise_may_be_running_totals(reader, out):
     text = "Round,Ann,Ben,Cy,Dee\n1,5,5,-,10\n2,-,85,25,80\n3,-,95,100,135".replace("-", out)
-    assert "may be running totals" in read(reader, text)["notes"][0]
+    assert refusal(reader, text)[0] == "layout_unclear"
     assert totals(read(reader, text, {"layout": "running"})) == [{"Ann": 5, "Ben": 95, "Cy": 100, "Dee": 135}]

@@ -12,10 +12,10 @@ LONG = "Round,Player,Score\n1,Ann,0\n1,Ben,15\n2,Ann,5\n2,Ben,0\n"
     ("text", "question", "answer", "totals"),
     [
         (LONG + "2,Ben,10", "Ben has another row for this hand", {"line.6": "skip"}, [5, 15]),
-        (LONG + "2,,10", "These points have no player", {"line.6": "skip"}, [5, 15]),
+        (LONG + "2,,10", "What is “2 10”?", {"line.6": "skip"}, [5, 15]),
         (
             "Date,Ann,Ben,Cy,Winner\n2024-01-01,200,0,300,Ann",
-            "Ben has a total of 0",
+            "Ben has 0 points",
             {"cell.C2": "0"},
             [200, 0, 300],
         ),

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from scorekeeper.exchange.sheets.dates import read_date
+from scorekeeper.importing.sheets.dates import read_date
 from tests.importing.files import as_workbook, import_file, outcomes, read, refusal, sample, send, stored
 
 HEAD = "Hand,Ann,Ben,Cy\n1,0,10,60\n"
@@ -27,24 +27,29 @@ HEAD = "Hand,Ann,Ben,Cy\n1,0,10,60\n"
         (HEAD + "2,5,0,70000", "Row 3, column D: “70000” cannot be read", {"cell.D3": "70"}, [5, 10, 130]),
         (
             HEAD + "2,,,\n3,5,0,70",
-            "Row 3: Every cell of this hand is blank",
+            "Row 3: What is “2”?",
             {"line.3": "skip"},
             [5, 10, 130],
         ),
-        (HEAD + "1,0,10,60\n2,5,0,70", "Row 3: This row is the same", {"line.3": "skip"}, [5, 10, 130]),
-        (HEAD + "2,5,0,70\nBonus,20,20,20", "Row 4: “Bonus 20 20 20”", {"line.4": "skip"}, [5, 10, 130]),
-        (HEAD + "2,5,0,70,15", "Column E: These numbers have no", {"column.E": "skip"}, [5, 10, 130]),
+        (HEAD + "1,0,10,60\n2,5,0,70", "Row 3: What is “1 0 10 60”?", {"line.3": "skip"}, [5, 10, 130]),
+        (
+            HEAD + "2,5,0,70\nBonus,20,20,20",
+            "Row 4: What is “Bonus 20 20 20”?",
+            {"line.4": "skip"},
+            [5, 10, 130],
+        ),
+        (HEAD + "2,5,0,70,15", "Column E: What is “15”?", {"column.E": "skip"}, [5, 10, 130]),
         (HEAD + "2,0,15,70", "Row 2: It is not clear", {"layout.1": "running"}, [0, 15, 70]),
         (HEAD + "2,0,15,70", "Row 2: It is not clear", {"layout.1": "points"}, [0, 25, 130]),
         (
             "Ann,Ben,Mood\n0,10,3\n5,0,7\n0,15,4",
-            "Column C: The numbers for “Mood”",
+            "Column C: What is “Mood”?",
             {"column.C": "skip"},
             [5, 25],
         ),
         (
             "Ann,Ben,Dia\n0,10,60\n5,0,70",
-            "Column C: “Dia” is usually a heading",
+            "Column C: What is “Dia”?",
             {"column.C": "keep"},
             [5, 10, 130],
         ),
@@ -93,11 +98,10 @@ def test_lines_that_all_drop_their_last_blank_are_not_asked_about(reader):
     assert (outcomes(answer)[0]["totals"], len(answer["notes"])) == ({"Ann": 65, "Ben": 85, "Cy": 60}, 1)
 
 
-def test_a_single_short_row_of_totals_is_noted(reader):
-    (*_, note) = read(reader, "Date,Winner,Ann,Ben,Cy\n2024-01-01,Ann,90,200,300\n2024-01-02,Ann,95,210")[
-        "notes"
-    ]
-    assert note == "Row 3: This row is shorter than the others. The missing cell was taken as that of Cy."
+def test_a_single_short_row_of_totals_is_asked_about(reader):
+    text = "Date,Winner,Ann,Ben,Cy\n2024-01-01,Ann,90,200,300\n2024-01-02,Ann,95,210"
+    assert refusal(reader, text)[0] == "row_short"
+    assert outcomes(read(reader, text, {"missing.3": "Ben"}))[1]["totals"] == {"Ann": 95, "Cy": 210}
 
 
 def test_a_formula_without_its_value_is_not_taken_for_going_out(reader):
@@ -106,7 +110,7 @@ def test_a_formula_without_its_value_is_not_taken_for_going_out(reader):
     assert refusal(reader, book)[1].startswith("Row 3, column B: A formula here was saved without its value.")
     assert outcomes(read(reader, book, {"cell.B3": "80"}))[0]["totals"] == {"Ann": 80, "Ben": 15}
     book = as_workbook(Scores=[*rows[:2], [2, "=B2+5", "=C2"]])
-    assert read(reader, book)["notes"][0].startswith("Row 3: A formula here")
+    assert refusal(reader, book)[1].startswith("Row 3, column B: A formula here")
 
 
 def test_letters_that_may_be_another_alphabets_are_noted(reader):

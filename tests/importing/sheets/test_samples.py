@@ -97,6 +97,7 @@ def test_a_sample_saved_another_way_is_the_same(reader, name, way):
         assert days == ["2024-11-28", "2024-12-24", "2025-01-01"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_sample_saved_another_way_is_a_duplicate(api, name):
     import_file(api, sample(name))

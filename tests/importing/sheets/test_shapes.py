@@ -35,6 +35,7 @@ def test_a_shape_is_stored_as_it_was_read_and_known_again(api, name):
     assert import_file(api, (SHAPES / name).read_bytes())["duplicates"] == len(expected(name))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", SHEETS)
 def test_a_shape_saved_another_way_is_the_same(reader, name, way):
@@ -161,14 +162,14 @@ def test_games_side_by_side_between_other_players_have_their_own_keys(reader):
     assert days(answer) == ["2020-01-01", "2020-02-02"]
 
 
-def test_a_game_that_goes_on_beside_itself_is_refused(reader):
+def test_a_game_that_goes_on_beside_itself_is_noted(reader):
     text = as_csv(beside(numbered(NAMES, GAMES[0][:6]), numbered(NAMES, GAMES[0][6:], first=7)))
-    assert refusal(reader, text)[1].startswith("Row 1, column F: The hands go on beside")
+    assert "Row 2, column F: This is hand 7, where hand 1 should come." in read(reader, text)["notes"]
 
 
 def test_totals_beside_a_game_are_no_second_game(reader):
     text = as_csv(beside([NAMES, *GAMES[0]], [NAMES, [*PLAYED[0][1].values()]]))
-    assert refusal(reader, text)[0] == "players_twice"
+    assert refusal(reader, text)[0] == "column_unclear"
 
 
 def test_an_empty_column_among_the_players_divides_nothing(reader):

@@ -9,15 +9,14 @@ import pytest
 from sqlalchemy import update
 
 from scorekeeper.errors import Conflict
-from scorekeeper.exchange.formats.readers import read_file
-from scorekeeper.exchange.importing.choices import Choices
-from scorekeeper.exchange.importing.reading import Reading
-from scorekeeper.exchange.importing.saving import import_games
 from scorekeeper.games import details, drafts, listing
 from scorekeeper.games.hands import Disagreement, record_hand
 from scorekeeper.games.merging import merge_players
 from scorekeeper.games.players import find_player
 from scorekeeper.games.starting import rematch
+from scorekeeper.importing.context import ImportContext
+from scorekeeper.importing.read import read_file
+from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, Game, db
 from scorekeeper.storage.restoring import renumber
 from tests.importing.files import read, send, stored
@@ -190,7 +189,7 @@ def test_imports_of_one_sheet_that_share_no_mark_are_asked_about_only_if_they_di
         place.receive("Hand,Ann,Ben\n1,0,15\n2,60,0")
     with home.app.app_context():
         db.session.execute(
-            update(Game).values(marks=("random",), started_at=datetime(2025, 1, 1, tzinfo=UTC))
+            update(Game).values(edit_ids=("random",), started_at=datetime(2025, 1, 1, tzinfo=UTC))
         )
         db.session.commit()
     assert home.receive(pocket.export())["duplicates"] == 1
@@ -251,11 +250,13 @@ def test_an_answer_does_not_cover_an_edit_made_since(home, pocket, taken):
 
 def test_a_hand_saved_while_the_file_is_checked_is_not_overwritten(home, pocket, taken):
     pocket.play(taken[1], (0, 20, 20))
-    file, reading = pocket.export(), Reading(Choices())
-    read_file(file, reading)
+    context = ImportContext()
+    contents = read_file(pocket.export(), context)
     with home.app.app_context(), ThreadPoolExecutor(1) as pool, pytest.raises(Conflict):
         family = db.session.get(Family, home.id)
-        import_games(family, reading, "", lambda found: pool.submit(home.play, taken[0], (0, 5, 5)).result())
+        import_games(
+            family, contents, context, "", lambda found: pool.submit(home.play, taken[0], (0, 5, 5)).result()
+        )
     assert column(home.only_game(), "total") == [10, 10, 135]
 
 

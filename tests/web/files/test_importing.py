@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from scorekeeper.web.files.importing import views
+from scorekeeper.web.files import importing as views
 from tests.importing.files import as_workbook, outcomes, sample, stored
 from tests.support.clients import Api, Visitor, words
 from tests.support.world import Page
@@ -36,7 +36,7 @@ def test_a_preview_says_what_was_found_and_saves_nothing(api, member):
         "Import 1 game",
     ):
         assert part in text
-    assert (text.count("On the roster"), text.count(" New ")) == (1, 2)
+    assert (text.count("On the roster"), text.count(" New ") - text.count(" New game ")) == (1, 2)
     assert stored(api) == before
 
 
@@ -85,7 +85,7 @@ def test_a_wrong_correction_is_explained_and_can_be_put_right(api, member):
 def test_a_worksheet_that_is_refused_can_be_left_out(api, member):
     book = as_workbook(Bad=[["Ann", "Ann"], ["0", 5]], Good=[["Ann", "Ben"], ["0", 5]])
     preview = upload(member, book, "old.xlsx")
-    assert "Bad · Row 1, column B: Ann is in this game twice" in words(preview)
+    assert "What is “Ann”?" in words(preview)
     assert "1 game added" in words(resend(member, preview, **{"layout.1": "skip"}))
 
 
@@ -123,9 +123,9 @@ def test_what_a_file_says_stays_text(member):
 
 
 def test_htmx_is_told_where_to_go_after_the_import(api, member):
-    rows = "".join(f"2024-01-01,{5 * n},3000,Ann\n" for n in range(1, 601))
+    rows = "".join(f"2024-01-01,{5 * (n % 60 + 1)},{3000 - 5 * n},Ann\n" for n in range(1, 601))
     preview = upload(member, f"Date,Ann,Ben,Winner\n{rows}".encode())
-    assert "and 570 more games" in words(preview)
+    assert "Show from game" in words(preview)
     done = resend(member, preview, headers={"HX-Request": "true"})
     assert "600 games added" in words(member.get(done.headers["HX-Redirect"]))
 

@@ -45,7 +45,7 @@ def test_a_name_written_in_two_ways_is_listed_and_corrected_once(api, member):
         {"layout.1": "running"},
         {"players": "rows"},
         {"name.Cy": "Ann"},
-        {"player.Ben": "skip"},
+        {"column.C": "skip"},
     ],
     ids=str,
 )
@@ -116,8 +116,9 @@ def test_any_number_of_a_sheet_can_be_changed(api, member, text, key, expected):
     assert totals(api) == [expected]
 
 
-def test_a_doubted_game_is_shown_however_far_down_and_stays_once_corrected(member):
+def test_a_long_sheet_is_corrected_page_by_page(member):
     rows = "".join(f"1,0,{50 + 5 * (game % 9)}\n2,{5 + 5 * (game // 9)},0\n" for game in range(40))
     preview = paste(member, f"Hand,Ann,Ben\n{rows}1,0,33\n2,5,0")
-    assert ("cell.C82" in fields(preview), "and 10 more games" in words(preview)) == (True, True)
+    assert "Row 82" in words(preview)
+    preview = resend(member, preview, "preview", rows_page="1")
     assert fields(resend(member, preview, "preview", **{"cell.C82": "35"}))["cell.C82"] == ["35"]

@@ -1,1 +1,0 @@
-"""Files in and out: `importing` and `exporting`, the `formats` of both, and people's own score `sheets`."""

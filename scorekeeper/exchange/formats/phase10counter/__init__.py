@@ -1,1 +1,0 @@
-"""Backups of the Android app Phase10Counter, which are SQLite databases."""

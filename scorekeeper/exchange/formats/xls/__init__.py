@@ -1,1 +1,0 @@
-"""XLS workbooks, of Excel 95 to 2003. xlrd trusts a file, so it sees only what has been checked."""

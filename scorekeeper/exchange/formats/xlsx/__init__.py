@@ -1,1 +1,0 @@
-"""XLSX workbooks. openpyxl takes long to import, so that waits until one is read or written."""

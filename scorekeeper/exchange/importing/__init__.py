@@ -1,1 +1,0 @@
-"""Importing. A format fills in a `Reading`, `plan` checks its games, and `saving` stores them."""

@@ -1,0 +1,466 @@
+"""A whole game as one value, with names in place of ids: what an export writes and an import stores.
+
+docs/export-format.md describes its JSON. Reading that trusts nothing, since a file may have been edited.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, tzinfo
+from functools import cached_property, lru_cache, partial
+from typing import Annotated, Literal, TypeVar
+
+from ..models import MAX_EDIT_IDS, Change, Hand, Json, LogEntry
+from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
+from ..rules.events import (
+    MAX_ADJUSTMENT_NOTE,
+    Adjust,
+    ChangeEvent,
+    ChangeKind,
+    CorrectRules,
+    Event,
+    HandEvent,
+    Players,
+    SeatShape,
+    read_by_seat,
+    read_change,
+    write_change,
+)
+from ..rules.hands import POINTS, Result
+from ..rules.options import PhaseNumber, load_rules
+from ..rules.problems import N_, Refused, quote, refuse
+from ..rules.replay import replay_game
+from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
+from ..rules.shapes import (
+    Context,
+    Dialect,
+    Key,
+    Plain,
+    Shape,
+    as_list,
+    as_object,
+    choice,
+    number_in,
+    read_json,
+    shape_of,
+    switch,
+    text,
+    write_json,
+)
+from ..rules.state import GameState
+from ..storage.codec import dump_results, load_change, load_results
+from .cups import CupRecord, clean_cup_name
+from .entries import dump_entry, read_entry
+from .loading import MAX_EVENTS, LoadedGame
+from .log import Action
+from .names import clean_names, clean_text, name_key
+from .upgrading import LoggedStep, tell_choices
+
+#: More than can be typed into a form.
+MAX_STORED_PLACE, MAX_STORED_NOTE = 200, 10_000
+#: Of one player or cup.
+MAX_IDENTITIES = 100
+_STEPS = range(1, MAX_EVENTS + 1)
+
+T = TypeVar("T")
+
+
+@contextmanager
+def within(path: str) -> Iterator[None]:
+    """Add `path` to the problems of a refusal that is raised inside the block."""
+    try:
+        yield
+    except Refused as refused:
+        paths = [".".join(filter(None, [path, p.params.get("within")])) for p in refused.problems]
+        moved = zip(refused.problems, paths, strict=True)
+        raise Refused(*(replace(p, params={**p.params, "within": full}) for p, full in moved)) from None
+
+
+def short_list(name: str, value: object, limit: int) -> Sequence[object]:
+    if len(items := as_list(name, value)) > limit:
+        message = N_("%(field)s may have at most %(limit)s entries.")
+        raise refuse("too_many_entries", message, field=name, limit=limit)
+    return items
+
+
+def read_stored_rules(name: str, value: object) -> Rules:
+    with within(name):
+        try:
+            return load_rules(as_object(name, value))
+        except RecursionError:
+            raise refuse("expected_object", field=name) from None
+
+
+def typed_text(limit: int, *, lines: bool = False) -> Shape:
+    return Plain(lambda name, value: clean_text(name, text(name, value), limit, lines=lines), {})
+
+
+def _token(name: str, value: object) -> str:
+    if not re.fullmatch(r"[\w-]{1,64}", text(name, value), re.ASCII):
+        message = N_("%(field)s must be up to 64 letters, digits and hyphens, not “%(text)s”.")
+        raise refuse("expected_id", message, field=name, text=quote(value))
+    return str(value).lower()
+
+
+def _identities(name: str, value: object) -> tuple[str, ...]:
+    return tuple(_token(name, each) for each in short_list(name, value, MAX_IDENTITIES))
+
+
+def _edit_ids(name: str, value: object) -> tuple[str, ...]:
+    newest = text(name, value).rsplit(maxsplit=MAX_EDIT_IDS)[-MAX_EDIT_IDS:]
+    return tuple(_token(name, each) for each in newest)
+
+
+def _moment(name: str, value: object, zone: tzinfo | None = None) -> datetime:
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(text(name, value))
+        if 1800 < moment.year < 3000:
+            return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+    message = N_("%(field)s must be a date and time like 2025-12-24T19:30:00, not “%(text)s”.")
+    raise refuse("expected_moment", message, field=name, text=quote(value))
+
+
+@lru_cache(maxsize=1024)
+def _cards(given: str) -> str | None:
+    return format_cards(parse_cards(given)) or None
+
+
+def _melds(given: str) -> str | None:
+    groups = parse_groups(given)
+    require_numbers(card for group in groups for card in group)
+    return format_groups(groups) or None
+
+
+Token = Annotated[str, Plain(_token, {})]
+Identities = Annotated[tuple[str, ...], Plain(_identities, {}, list)]
+Instant = Annotated[datetime, Plain(partial(_moment, zone=UTC), {}, datetime.isoformat)]
+
+
+@dataclass(frozen=True, eq=False)
+class BySeat(Shape):
+    """An object whose keys are players."""
+
+    item: Shape
+
+    def read(self, name: str, value: object, context: Context) -> dict[int, object]:
+        given = read_by_seat(name, value, context).items()
+        return {seat: self.item.read(name, each, context) for seat, each in given if each is not None}
+
+    def write(self, value: Mapping[int, object], context: Context) -> object:
+        return {SeatShape().write(seat, context): self.item.write(v, context) for seat, v in value.items()}
+
+
+@dataclass(frozen=True)
+class ResultJson:
+    points: Annotated[int, POINTS]
+    phase: PhaseNumber | None = None
+    out: bool = False
+    laid: bool = False
+    cards: str | None = None
+    melds: str | None = None
+
+
+class ResultsShape(Shape):
+    """A hand's results. In the log, `true` stands for those that the timeline has."""
+
+    _by_seat = BySeat(shape_of(ResultJson, Dialect.FILE))
+
+    def read(self, name: str, value: object, context: Context) -> Mapping[int, Result] | bool:
+        return value if isinstance(value, bool) else self.results(name, value, context)
+
+    def results(self, name: str, value: object, context: Context) -> dict[int, Result]:
+        results = {}
+        for seat, given in self._by_seat.read(name, value, context).items():
+            assert isinstance(given, ResultJson)
+            cards, melds = _cards(given.cards or ""), _melds(given.melds) if given.melds else None
+            if given.out and (given.points or cards or not given.laid):
+                raise refuse("out_with_points" if given.laid else "out_not_laid")
+            results[seat] = Result(given.out, given.laid, given.points, given.phase, cards, melds)
+        if sum(result.out for result in results.values()) > 1:
+            raise refuse("two_out")
+        return results
+
+    def write(self, value: Mapping[int, Result] | Literal[True], context: Context) -> object:
+        if value is True:
+            return value
+        return self._by_seat.write({seat: ResultJson(**vars(r)) for seat, r in value.items()}, context)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A hand or a change on the timeline. The id of its event is its place there, from 1."""
+
+    event: Event
+    undone: bool = False
+    #: What the replay made of it, which is written for people to read: a hand's doubts, a change's values.
+    flags: Sequence[str] = field(default=(), compare=False)
+    played: ChangeEvent | None = field(default=None, compare=False)
+
+
+class TimelineShape(Shape):
+    def read(self, name: str, value: object, context: Context) -> tuple[Step, ...]:
+        steps = []
+        for index, given in enumerate(as_list(name, value)):
+            with within(f"{name}[{index}]"):
+                data = as_object(name, given)
+                undone = switch("undone", data.get("undone", False))
+                steps.append(Step(self._event(data, index + 1, context), undone))
+        return tuple(steps)
+
+    def _event(self, data: Mapping[str, object], position: int, context: Context) -> Event:
+        kind = choice("type", data.get("type"), ("hand", "tiebreak", *ChangeKind))
+        if not isinstance(kind, ChangeKind):
+            results = ResultsShape().results("results", data.get("results") or {}, context)
+            return HandEvent(position, results, kind == "tiebreak")
+        change = read_change(kind, position, data, context)
+        if isinstance(change, Adjust):
+            return replace(change, note=clean_text("note", change.note, MAX_ADJUSTMENT_NOTE))
+        return change
+
+    def write(self, value: Sequence[Step], context: Context) -> object:
+        return [write_step(step, context) for step in value]
+
+
+def write_step(step: Step, context: Context) -> dict[str, object]:
+    event, more = step.event, {"flags": step.flags, "undone": step.undone}
+    if isinstance(event, HandEvent):
+        kind = "tiebreak" if event.tiebreak else "hand"
+        written = {"results": ResultsShape().write(event.results, context)}
+    else:
+        kind, written = event.kind.value, write_change(event, context, step.played)
+    return {"type": kind, **written, **{key: value for key, value in more.items() if value}}
+
+
+@dataclass(frozen=True)
+class Logged:
+    at: Instant
+    action: Action
+    step: Annotated[int, _STEPS]
+    hand: Annotated[int | None, _STEPS] = None
+    before: Annotated[Mapping[int, Result] | bool, ResultsShape()] = False
+    after: Annotated[Mapping[int, Result] | bool, ResultsShape()] = False
+    by: Annotated[int | None, SeatShape()] = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How the file says that the game came out. An import only checks its totals."""
+
+    status: str | None = None
+    winners: Players | None = None
+    totals: Annotated[Mapping[int, int] | None, BySeat(number_in(range(-(10**9), 10**9)))] = None
+
+
+@dataclass(frozen=True)
+class Rematch:
+    #: The uuid of the game that began the series.
+    of: Token | None = None
+    round: Annotated[int, range(1, 10**6)] = 1
+
+
+@dataclass(frozen=True)
+class Names:
+    """The names of a record's seats, in any letter case."""
+
+    players: Sequence[str]
+    first_seats: Sequence[int] = ()
+
+    @cached_property
+    def _seats(self) -> dict[str, int]:
+        exact = {name: seat for seat, name in enumerate(self.players)}
+        return {name_key(name): seat for name, seat in exact.items()} | exact
+
+    def seat(self, name: str, *, new: bool = False) -> int:
+        if (seat := self._seats.get(name if name in self._seats else name_key(name))) is None:
+            raise refuse("unknown_player", player=quote(name))
+        return seat
+
+    def name(self, seat: int) -> str:
+        return self.players[seat]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameRecord:
+    """Seats are places in `players`. The other fields mean what they do in `models.Game`."""
+
+    uuid: Token | None = None
+    #: None if that is not known. Without a zone, it is what a clock on the wall showed.
+    started_at: Annotated[datetime | None, Plain(_moment, {}, datetime.isoformat)] = None
+    undated: bool = False
+    ended_at: Instant | None = None
+    deleted_at: Instant | None = None
+    place: Annotated[str, typed_text(MAX_STORED_PLACE)] = ""
+    note: Annotated[str, typed_text(MAX_STORED_NOTE, lines=True)] = ""
+    cup: Annotated[str, Plain(lambda name, value: clean_cup_name(text(name, value)), {})] = ""
+    ends_cup: bool = False
+    cup_decisions: Annotated[int, range(10**6)] = 0
+    cup_identities: Identities = ()
+    fingerprint: Token | None = None
+    rules: Annotated[Rules, Plain(read_stored_rules, {}, Rules.to_dict)]
+    players: tuple[str, ...]
+    joined_later: Players = ()
+    first_dealer: Annotated[int | None, SeatShape()] = None
+    timeline: Annotated[tuple[Step, ...], TimelineShape()] = ()
+    outcome: Outcome = Outcome()
+    rematch: Rematch = Rematch()
+    skipped: Players = ()
+    unfinished_hand: Annotated[Mapping[int, Json], BySeat(shape_of(object))] = field(default_factory=dict)
+    log: tuple[Logged, ...] = ()
+    edit_ids: Annotated[tuple[str, ...], Key(file="marks"), Plain(_edit_ids, {}, " ".join)] = ()
+
+    @property
+    def first_seats(self) -> list[int]:
+        return [seat for seat in range(len(self.players)) if seat not in self.joined_later]
+
+    @property
+    def events(self) -> list[Event]:
+        """Those that count."""
+        return [step.event for step in self.timeline if not step.undone]
+
+    @property
+    def hands(self) -> list[HandEvent]:
+        return [event for event in self.events if isinstance(event, HandEvent)]
+
+    @property
+    def context(self) -> Context:
+        return Context(Dialect.FILE, Names(self.players, self.first_seats))
+
+    @property
+    def in_cup(self) -> CupRecord | None:
+        decisions = self.cup_decisions or int(self.ends_cup)
+        return CupRecord(self.cup, self.cup_identities, decisions) if self.cup else None
+
+    def replay(self) -> GameState:
+        return replay_game(self.rules, self.first_seats, self.first_dealer or 0, self.events)
+
+
+def timeline_of(events: Sequence[Event]) -> tuple[Step, ...]:
+    return tuple(Step(replace(event, id=position)) for position, event in enumerate(events, 1))
+
+
+def write_game(record: GameRecord) -> dict[str, object]:
+    return write_json(record, record.context)
+
+
+def read_game(data: Mapping[str, object], max_hands: int = MAX_EVENTS) -> GameRecord:
+    """Return the game that `write_game` wrote, in this release or an earlier one. Raises `Refused`."""
+    timeline = as_list("timeline", data.get("timeline") or ())
+    if len(timeline) > MAX_EVENTS:
+        raise refuse("too_many_events", limit=MAX_EVENTS)
+    listed = short_list("players", data.get("players") or (), MAX_PLAYERS + 2 * MAX_EVENTS)
+    names = Names(clean_names([text("players", name) for name in listed]))
+    late = {names.seat(text("player", n)) for n in as_list("joined_later", data.get("joined_later") or ())}
+    first_seats = [seat for seat in range(len(listed)) if seat not in late]
+    if not MIN_PLAYERS <= len(first_seats) <= MAX_PLAYERS:
+        raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(first_seats))
+    given = {**data, "players": names.players, "rules": data.get("rules") or {}}
+    record = read_json(GameRecord, given, "games", Context(Dialect.FILE, Names(names.players, first_seats)))
+    if len(record.hands) > max_hands:
+        raise refuse("too_many_hands", limit=max_hands)
+    with within("log"):
+        _check_log(record)
+    untold = {at for at, step in enumerate(timeline, 1) if as_object("timeline", step).get("given") is None}
+    steps, draft = _with_choices(record, untold), _checked_draft(record)
+    return replace(record, timeline=steps, unfinished_hand=draft, skipped=(*dict.fromkeys(record.skipped),))
+
+
+def _check_log(record: GameRecord) -> None:
+    for entry in record.log:
+        event = record.timeline[entry.step - 1].event if entry.step <= len(record.timeline) else None
+        if entry.action in (Action.CHANGED, Action.CHANGE_UNDONE):
+            if not isinstance(event, ChangeEvent) or entry.before or entry.after:
+                raise refuse("no_such_change")
+        elif not (isinstance(event, HandEvent) and entry.hand):
+            raise refuse("no_such_hand")
+
+
+def _with_choices(record: GameRecord, untold: set[int]) -> tuple[Step, ...]:
+    """Return the timeline, with only what the table chose in the changes that do not say so themselves."""
+    events, log = [step.event for step in record.timeline], []
+    for entry in record.log:
+        event = events[entry.step - 1]
+        before = event.results if entry.before is True and isinstance(event, HandEvent) else entry.before
+        stored = None if isinstance(before, bool) else dump_results(before)
+        log.append(LoggedStep(entry.action, entry.step, stored))
+    undone, dealer = {step.event.id for step in record.timeline if step.undone}, record.first_dealer or 0
+    told = tell_choices(record.rules, record.first_seats, dealer, events, undone, log, untold)
+    return tuple(Step(told.get(step.event.id, step.event), step.undone) for step in record.timeline)
+
+
+def _checked_draft(record: GameRecord) -> dict[int, Json]:
+    rules = [record.rules, *(event.rules for event in record.events if isinstance(event, CorrectRules))][-1]
+    draft, spellings = {}, dict[str, Callable[[str], str | None]](cards=_cards, melds=_melds)
+    for seat, given in record.unfinished_hand.items():
+        phase = as_object("unfinished_hand", given).get("phase")
+        # Its phase may be from before the rules were corrected.
+        stale = not isinstance(phase, int) or rules.phase(phase) is None
+        entry = dump_entry(read_entry({**given, "phase": None} if stale else given, rules))
+        spelt = {key: spell(entry[key]) or "" for key, spell in spellings.items() if key in entry}
+        draft[seat] = entry | spelt
+    return draft
+
+
+def game_record(
+    table: LoadedGame, zone: tzinfo = UTC, log: Sequence[LogEntry] = (), began_with: str | None = None
+) -> GameRecord:
+    """Return a stored game with this `log`, oldest first. `began_with` is the uuid of its series' first."""
+    game, state, cup = table.game, table.state, table.game.cup
+    # Seat numbers have gaps where an unused seat was forgotten.
+    seats = {number: index for index, number in enumerate(table.players)}
+    rows: list[Hand | Change] = [*game.hands, *game.changes]
+    rows.sort(key=lambda row: row.position)
+    places = {row.position: place for place, row in enumerate(rows, 1)}
+    hands, changes = {hand.id: hand for hand in state.hands}, {c.change.id: c.change for c in state.changes}
+
+    def by_seat(values: Mapping[int, T]) -> dict[int, T]:
+        return {seats[seat]: value for seat, value in values.items()}
+
+    def step(row: Hand | Change) -> Step:
+        if isinstance(row, Change):
+            change = replace(load_change(row), id=places[row.position])
+            played = changes[row.position].reseated(seats.get) if row.position in changes else None
+            return Step(change.reseated(seats.get) or change, row.deleted, played=played)
+        results, flags = load_results(row.results), []
+        if hand := hands.get(row.position):
+            results = {s: replace(r, phase=r.phase or hand.results[s].phase) for s, r in results.items()}
+            flags = [flag.code for flag in hand.flags]
+        return Step(HandEvent(places[row.position], by_seat(results), row.tiebreak), row.deleted, flags)
+
+    def logged(entry: LogEntry) -> Logged:
+        row = rows[places[entry.position] - 1]
+        standing = row.results if isinstance(row, Hand) else None
+        before, after = (
+            (results == standing or by_seat(load_results(results))) if results else False
+            for results in (entry.before, entry.after)
+        )
+        by = None if entry.by_seat is None else seats.get(entry.by_seat)
+        return Logged(entry.at, Action(entry.action), places[entry.position], entry.number, before, after, by)
+
+    totals = by_seat({standing.seat: standing.total for standing in state.ranking})
+    return GameRecord(
+        uuid=game.uuid,
+        started_at=game.start_in(zone),
+        undated=game.undated,
+        ended_at=game.ended_at,
+        deleted_at=game.deleted_at,
+        place=game.place,
+        note=game.note,
+        cup=game.cup_name,
+        ends_cup=cup.awarded if cup else False,
+        cup_decisions=cup.decisions if cup else 0,
+        cup_identities=cup.identities[-MAX_IDENTITIES:] if cup else (),
+        fingerprint=game.fingerprint,
+        rules=load_rules(game.first_rules),
+        players=(*table.names.values(),),
+        joined_later=tuple(seats[seat.number] for seat in game.seats if seat.late),
+        first_dealer=seats[game.first_dealer],
+        timeline=(*map(step, rows),),
+        outcome=Outcome(state.status.value, tuple(seats[seat] for seat in state.winners), totals),
+        rematch=Rematch(began_with or game.uuid, game.round) if game.round > 1 else Rematch(),
+        skipped=tuple(seats[seat] for seat in game.skipped),
+        unfinished_hand=by_seat({row.seat: row.entry for row in game.draft}),
+        # On PostgreSQL a hand may have been saved since the game was read.
+        log=tuple(logged(entry) for entry in log if entry.position in places),
+        edit_ids=game.edit_ids,
+    )

@@ -1,0 +1,327 @@
+"""A mapping, which gives each row and column of a table a role, and the rows of scores that follow from it.
+
+Nothing here guesses. Where the file has its players in rows, the table's grid is turned.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...games.names import name_key
+from ..context import Location
+from ..options import ColumnRole, ImportOptions, Layout, RowRole
+from .cells import BLANK, NOT_THERE, Score, read_mark, read_number, read_score, split_names
+from .dates import read_date
+from .grid import Grid, Line
+
+HANDS = (RowRole.HAND, RowRole.NEW, RowRole.NEW_OR_SAME)
+#: The columns that are one player's.
+OWNED = (ColumnRole.POINTS, ColumnRole.PHASE, ColumnRole.LAID, ColumnRole.TOTAL)
+_WITH_SCORES = (*HANDS, RowRole.GAME, RowRole.SUM, RowRole.BONUS)
+_DAY = (ColumnRole.YEAR, ColumnRole.MONTH, ColumnRole.DATE)
+_name_key = lru_cache(name_key)
+
+
+class Column(NamedTuple):
+    role: ColumnRole
+    #: Whose it is: a name, or the position of the column that has the name in each row.
+    owner: str | int = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The lines under one heading, with their titles, in the order in which they are read."""
+
+    grid: Grid
+    heading: Line
+    columns: Sequence[Column] = ()
+    #: By the line's number.
+    rows: Mapping[int, RowRole] = field(default_factory=dict)
+    #: None if that is not clear.
+    layout: Layout | None = Layout.POINTS
+    #: The worksheet has other headings too, so the key of a column has to say under which it stands.
+    one_of_several: bool = False
+    #: All points are written below zero.
+    negated: bool = False
+    #: A cell such as "3|15" has the phase first.
+    phase_first: bool = False
+
+    @cached_property
+    def _positions(self) -> dict[ColumnRole, list[int]]:
+        return {
+            role: [p for p, column in enumerate(self.columns) if column.role is role] for role in ColumnRole
+        }
+
+    def positions(self, role: ColumnRole) -> list[int]:
+        return self._positions[role]
+
+    def cell(self, line: Line, role: ColumnRole) -> str:
+        return next(filter(None, map(line.get, self._positions[role])), "")
+
+    def is_above_heading(self, line: Line) -> bool:
+        return line.number < self.heading.number and self.grid.lines[0].number != self.heading.number
+
+    def is_unsaved(self, line: Line, position: int) -> bool:
+        """Return whether the cell is a formula that was saved without its value."""
+        return bool(self.grid.unsaved) and self.grid.at(line.number, position)[:2] in self.grid.unsaved
+
+    def lines(self, *roles: RowRole) -> list[Line]:
+        return [line for line in self.grid.lines if self.rows[line.number] in roles]
+
+    def column_key(self, position: int, kind: str = "column") -> str:
+        return f"{kind}.{self.grid.at(self.heading.number * self.one_of_several, position).key}"
+
+    @cached_property
+    def players(self) -> dict[str | int, list[int]]:
+        """The positions of each owner's columns, for those with points; without any, the lists of names."""
+        owned = defaultdict(list)
+        for position, (role, owner) in enumerate(self.columns):
+            if role in OWNED and owner != "":
+                owned[owner].append(position)
+        points = set(self.positions(ColumnRole.POINTS))
+        scored = {owner: positions for owner, positions in owned.items() if points.intersection(positions)}
+        return scored or {position: [] for position in self.positions(ColumnRole.PLAYER)}
+
+    @property
+    def has_phases(self) -> bool:
+        cells = (
+            cell
+            for line in self.lines(*HANDS)[:5]
+            for cell in map(line.get, self.positions(ColumnRole.POINTS))
+        )
+        within = any((read_score(cell) or BLANK).phase is not None for cell in cells)
+        return within or bool(self.positions(ColumnRole.PHASE) or self.lines(RowRole.PHASES))
+
+    @cached_property
+    def is_long(self) -> bool:
+        """Whether it has a row for each player of each hand or game."""
+        owner, *others = [*self.players] or [""]
+        if others or not isinstance(owner, int):
+            return False
+        lists = (len(split_names(line.get(owner))) > 1 for line in self.grid.lines)
+        return bool(self.players[owner]) or not any(lists)
+
+
+def column_answer(
+    options: ImportOptions, grid: Grid, heading: Line, position: int, kind: str = "column"
+) -> str:
+    """Return what the user said of the column under this heading, or else of the whole column."""
+    keys = (f"{kind}.{grid.at(line, position).key}" for line in (heading.number, 0))
+    return next(filter(None, map(options.get, keys)), "") if kind in options.kinds else ""
+
+
+def row_answer(options: ImportOptions, grid: Grid, line: Line, kind: str = "line") -> str:
+    return (options.get(f"{kind}.{grid.at(line.number).key}") or "") if kind in options.kinds else ""
+
+
+class Entry(NamedTuple):
+    """What a row has for one player."""
+
+    name: str
+    #: The line and the position of their points.
+    line: Line
+    position: int | None
+    #: With the user's correction. None if it cannot be read.
+    score: Score | None
+    #: What the file has, where that is a number.
+    written: int | None = None
+    corrected: bool = False
+    #: Their running total, where that stands beside the points.
+    total: int | None = None
+
+
+@dataclass(slots=True)
+class Row:
+    """The scores of a hand or a whole game, or their sums. In a long table it is made of several lines."""
+
+    lines: list[Line]
+    role: RowRole
+    #: By `name_key`.
+    entries: dict[str, Entry]
+    number: int | None
+    #: The lines of text just above.
+    remarks: Sequence[Line] = ()
+    #: The lines of players who have another in this hand.
+    repeated: Sequence[Line] = ()
+
+    @property
+    def line(self) -> Line:
+        return self.lines[0]
+
+    @property
+    def points(self) -> dict[str, int]:
+        """By `name_key`, of those who have a number."""
+        scores = ((key, entry.score) for key, entry in self.entries.items())
+        return {key: score.points for key, score in scores if score and score.points is not None}
+
+    def score(self, player: str) -> Score:
+        return (self.entries[player].score or NOT_THERE) if player in self.entries else BLANK
+
+
+def cell_key(table: Table, row: Row, name: str) -> tuple[str, Location]:
+    """Return the key that changes a player's points in this row, and where they stand."""
+    if entry := row.entries.get(name_key(name)):
+        at = table.grid.at(entry.line.number, entry.position)
+        return f"cell.{at.key}", at
+    at = table.grid.at(row.line.number)
+    return f"cell.{at.key}.{name}", at
+
+
+def rows_of(table: Table, options: ImportOptions) -> list[list[Row]]:
+    """Return the table's rows, cut wherever a game of hands begins."""
+    rows, remarks = list[Row](), list[Line]()
+    for line in table.grid.lines:
+        role = table.rows[line.number]
+        if role is RowRole.TEXT:
+            remarks.append(line)
+        elif role is RowRole.PHASES and rows:
+            above = rows[-1].entries
+            for key, entry in above.items():
+                phase = read_number(line.get(entry.position))
+                above[key] = entry._replace(score=entry.score and entry.score._replace(phase=phase))
+        elif role in _WITH_SCORES:
+            entries = {_name_key(entry.name): entry for entry in _entries(table, line, options)}
+            rows.append(Row([line], role, entries, read_number(table.cell(line, ColumnRole.HAND)), remarks))
+            remarks = []
+    runs = list[list[Row]]()
+    for game in _gathered(table, rows) if table.is_long else [rows]:
+        runs.append([])
+        for row in game:
+            if runs[-1] and any(table.rows[line.number] is RowRole.NEW for line in row.lines):
+                runs.append([])
+            runs[-1].append(row)
+    return [run for run in runs if run]
+
+
+def _entries(table: Table, line: Line, options: ImportOptions) -> Iterator[Entry]:
+    for owner, positions in table.players.items():
+        name = owner if isinstance(owner, str) else line.get(owner)
+        if not positions:
+            yield from (Entry(each, line, None, BLANK) for each in split_names(name))
+        elif (name or any(map(line.get, positions))) and not options.for_name("player", name):
+            yield _entry(table, line, name, positions, options)
+
+
+def _entry(table: Table, line: Line, name: str, positions: Sequence[int], options: ImportOptions) -> Entry:
+    """Return one player's entry. Several columns of their points add up."""
+    cells, beside = list[Entry](), dict[ColumnRole, str]()
+    for position in positions:
+        if (role := table.columns[position].role) is ColumnRole.POINTS:
+            cells.append(_cell(table, line, name, position, options))
+        else:
+            beside[role] = line.get(position)
+    entry = min(cells, key=lambda cell: (cell.score is not None, cell.written is None))
+    if not (score := entry.score) or len(positions) == 1:
+        return entry
+    if cells[1:] and score.points is not None:
+        score = score._replace(points=sum(cell.score.points or 0 for cell in cells if cell.score))
+        entry = entry._replace(written=sum(cell.written or 0 for cell in cells))
+    if phase := beside.get(ColumnRole.PHASE):
+        score = score._replace(phase=read_number(phase))
+    score = score._replace(laid=read_mark(beside.get(ColumnRole.LAID, "")))
+    return entry._replace(score=score, total=(read_score(beside.get(ColumnRole.TOTAL, "")) or BLANK).points)
+
+
+def _cell(table: Table, line: Line, name: str, position: int, options: ImportOptions) -> Entry:
+    text = line.get(position)
+    score = read_score(text)
+    if table.layout is Layout.WINS and (mark := read_mark(text)) is not None:
+        score = Score(int(mark))
+    elif score and table.phase_first and score.phase is not None:
+        score = Score(score.phase, score.points)
+    elif score and table.negated and score.points:
+        score = score._replace(points=-score.points)
+    elif not text and table.is_unsaved(line, position):
+        score = None
+    written, given = score.points if score else None, None
+    if "cell" in options.kinds:
+        key = f"cell.{table.grid.at(line.number, position).key}"
+        if given := options.get(key) or (None if score else options.get("cell")):
+            answer, old = read_score(given), score or BLANK
+            score = answer and answer._replace(phase=answer.phase or old.phase, starred=old.starred)
+    return Entry(name, line, position, score, written, bool(given))
+
+
+def day_of(table: Table, line: Line) -> tuple[object, ...]:
+    """Return what is equal for the lines of one day, however its date is written."""
+    texts = [text for role in _DAY if (text := table.cell(line, role))]
+    return tuple(written[:2] if (written := read_date(text)) else text for text in texts)
+
+
+def game_of(table: Table, line: Line) -> tuple[int | str, ...]:
+    """Return what the line has in the columns that name its game."""
+    positions = [*table.positions(ColumnRole.GAME), *table.positions(ColumnRole.TITLE)]
+    return tuple(read_number(text) or text for text in map(line.get, positions))
+
+
+class _Placed(NamedTuple):
+    """A player's row in a long table, with its game and its day. A blank repeats the cell above."""
+
+    row: Row
+    player: str
+    game: tuple[int | str, ...]
+    day: tuple[object, ...]
+
+
+def _gathered(table: Table, rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """Yield a long table's games, with a row for each hand. The date divides only what the numbers do not."""
+    by_number, last = defaultdict[object, list[_Placed]](list), None
+    for row in (row for row in rows if row.entries):
+        game, day = game_of(table, row.line), day_of(table, row.line)
+        if last:
+            game = tuple(own or above for own, above in zip(game, last.game, strict=True))
+            day, row.number = day or last.day, last.row.number if row.number is None else row.number
+        last = _Placed(row, next(iter(row.entries)), game, day)
+        by_number[game].append(last)
+    games = defaultdict[object, list[_Placed]](list)
+    for number, own in by_number.items():
+        by_day = _repeats(own) or own[-1].row.number is None
+        for placed in own:
+            games[number, placed.day if by_day else ()].append(placed)
+
+    def began(game: Sequence[_Placed]) -> tuple[object, ...]:
+        days = (day[0] or day[1] for placed in game for day in placed.day if isinstance(day, tuple))
+        return min(days, default=date.max), *(own if isinstance(own, int) else 0 for own in game[0].game)
+
+    joined = list[list[_Placed]]()
+    for own in sorted(games.values(), key=began):
+        goes_on = joined and joined[-1][-1].game == own[0].game and all((p.row.number or 0) > 1 for p in own)
+        joined.append([*joined.pop(), *own] if goes_on else own)
+    for own in joined:
+        yield from map(_hands, _split_at_restarts(own) if own[-1].row.number and _repeats(own) else [own])
+
+
+def _repeats(game: Sequence[_Placed]) -> bool:
+    scored = [(placed.row.number, placed.player) for placed in game if placed.row.role is not RowRole.SUM]
+    return len(set(scored)) < len(scored)
+
+
+def _split_at_restarts(games: Sequence[_Placed]) -> list[list[_Placed]]:
+    """Return the games of one day, which only their hand numbers tell apart."""
+    steps = Counter((after.row.number or 0) - (before.row.number or 0) for before, after in pairwise(games))
+    by_hand = steps[0] > len(games) / 3
+    apart, restarts, last = defaultdict[int, list[_Placed]](list), Counter[str](), dict[str, int]()
+    for placed in reversed(games) if steps[-1] > steps[1] else games:
+        whose, number = "" if by_hand else placed.player, placed.row.number or 0
+        restarts[whose] += number <= 1 < last.get(whose, 0)
+        last[whose] = number
+        apart[restarts[whose]].append(placed)
+    return list(apart.values())
+
+
+def _hands(game: Sequence[_Placed]) -> list[Row]:
+    """Return the game's hands in order, and then its sums. Without numbers, a player's next row is next."""
+    hands, played = dict[tuple[bool, int], Row](), Counter[tuple[bool, str]]()
+    for row, player, *_ in game:
+        is_sum = row.role is RowRole.SUM
+        played[is_sum, player] += 1
+        hand = hands.setdefault((is_sum, (not is_sum and row.number) or played[is_sum, player]), row)
+        if hand is not row and player in hand.entries:
+            hand.repeated = [*hand.repeated, row.line]
+        elif hand is not row:
+            hand.lines, hand.entries = hand.lines + row.lines, hand.entries | row.entries
+    return [hands[key] for key in sorted(hands)]

@@ -1,0 +1,190 @@
+"""Files of text: their encoding, the cells of CSV and its relatives, and JSON within its limits."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+
+from ..exporting.tables import FORMULA
+from ..rules.problems import N_, Refused, quote, refuse
+from .context import Location, not_scores
+from .options import ENCODINGS
+from .sheets.cells import is_figure
+from .sheets.grid import MAX_ROW_LENGTH, Grid, LineReader, too_much_text
+
+#: An export has at least 26 bytes to an object.
+MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_JSON_TEXTS = 850_000, 2_500_000, 400_000
+
+#: The encodings that are guessed. With more of them, Windows-1252 is too often taken for another.
+_GUESSED = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "mac_roman", "cp850", "cp1251", "cp932"),
+)
+#: Excel's "sep=;" line, or the heading of our own export, whose names and notes may hold any separator.
+_STATED_SEPARATOR = re.compile(r'(?i)"?sep=([\t;,|])"?[,;\t ]*(?=[\r\n])|(?=Game([,;\t])Date\2Step\2)')
+#: In "15|3" a bar stands before a phase. It can be the separator only where it also stands before a name.
+_BAR_BEFORE_NAME = re.compile(r'\|[ "]*[^\W\d]+\b(?![. ]*\d)')
+_LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n)?")
+_SAMPLE = 8000
+_CHUNK = 1 << 18
+
+
+def decode(data: bytes, wanted: str | None = None) -> tuple[str, str]:
+    """Return the text and its encoding, which is guessed unless one is `wanted`. Raises `Refused`."""
+    if not (encoding := wanted):
+        import chardet
+
+        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_GUESSED, compat_names=False)
+        if not (encoding := found["encoding"]):
+            raise not_scores()
+        encoding = encoding.replace("mac-", "mac_")
+    try:
+        return data.decode(encoding).lstrip("\ufeff"), encoding
+    except UnicodeError:
+        raise refuse(
+            "wrong_encoding",
+            N_("This file cannot be read as %(encoding)s."),
+            encoding=ENCODINGS.get(encoding, encoding.upper()),
+        ) from None
+
+
+def read_delimited(text: str) -> Grid:
+    """Return the text's cells. Raises `Refused` if they cannot be told apart, or pass a limit."""
+    if stated := _STATED_SEPARATOR.match(text):
+        separator, text = stated[1] or stated[2], text[stated.end() :]
+    else:
+        separator = _guess_separator(text[:_SAMPLE])
+    rows = _rows(text, separator) if separator else _spaced_rows(text)
+    lines = LineReader().read([_unescaped(c.strip()) if "'" in c else c for c in row] for row in rows)
+    return Grid(lines, delimited=True)
+
+
+def _unescaped(cell: str) -> str:
+    """Return the cell without the apostrophe that an export puts before what looks like a formula."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
+def _guess_separator(sample: str) -> str:
+    """Return the separator that gives the most whole cells: numbers, or texts without another separator."""
+    candidates = "\t;,|" if _BAR_BEFORE_NAME.search(sample) else "\t;,"
+
+    def whole_cells(separator: str) -> int:
+        rows = csv.reader(sample.splitlines(), delimiter=separator or " ", skipinitialspace=True)
+        cells = [cell.strip() for row in rows if len(row) > 1 for cell in row]
+        # Any sentence has spaces, so only numbers speak for them.
+        return sum(is_figure(cell) or (separator > "" and set(cell).isdisjoint(candidates)) for cell in cells)
+
+    return max([*candidates, ""], key=whole_cells)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    number = length = 0
+
+    def lines() -> Iterator[str]:
+        # Quoted line breaks let one row run over any number of lines.
+        nonlocal length
+        for line in _lines(text):
+            length += len(line)
+            if length > MAX_ROW_LENGTH:
+                raise too_much_text()
+            yield line
+
+    rows = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    try:
+        for number, row in enumerate(rows, 1):
+            length = 0
+            # A quotation mark that never closes swallows the rows below it.
+            if rows.line_num > number and any(_holds_rows(cell, separator) for cell in row):
+                raise _open_quote(number)
+            yield row
+    except csv.Error:
+        raise (_open_quote(number + 1) if '"' in text else not_scores()) from None
+
+
+def _open_quote(row: int) -> Refused:
+    return refuse("open_quote", N_("A quotation mark opens here and never closes."), at=Location(row))
+
+
+def _lines(text: str) -> Iterator[str]:
+    # A StringIO would copy the text, at four bytes for each character.
+    for line in _LINE.finditer(text):
+        if len(line[1]) > MAX_ROW_LENGTH:
+            raise too_much_text()
+        yield line[1] + "\n"
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    return bool(re.search(rf"\n[^\n]{{0,50}}[0-9] ?{re.escape(separator)} ?[-0-9]", cell))
+
+
+def _spaced_rows(text: str) -> Iterator[list[str]]:
+    """Yield rows split at spaces. Raises `Refused` at an uneven one, whose points may have moved."""
+    width = 0
+    for number, line in enumerate(_lines(text), 1):
+        cells = line.split()
+        if sum(cell.isdigit() for cell in cells) > len(cells) / 2:
+            if width not in (0, len(cells)):
+                raise refuse(
+                    "uneven_row",
+                    N_(
+                        "This row has a different number of cells from the others, and with only spaces"
+                        " between them it is not clear whose they are. Separate them with commas or tabs."
+                    ),
+                    at=Location(number),
+                )
+            width = len(cells)
+        yield cells
+
+
+def parse_json(text: str) -> object:
+    """Return the parsed text. Raises `Refused` if it is damaged, repeats a key or holds too much."""
+    if len(text) > MAX_JSON_CONTAINERS:
+        _check_json_size(text)
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except Refused:
+        raise
+    except json.JSONDecodeError as error:
+        raise refuse(
+            "json_damaged",
+            N_("This file is damaged or incomplete, at line %(line)s, character %(column)s."),
+            line=error.lineno,
+            column=error.colno,
+        ) from None
+    except (ValueError, RecursionError):  # a number of thousands of digits, or nesting as deep
+        raise not_scores() from None
+
+
+def _check_json_size(text: str) -> None:
+    """Count before parsing, since three bytes of JSON can become ninety in memory."""
+    unescaped = text.replace("\\\\", "").replace('\\"', "")
+    containers, values, texts, in_string = 0, 0, set[str](), False
+    for start in range(0, len(unescaped), _CHUNK):
+        pieces = unescaped[start : start + _CHUNK].split('"')
+        structure = "".join(pieces[in_string::2])
+        texts.update(pieces[not in_string :: 2])
+        in_string ^= len(pieces) % 2 == 0
+        containers += structure.count("[") + structure.count("{")
+        values += structure.count(",")
+        if containers > MAX_JSON_CONTAINERS or values > MAX_JSON_VALUES or len(texts) > MAX_JSON_TEXTS:
+            raise refuse(
+                "json_too_large",
+                N_(
+                    "A JSON file may have at most %(containers)s lists and objects, %(values)s values and"
+                    " %(texts)s different texts."
+                ),
+                containers=MAX_JSON_CONTAINERS,
+                values=MAX_JSON_VALUES,
+                texts=MAX_JSON_TEXTS,
+            )
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        seen = set[str]()
+        for key, _ in pairs:
+            if key in seen:
+                raise refuse("repeated_key", key=quote(key))
+            seen.add(key)
+    return found

@@ -1,1 +1,0 @@
-"""Importing: choosing a file, its preview, the form for a game from memory, and undoing."""
