@@ -95,6 +95,7 @@ def tap_delay(page: Page, blank: Page, undo: Callable[[], object]) -> list[bool]
 
 def live_delay(one: Page, other: Page) -> bool:
     pad, delays, seeded = Pad(one), [], random.Random(1)
+    pad.press("I count for everyone")
     for total in range(5, 105, 5):
         pad.pick("Ben")
         one.wait_for_timeout(seeded.random() * 1000)
