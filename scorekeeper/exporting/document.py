@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Annotated
 
+from ..games.children import START_BONUSES, START_PHASES
 from ..games.families import MAX_FAMILY_NAME
 from ..games.names import clean_name
 from ..games.players import PLAYER_COLOURS, roster
 from ..games.record import MAX_IDENTITIES, GameRecord, Identities, read_stored_rules, typed_text, write_game
-from ..games.rule_sets import rule_sets
+from ..games.rule_sets import MAX_OWN_RULES, rule_sets
 from ..models import Family, Json, now
 from ..rules.editions import CLASSIC
 from ..rules.problems import N_, quote, refuse
@@ -54,6 +55,9 @@ class ListedPlayer:
     colour: Annotated[int, range(PLAYER_COLOURS)] = 0
     emoji: Annotated[str, typed_text(40)] = ""
     retired: bool = False
+    is_child: bool = False
+    start_phase: Annotated[int, START_PHASES] = 1
+    start_bonus: Annotated[int, START_BONUSES] = 0
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class ListedRules:
     name: Name
     rules: Annotated[Json, Plain(lambda name, value: read_stored_rules(name, value).to_dict(), {})]
     default: bool = False
+    own_rules: Annotated[str, typed_text(MAX_OWN_RULES, lines=True)] = ""
 
 
 @dataclass(frozen=True)
@@ -87,9 +92,14 @@ def family_head(family: Family) -> Head:
     players = roster(family, retired=True)
     return Head(
         ListedFamily(family.name),
-        tuple(ListedPlayer(player.name, player.colour, player.emoji, player.retired) for player in players),
+        tuple(
+            ListedPlayer(*(getattr(player, each.name) for each in fields(ListedPlayer))) for player in players
+        ),
         {player.name: player.identities[:MAX_IDENTITIES] for player in players},
-        tuple(ListedRules(saved.name, saved.rules, saved.is_default) for saved in rule_sets(family)),
+        tuple(
+            ListedRules(saved.name, saved.rules, saved.is_default, saved.own_rules)
+            for saved in rule_sets(family)
+        ),
         tuple(player.name for player in players if player.anonymous),
     )
 

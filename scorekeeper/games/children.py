@@ -41,9 +41,10 @@ def standing_head_start(player: Player, rules: Rules, seat: int = 0) -> HeadStar
 def with_standing_head_starts(
     given: Sequence[HeadStart], players: Sequence[Player | None], rules: Rules
 ) -> list[HeadStart]:
-    """Return the head starts that were given, and their standing one for every other player."""
+    """Return the head starts that were given, and their standing one for every other child."""
     others = [(seat, player) for seat, player in enumerate(players) if all(s.seat != seat for s in given)]
-    return [*given, *(standing_head_start(player, rules, seat) for seat, player in others if player)]
+    children = [(seat, player) for seat, player in others if player and player.is_child]
+    return [*given, *(standing_head_start(child, rules, seat) for seat, child in children)]
 
 
 def child_key(family: Family, child: Player) -> str:

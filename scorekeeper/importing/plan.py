@@ -79,8 +79,10 @@ class CheckedGame:
         start = self.record.started_at or now()
         return (start.astimezone(zone) if start.tzinfo else start).date()
 
-    def rows(self) -> GameRows:
-        status = SyncStatus.ELSEWHERE if self.stored_elsewhere else SyncStatus.ONLY_HERE
+    def rows(self, *, from_home: bool = True) -> GameRows:
+        """Return the rows to store. A file that is not `from_home` is a backup, which home may lack."""
+        kept = SyncStatus.ELSEWHERE if from_home else SyncStatus.BACKED_UP
+        status = kept if self.stored_elsewhere else SyncStatus.ONLY_HERE
         return game_rows(self.record, self.state, self.id, sync_status=status)
 
     def table(self) -> LoadedGame:

@@ -94,7 +94,7 @@ def import_games(
     def build_rows(found: CheckedGame) -> None:
         each(found)
         if found.fate in built:
-            built[found.fate].append(found.rows())
+            built[found.fate].append(found.rows(from_home=bool(head.home_url or family.home_url)))
 
     plan = make_plan(family, contents, context, build_rows)
     plan.require_answers()
@@ -133,7 +133,7 @@ def import_games(
         place_in_cups(family, written)
         added = Added(
             players=[player.id for player in new_players],
-            rule_sets={str(saved.id): [saved.name, saved.rules] for saved in new_rule_sets},
+            rule_sets={str(saved.id): rule_set_contents(saved) for saved in new_rule_sets},
             family_name="" if family.name else head.family.name,
             identities=learnt,
             home_url=[family.home_url, home_url] if home_url else [],
@@ -194,6 +194,11 @@ def import_from_memory(
     )
     contents = Contents("memory", [IncomingGame(record, Location())])
     return import_games(family, contents, ImportContext(options, zone), "")
+
+
+def rule_set_contents(saved: RuleSet) -> list[object]:
+    """Return what undoing an import compares, to leave alone a rule set that was edited since."""
+    return [saved.name, saved.rules, *filter(None, [saved.own_rules])]
 
 
 def new_home_url(family: Family, head: Head) -> str:
@@ -273,7 +278,8 @@ def _add_rule_sets(family: Family, plan: ImportPlan) -> Sequence[RuleSet]:
         namesake = known.get(name_key(given.name))
         if namesake is None and len(known) < MAX_RULE_SETS:
             default = given.default and not any(saved.is_default for saved in known.values())
-            added.append(RuleSet(family_id=family.id, name=given.name, rules=given.rules, is_default=default))
+            kept = {"name": given.name, "rules": given.rules, "own_rules": given.own_rules}
+            added.append(RuleSet(family_id=family.id, is_default=default, **kept))
             known[name_key(given.name)] = added[-1]
         elif namesake is None or rules_of(namesake).to_dict() != given.rules:
             plan.findings.note(

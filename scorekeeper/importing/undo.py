@@ -16,7 +16,7 @@ from ..models import Cup, Family, Game, Import, Player, ReplacedGame, Seat, db, 
 from ..rules.problems import N_, Problem
 from ..storage.transactions import writing
 from .matching import binned_copy, stored_copy, stored_games
-from .save import Added
+from .save import Added, rule_set_contents
 
 
 def past_imports(family: Family, limit: int | None = None) -> list[tuple[Import, int]]:
@@ -83,7 +83,7 @@ def undo_import(family: Family, import_id: int) -> tuple[int, int]:
             if player.id in added.players:
                 db.session.delete(player)
         for saved in rule_sets(family):
-            if added.rule_sets.get(str(saved.id)) == [saved.name, saved.rules]:
+            if added.rule_sets.get(str(saved.id)) == rule_set_contents(saved):
                 db.session.delete(saved)
         db.session.delete(batch)
         family.history_changed()

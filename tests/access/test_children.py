@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.support.clients import Visitor, column, words
+from tests.importing.files import import_file
+from tests.support.clients import Api, Visitor, column, words
 from tests.support.forms import games, send
 from tests.support.world import Page
 
@@ -134,3 +135,14 @@ def test_no_screen_says_that_a_child_is_stuck_or_has_no_chance(api, member, game
     assert unkind() == [True, True, True]
     mark(member)
     assert unkind() == [False, False, False]
+    chart = member.get(paths[0]).text.partition("Chance of winning")[2].partition("</table>")[0]
+    assert ("Mom" in chart, "Lily" in chart) == (True, False)
+
+
+def test_a_child_and_the_familys_own_rules_travel_in_an_export_and_no_link_does(app, api, member, page):
+    send(member, member.get("/rule-sets/new"), name="Sundays", own_rules="No phones", is_default="y")
+    export, other = api.call("GET", "/export").data, Api(app)
+    assert link_of(member, page).removeprefix("/join/").encode() not in export
+    import_file(other, export)
+    assert "Lily starts on Phase 3." in words(Visitor(app, other.link).get("/games/new"))
+    assert "No phones" in words(Visitor(app, other.link).get("/rules"))

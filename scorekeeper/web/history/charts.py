@@ -65,7 +65,9 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
     ) -> Chart:
         start = start or dict.fromkeys(first_seats, 0)
         series: list[tuple[str, Series]] = []
-        for seat in seats:
+        # A child is not shown how slim their chances were.
+        shown = [seat for seat in seats if name != "chances" or not table.players[seat].is_child]
+        for seat in shown:
             later = [mark[seat] if seat in s.present else None for s, mark in zip(steps, marks, strict=True)]
             series.append((table.name(seat), [None if later[0] is None else start.get(seat), *later]))
         labels = {at: _percent(at) if name == "chances" else _whole(at) for at in y_ticks}
@@ -74,7 +76,7 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
             title,
             caption if every == 1 else f"{caption} · {thinned}",
             plot(series, ticks, labels, apart=name == "race"),
-            [table.players[seat] for seat in seats],
+            [table.players[seat] for seat in shown],
             [table.players[seat] for seat in state.winners],
             _("Hand"),
             _rows(numbers, series, words),
@@ -108,7 +110,7 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
         ),
         chart("chances", _("Chance of winning"), simulated, chances, range(0, 101, 25), _chance, start),
     ]
-    return {each.name: each for each in charts}
+    return {each.name: each for each in charts if each.players}
 
 
 def rating_chart(ratings: Ratings, players: list[Player]) -> Chart:

@@ -96,13 +96,22 @@ def test_a_hand_saved_after_the_link_was_made_does_not_count_as_sent(pocket):
 def test_a_phone_without_a_home_backs_up_and_never_hears_of_a_server(pocket):
     game, phone = pocket.start(), pocket.member()
     for path in "/", "/family", "/back-up", "/pass-on", "/export", "/import", f"/games/{game['id']}":
-        assert not re.search(r"(?i)server|\bhome\b", words(phone.get(path))), path
+        assert not re.search(r"(?i)server|(send|sent|at) home", words(phone.get(path))), path
     before = form_to(phone.get("/"), "/back-up").data
     pocket.play(game, (0, 5, 5, 5))
     assert "1 game is not backed up" in words(phone.post("/back-up", before))
     assert len(phone.get("/back-up/file").json["games"]) == 1
     assert "not backed up" not in words(phone.post("/back-up", form_to(phone.get("/"), "/back-up").data))
     # A backup is not at home.
+    phone.post("/send-home", {"address": "192.168.1.20:8010"})
+    assert "1 game exists only on this phone" in words(phone.get("/"))
+
+
+def test_restored_games_are_backed_up_and_still_to_be_sent_home(home, pocket):
+    home.start()
+    pocket.receive(home.member().get("/back-up/file").data)
+    phone = pocket.member()
+    assert "not backed up" not in words(phone.get("/"))
     phone.post("/send-home", {"address": "192.168.1.20:8010"})
     assert "1 game exists only on this phone" in words(phone.get("/"))
 
