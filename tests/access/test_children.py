@@ -137,6 +137,8 @@ def test_no_screen_says_that_a_child_is_stuck_or_has_no_chance(api, member, game
     assert unkind() == [False, False, False]
     chart = member.get(paths[0]).text.partition("Chance of winning")[2].partition("</table>")[0]
     assert ("Mom" in chart, "Lily" in chart) == (True, False)
+    mark(member, "Mom")
+    assert re.search("The race(?!.*Chance of winning)", words(member.get(paths[0])))
 
 
 def test_a_child_and_the_familys_own_rules_travel_in_an_export_and_no_link_does(app, api, member, page):
