@@ -150,6 +150,7 @@ def survives(shared_app):
     return check
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(
     st.sampled_from(list(EXPECTED)),
@@ -164,12 +165,14 @@ def test_sheets_with_odd_cells(survives, name, changes, length):
     survives(as_csv(rows))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.lists(st.lists(st.sampled_from([*CELLS, "Ben", "1", "2", "60"]), max_size=5), max_size=6))
 def test_tables_of_anything(survives, rows):
     survives(as_csv(rows))
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(
     st.sampled_from(
@@ -195,6 +198,7 @@ def places(node):
         yield from places(child)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["export-version-1.json", "bgstats.json"])
 def test_json_with_odd_values(survives, name):
     statuses = set()

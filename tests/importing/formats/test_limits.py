@@ -30,6 +30,7 @@ def capped_answers(tmp_path_factory):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COSTLY)
 def test_a_costly_file_is_refused_by_a_limit_that_is_named(capped_answers, name):
     answers, (_, limit) = capped_answers[name], COSTLY[name]
@@ -122,6 +123,7 @@ def test_a_request_without_a_file(reader):
     assert reader.call("POST", "/imports", {"file": "x"}).json["problems"][0]["code"] == "one_file_needed"
 
 
+@pytest.mark.slow
 def test_starting_and_our_own_json_load_no_library_of_other_formats(tmp_path):
     code = """
 import sys

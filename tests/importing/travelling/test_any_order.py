@@ -79,6 +79,7 @@ class Side(Place):
         return case
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_no_edit_is_lost_unasked_and_both_end_with_one_game(shared_app, seed):
     random, numbers, cases = Random(seed), count(1), set()

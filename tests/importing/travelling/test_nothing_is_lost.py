@@ -70,6 +70,7 @@ class Side(Place):
         return {game["uuid"]: game.get("timeline") for game in games}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_order_of_steps_destroys_a_hand(app, pocket, seed):
     random, scores = Random(seed), list(product(range(50, 125, 5), repeat=2))
