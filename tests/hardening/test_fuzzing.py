@@ -190,6 +190,7 @@ def test_the_pages(app):
     fuzzer.finish()
 
 
+@pytest.mark.slow
 def test_the_api(app):
     fuzzer, description = Fuzzer(app), served_description()
     for route in (route for route in routes(app) if route.is_api):

@@ -53,6 +53,7 @@ def test_workers_that_start_together_serve_as_one(tmp_path, database_url):
             assert "Traceback" not in server.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("proxies", "host"), [("0", "inner.test"), ("1", "scores.example")])
 def test_the_command_sees_a_proxy_but_trusts_it_only_when_told_to(tmp_path, proxies, host):
     with Process(environment(tmp_path, SCOREKEEPER_PROXIES=proxies)) as server:

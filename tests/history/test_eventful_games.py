@@ -49,6 +49,7 @@ def anything_else(rng, game):
     )()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("progress", list(Progress))
 def test_eventful_games(app, api, member, progress):
     rng, paths = Random(progress.value), ["/history", "/history/leaderboard", "/history/records"]

@@ -83,6 +83,7 @@ def test_the_hand_size_is_the_default_and_other_counts_are_refused():
             deal_odds(phase, CLASSIC, cards)
 
 
+@pytest.mark.slow
 def test_a_trial_judges_each_deal_as_brute_force_does():
     held = 0
     for seed in range(60):

@@ -129,6 +129,7 @@ def as_stored(game):
     return state.rules, state.status, state.standings, state.dealer, state.winners, hands, game.status
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 def test_under_random_rules_a_stored_game_ends_undoubted_and_undo_then_the_same_entry_changes_nothing(family):
     for seed in seeds(12):
