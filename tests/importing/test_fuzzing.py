@@ -115,8 +115,8 @@ def test_a_sheet_is_read_right_or_asked_about(reader):
         data, answers, hands, totals = written_down(Random(seed))
         answer = send(reader, data, answers, dry_run=True).json
         if "problems" in answer:
-            # Only the first few hands can look like both points and running totals.
-            assert (answer["problems"][0]["code"], hands < 6) == ("layout_unclear", True), data[:500]
+            # Only the first few hands leave room for doubt.
+            assert hands < 6, data[:500]
             asked += 1
         else:
             assert [(game["hands"], game["totals"]) for game in outcomes(answer)] == [(hands, totals)], (

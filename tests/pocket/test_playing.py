@@ -183,7 +183,8 @@ def test_corrections_files_the_referee_and_every_language_work_offline(pocket):
     expect(pocket.app.get_by_role("progressbar")).to_have_count(0, timeout=PATIENCE_MS)
     pocket.go("import")
     pocket.app.locator("[type=file]").set_input_files(SAMPLES / "per-hand.csv")
-    pocket.expect_text("main", "Import this file at home")
+    pocket.expect_text("main", "Ben won")
+    pocket.go("import")
     found = {"per-hand.xls": "Arlo", "per-hand.ods": "Sable", "phase10counter-backup.db": "Milo"}
     for file, name in found.items():
         pocket.app.locator("[type=file]").set_input_files(SAMPLES / "shapes" / file)

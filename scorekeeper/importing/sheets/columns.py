@@ -42,9 +42,13 @@ _ROLES = {word: Role[word.name] for word in Keyword if word.name in Role.__membe
 _FORMULAS: tuple[Callable[[Sequence[float]], Sequence[float]], ...] = (
     lambda points: [sum(points)],
     lambda points: [sum(points) / len(points)],
+    lambda points: points[-1:],
+    lambda points: [len(points)],
+)
+#: Such as the winner's total, or their lead. The small numbers of hands meet these too often by chance.
+_LOOSE_FORMULAS: tuple[Callable[[Sequence[float]], Sequence[float]], ...] = (
     lambda points: points,
     lambda points: [b - a for a, b in combinations(points, 2)],
-    lambda points: [len(points)],
 )
 
 #: A column's name, and which of that player's columns it is.
@@ -88,7 +92,8 @@ def _are_marks(cells: Sequence[str]) -> bool:
 def _counts_up(cells: Sequence[str]) -> bool:
     """Return whether the cells run 1, 2, 3, up or down, perhaps with a slip or a new start."""
     numbers = [label[1] for cell in cells if (label := numbered(cell))]
-    steps = [abs(after - before) == 1 or (after == 1 < before) for before, after in pairwise(numbers)]
+    ways = ([b == a + 1 or b == 1 < a for a, b in pairwise(way)] for way in (numbers, numbers[::-1]))
+    steps = max(ways, key=sum)
     begun = 1 in numbers or len(set(numbers)) == len(numbers) > 3
     return len(numbers) > len(cells) / 2 and begun and numbers.count(0) < 2 and sum(steps) >= 0.7 * len(steps)
 
@@ -373,7 +378,10 @@ class _Judge:
             roles[position] = self._under_a_keyword(position)
         named = [p for p in self._at(Role.POINTS) if p in guessed and any(self._numbers[p])]
         suspects = [p for p in named if len(self._others(p)) > 1 and not self._plays(p)]
-        worked_out = [p for p in suspects if self._worked_out(p) > 1 + (named[0] < p < named[-1])]
+        # Between the players, or beside many, a formula more easily holds by chance.
+        worked_out = [
+            p for p in suspects if self._worked_out(p) > 1 + (named[0] < p < named[-1] or len(named) > 6)
+        ]
         # What the user has called a player's is no part of a formula.
         worked_out = [p for p in worked_out if set(self._others(p)) <= set(guessed)]
         for position in {*worked_out, *filter(self._stands_apart, suspects)}:
@@ -435,9 +443,9 @@ class _Judge:
     def _worked_out(self, position: int) -> int:
         """Return in how many rows the column follows from the players', or 0 unless it does in all."""
         rows = [(own, others) for own, others in self._rows(position) if others]
-        fits = (
-            all(any(abs(own - v) < 1 for v in each(others)) for own, others in rows) for each in _FORMULAS
-        )
+        totals = self._winners or all(others[0] >= 50 for _, others in rows)
+        formulas = (*_FORMULAS, *_LOOSE_FORMULAS) if totals else _FORMULAS
+        fits = (all(any(abs(own - v) < 1 for v in each(others)) for own, others in rows) for each in formulas)
         running = [own for own, _ in rows] == list(accumulate(sum(others) for _, others in rows))
         return len(rows) if running or any(fits) else 0
 
@@ -447,6 +455,10 @@ class _Judge:
         own, theirs = [number for number, _ in rows], [n for _, row in rows for n in row if n]
         odd = not in_fives(self._cells[position], 0.6 if len(own) > 2 else 0.1) and (own[1:] or max(own) < 30)
         if odd and sum(in_fives(self._cells[p], 0.7) for p in others) > 1:
+            return True
+        alone = [p for p in (position, *others) if not in_fives(self._cells[p], 1)] == [position]
+        if alone and self._winners and len(own) < _PROOF:
+            # In so few games, one total that no cards add up to is enough.
             return True
         if self._is_cut_off(position) or (len(own) > 3 and len(set(own)) == 1):
             return True
@@ -461,7 +473,7 @@ class _Judge:
             spoils = sum(not number and 0 in row for number, row in rows) > max(1, len(own) / 8)
             return one_sided or large or spoils or (len(own) >= 2 * _PROOF and not falls[0])
         lowest = len(own) > 2 and bool(self._winners) and all(row and n < row[0] for n, row in rows)
-        petty = 50 < min(theirs, default=0) > 2 * max(own)
+        petty = bool(own[1:] or self._winners) and 50 < min(theirs, default=0) > 2 * max(own)
         return lowest or petty or min(own) > 4 * max(theirs, default=0) > 400
 
     def _is_cut_off(self, position: int) -> bool:

@@ -303,7 +303,8 @@ def _layout(table: Table) -> Layout | None:
         return Layout.RESULTS
     if as_hands and seen.hands > games and (as_hands is Layout.RUNNING or zeros or not (days or named)):
         return as_hands
-    marked = named or days or seen.large or table.positions(ColumnRole.GAME) or (len(rows) == 1 and not zeros)
+    alone = len(rows) == 1 and seen.not_points
+    marked = named or days or seen.large or table.positions(ColumnRole.GAME) or alone
     if (as_hands and zeros) or not marked:
         return as_hands
     # Whole games seldom give everyone more than the game before.

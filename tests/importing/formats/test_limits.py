@@ -92,7 +92,7 @@ REFUSED = {
     "a name twice": ("Ann,ann\n0,10\n5,0", "player_twice"),
     "a long name": (f"Ann,{'n' * 41}\n0,10\n5,0", "not_a_name"),
     "13 players": (",".join("ABCDEFGIJKLMN") + "\n0" + ",5" * 12, "row_player_count"),
-    "501 hands": ("Ann,Ben\n" + "0,60\n70,0\n" * 251, "sheet_too_long"),
+    "501 hands": ("Hand,Ann,Ben\n" + "".join(f"{n},0,60\n" for n in range(1, 502)), "sheet_too_long"),
     "an open quote": ('Ann,Ben\n0,"10\n5,0\n0,5', "open_quote"),
     "a gap between spaces": ("Ann Ben Cy\n0 10 60\n5 70", "uneven_row"),
     "cut-off JSON": (sample("bgstats.json")[:300], "json_damaged"),

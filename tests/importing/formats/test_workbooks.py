@@ -2,13 +2,14 @@
 
 import io
 import json
+import zipfile
 from datetime import date
 from struct import pack, unpack_from
 
 import pytest
 import xlwt
 
-from tests.importing.files import import_file, outcomes, read, refusal, sample
+from tests.importing.files import EXPECTED, import_file, outcomes, read, refusal, sample
 from tests.importing.other_workbooks import FIVE, cell, label, number, ods, record, row, xls
 
 SHAPES = json.loads(sample("shapes/expected.json"))
@@ -114,3 +115,20 @@ REFUSED = {
 def test_what_cannot_be_read_gets_a_message_with_the_cause(reader, name):
     data, code = REFUSED[name]
     assert refusal(reader, data)[0] == code
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+@pytest.mark.parametrize("name", ["results-only", "score-and-phase"])
+def test_a_sample_as_libreoffice_saves_it(reader, name, kind):
+    """Made by `soffice --headless --convert-to`."""
+    assert outcomes(read(reader, sample(f"libreoffice/{name}.{kind}"))) == EXPECTED[f"{name}.csv"]
+
+
+def test_a_strict_workbook_is_refused_as_that(reader):
+    ordinary, strict = zipfile.ZipFile(io.BytesIO(sample("libreoffice/results-only.xlsx"))), io.BytesIO()
+    usual = b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    with zipfile.ZipFile(strict, "w") as archive:
+        for name in ordinary.namelist():
+            part = ordinary.read(name).replace(usual, b"http://purl.oclc.org/ooxml/spreadsheetml/main")
+            archive.writestr(name, part)
+    assert refusal(reader, strict.getvalue())[0] == "strict_workbook"

@@ -169,7 +169,7 @@ def test_a_game_that_goes_on_beside_itself_is_noted(reader):
 
 def test_totals_beside_a_game_are_no_second_game(reader):
     text = as_csv(beside([NAMES, *GAMES[0]], [NAMES, [*PLAYED[0][1].values()]]))
-    assert refusal(reader, text)[0] == "column_unclear"
+    assert played(read(reader, text)) == PLAYED[:1]
 
 
 def test_an_empty_column_among_the_players_divides_nothing(reader):

@@ -32,6 +32,9 @@ def with_stray(rows, random):
         place = random.randint(1, len(rows))
         return [*rows[:place], [label, *(random.randint(1, top) for _ in rows[0][1:])], *rows[place:]]
     place, cells = random.randint(1, len(rows[0])), [label, *(random.randint(1, top) for _ in rows[1:])]
+    if all(number % 5 == 0 for number in cells[1:]):
+        # Nothing tells a few such totals from those of another player.
+        cells[1] += 1
     return [[*row[:place], cell, *row[place:]] for row, cell in zip(rows, cells, strict=True)]
 
 
