@@ -91,13 +91,13 @@ def laying(rules: Rules) -> list[Article]:
             "half",
             _("Can I lay half a phase?"),
             [_("You lay your whole phase at once. Until you hold all of it, you lay nothing.")],
-            _("part partial piece one set only now other rest later whole entire once"),
+            _("part partial piece one set only just other rest later whole once"),
         ),
         Article(
             "extra",
             _("Can I lay extra cards?"),
             [_("You may lay a group longer than your phase asks for. You may not lay an extra group.")],
-            _("more longer bigger additional third another need instead"),
+            _("more longer bigger additional third another already set run need instead"),
         ),
         Article(
             "next-phase",
@@ -149,7 +149,7 @@ def hitting(rules: Rules) -> list[Article]:
             "hit",
             _("When may I hit?"),
             [_("You may hit on your own turn, once your phase is down, even in the turn that you lay it.")],
-            _("before after same turn laid start mean"),
+            _("before after same turn laid start mean play other"),
         ),
         Article(
             "hit-where",
@@ -170,7 +170,7 @@ def hitting(rules: Rules) -> list[Article]:
             "going-out",
             _("Can I go out without a discard?"),
             out,
-            _("last final card need must float"),
+            _("last final all card nothing left need must float"),
             house=rules.must_discard,
         ),
         Article(
@@ -203,7 +203,7 @@ def wilds(rules: Rules) -> list[Article]:
             "wild-limit",
             _("How many Wilds may I use?"),
             limit,
-            _("limit all only maximum more than two three natural real set run"),
+            _("limit all whole phase only maximum more than two three natural real set run"),
             conventions,
             house=rules.natural_per_group,
         ),
@@ -243,7 +243,7 @@ def skips(rules: Rules) -> list[Article]:
             "skip-self",
             _("Can I skip myself?"),
             [],
-            _("yourself themselves"),
+            _("yourself themselves self"),
             [_("You cannot skip yourself.")],
         ),
         Article(
@@ -322,5 +322,5 @@ def head_start(rules: Rules) -> Article:
         conventions.append(
             _("Points to start with, a bonus and a penalty all count in the total, and so for the winner.")
         )
-    keywords = _("head start kid young late join bonus")
+    keywords = _("head start kid young year old later phase join bonus")
     return Article("head-start", _("Can a child get a handicap?"), [], keywords, conventions)

@@ -212,7 +212,7 @@ def _deck(rules: Rules) -> Article:
             _("A deck has 108 cards: 1 to 12 twice in each of four colours, 8 Wilds and 4 Skips."),
             _("One deck is for 2 to 6 players."),
         ]
-    return Article("deck", _("What is in the deck?"), text, _("many Wilds Skips players total box"))
+    return Article("deck", _("What is in the deck?"), text, _("many Wilds Skips players play total box"))
 
 
 def _how_to_play(rules: Rules) -> list[Article]:
@@ -241,8 +241,8 @@ def _how_to_play(rules: Rules) -> list[Article]:
     return [
         Article("aim", _("The aim"), aim, _("play goal object basics explain")),
         Article("deal", _("The deal"), [deal], _("who go start first many cards each get direction shuffle")),
-        Article("steps", _("Your turn"), steps, _("draw pass must every same")),
-        Article("ending", _("The end of a hand"), ending, _("over next deal")),
+        Article("steps", _("Your turn"), steps, _("draw pass must every same before lay discard")),
+        Article("ending", _("The end of a hand"), ending, _("over who next deal rotate")),
     ]
 
 
@@ -252,5 +252,5 @@ def _values(rules: Rules) -> list[Article]:
     text = [_("Cards left in your hand count against you. Whoever went out scores 0.")]
     if not rules.deck_known:
         text.append(_("Check these values against the sheet in your box."))
-    keywords = _("points value worth much many count left penalty Wild Skip")
+    keywords = _("points value worth much many count cards left leftover penalty Wild Skip")
     return [Article("values", _("Points for the cards left"), text, keywords)]

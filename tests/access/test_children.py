@@ -103,8 +103,12 @@ def test_a_child_can_change_nothing_else_even_with_the_code_on_the_table(app, ap
 
 
 @pytest.mark.parametrize("how", ["replaced", "unmarked", "family's link replaced"])
-def test_a_member_can_shut_the_link(app, member, page, child, game, how):
-    link = link_of(member, page)
+def test_a_member_can_shut_the_link(app, api, member, page, game, how):
+    link, code = link_of(member, page), api.game_link(game, "guest")
+    # The code on the table, scanned before or after, must not outlast the child's own link.
+    child = Visitor(app, code)
+    child.get(link)
+    child.get(code)
     if how == "unmarked":
         send(member, member.get(page), is_child=[])
         mark(member)

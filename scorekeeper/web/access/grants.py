@@ -38,13 +38,19 @@ def admit_member(family: Family) -> None:
 
 
 def admit_child(family: Family, child: Player) -> None:
-    """Make this the child's browser. It stops being a member's."""
+    """Make this the child's browser. It stops being a member's or a guest's in the family."""
     forget_family(family)
+    own = select(Game.series).where(Game.family_id == family.id, Game.series.in_(my_series()))
+    series = set(db.session.scalars(own))
+    for link in Link:
+        session[link.value] = [grant for grant in session.get(link.value, ()) if grant[0] not in series]
     _grant("children", [family.id, _digest(child_key(family, child))])
 
 
 def admit_to_game(game: Game, link: Link) -> None:
-    """Let this browser into the game, and into its rematches."""
+    """Let this browser into the game and its rematches, unless it is that of the family's child."""
+    if my_child(game.family):
+        return
     secret = _digest(secret_of(game, link))
     earlier = [since for _, digest, since in session.get(link.value, ()) if digest == secret]
     # A guest whose time ran out starts afresh with a newer link.
@@ -107,7 +113,6 @@ def role_at(game: Game) -> Role:
     """Return what this browser may do in the game."""
     if is_member_of(game.family):
         return Role.MEMBER
-    # Before the game's links, so that scanning the code on the table gives a child no more.
     if child := my_child(game.family):
         return Role.VIEWER if game.seat_of(child.id) is None else Role.PLAYER
     if since := _admitted_since(game, Link.GUEST):

@@ -53,6 +53,8 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
     # The leader's line is the top lane, and their name the first.
     places = {standing.seat: standing.rank for standing in state.standings}
     seats = sorted(seats, key=lambda seat: places.get(seat, len(seats)))
+    # A child is not shown how slim their chances were.
+    grown_ups = [seat for seat in seats if not table.players[seat].is_child]
 
     def chart(
         name: str,
@@ -65,8 +67,7 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
     ) -> Chart:
         start = start or dict.fromkeys(first_seats, 0)
         series: list[tuple[str, Series]] = []
-        # A child is not shown how slim their chances were.
-        shown = [seat for seat in seats if name != "chances" or not table.players[seat].is_child]
+        shown = grown_ups if name == "chances" else seats
         for seat in shown:
             later = [mark[seat] if seat in s.present else None for s, mark in zip(steps, marks, strict=True)]
             series.append((table.name(seat), [None if later[0] is None else start.get(seat), *later]))
@@ -108,9 +109,11 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
             round_ticks(min(every_total), max(every_total), 7),
             start={each.seat: each.total for each in opening.standings},
         ),
-        chart("chances", _("Chance of winning"), simulated, chances, range(0, 101, 25), _chance, start),
     ]
-    return {each.name: each for each in charts if each.players}
+    if grown_ups:
+        title = _("Chance of winning")
+        charts.append(chart("chances", title, simulated, chances, range(0, 101, 25), _chance, start))
+    return {each.name: each for each in charts}
 
 
 def rating_chart(ratings: Ratings, players: list[Player]) -> Chart:
