@@ -23,7 +23,6 @@ from ..models import (
     Family,
     Game,
     Import,
-    Json,
     Player,
     ReplacedGame,
     RuleSet,
@@ -53,7 +52,7 @@ class Added:
 
     players: Sequence[int] = ()
     #: By id, the name and the rules.
-    rule_sets: dict[str, Sequence[str | Json]] = field(default_factory=dict)
+    rule_sets: dict[str, Sequence[object]] = field(default_factory=dict)
     family_name: str = ""
     identities: Sequence[str] = ()
     #: The address before and after, if it changed. Likewise each cup's `decisions`, by id.

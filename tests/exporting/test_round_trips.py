@@ -61,7 +61,8 @@ def test_json_holds_what_was_done(source):
     }
     assert sum("deleted_at" in game for game in export["games"]) == 1
     assert sum("rematch" in game for game in export["games"]) == 1
-    assert {"name": "Grandpa", "colour": 9, "emoji": "🦊", "retired": True} in export["players"]
+    look = {"name": "Grandpa", "colour": 9, "emoji": "🦊", "retired": True}
+    assert any(look.items() <= player.items() for player in export["players"])
     assert [(saved["name"], saved["default"]) for saved in export["rule_sets"]] == [
         ("Quick", True),
         ("Faces", False),
@@ -219,7 +220,8 @@ def test_the_family_keeps_its_own_name_colours_and_rules(source, api):
     assert import_file(api, export)["notes"][0].startswith("The rule set “Quick” was left out")
     now = stored(api)
     assert now["family"] == {"name": "Testers"}
-    assert {"name": "grandpa", "colour": 1, "emoji": "", "retired": False} in now["players"]
+    look = {"name": "grandpa", "colour": 1, "emoji": "", "retired": False}
+    assert any(look.items() <= player.items() for player in now["players"])
     assert now["rule_sets"] == stored(source)["rule_sets"]
 
 

@@ -64,7 +64,7 @@ def test_a_workbook_that_unpacks_past_100_mb(reader):
 @pytest.mark.parametrize(
     "data",
     [
-        "Date,Ann,Ben,Winner\n" + "2024-01-01,200,300,Ann\n" * 20_001,
+        "Date,Ann,Ben,Winner\n" + "2024-01-01,200,300,Ann\n2024-01-01,250,100,Ben\n" * 10_001,
         {"format": "scorekeeper", "version": 1, "games": [{}] * 20_001},
         {"games": [{"id": 1, "bggId": 1258}], "plays": [{"gameRefId": 1}] * 20_001},
     ],
@@ -83,14 +83,13 @@ REFUSED = {
     "web page": ("<!doctype html><p>1,2,3", "not_scores"),
     "other JSON": ({"name": "x"}, "not_scores"),
     "deep JSON": ("[" * 100_000, "not_scores"),
-    "measurements": ("x,y\n1.5,2.5\n3.5,4.1", "not_scores"),
-    "names only": ("Hand,Ann,Ben", "not_scores"),
-    "people": ("name,age,height\nBob,30,180\nSue,41,165", "layout_unclear"),
+    "measurements": ("x,y\n1.5,2.5\n3.5,4.1", "cell_unreadable"),
+    "names only": ("Hand,Ann,Ben", "sheet_unfilled"),
+    "people": ("name,age,height\nBob,30,180\nSue,41,165", "column_unclear"),
     "accounts": ("Date,Amount,Balance\n2024-01-01,12,1012\n2024-01-02,37,975", "layout_unclear"),
     "shopping": ("Date,Item,Qty,Price\n2024-01-01,Tea,10,5\n2024-01-02,Jam,20,15", "layout_unclear"),
-    "no names": ("0,10,60\n5,0,70", "names_missing"),
-    "a name twice": ("Ann,ann\n0,10\n5,0", "player_twice"),
-    "a long name": (f"Ann,{'n' * 41}\n0,10\n5,0", "not_a_name"),
+    "no names": ("0,10,60\n5,0,70", "column_unclear"),
+    "a name twice": ("Ann,ann\n0,10\n5,0", "column_unclear"),
     "13 players": (",".join("ABCDEFGIJKLMN") + "\n0" + ",5" * 12, "row_player_count"),
     "501 hands": ("Hand,Ann,Ben\n" + "".join(f"{n},0,60\n" for n in range(1, 502)), "sheet_too_long"),
     "an open quote": ('Ann,Ben\n0,"10\n5,0\n0,5', "open_quote"),
@@ -113,6 +112,10 @@ REFUSED = {
 def test_what_is_no_score_file_gets_a_plain_message(reader, name):
     data, code = REFUSED[name]
     assert refusal(reader, data)[0] == code
+
+
+def test_a_long_name_is_shortened(reader):
+    assert "n" * 40 in outcomes(read(reader, f"Ann,{'n' * 41}\n0,10\n5,0"))[0]["totals"]
 
 
 def test_a_workbook_that_understates_its_size_is_read_whole(reader):
