@@ -111,7 +111,7 @@ async function respond(request) {
   // A form around the link records that its file has left the phone.
   const receipt = tappedLink?.closest("form[data-after-file]");
   const file = new File([response.body], name, { type: headers.get("Content-Type").split(";")[0] });
-  offerFile(file).then(() => receipt?.requestSubmit());
+  offerFile(file).then(() => receipt?.submit());
   // The frame stays on its page.
   return { status: 204, headers: [] };
 }
@@ -119,7 +119,8 @@ async function respond(request) {
 /* Notes the frame's page for the next opening, unless it is the answer to a form. */
 function notePlace() {
   const page = frame.contentDocument;
-  if (hasFailed || !page?.URL.startsWith(APP) || isAnswerToForm) return;
+  // A page that is still arriving has no element yet.
+  if (hasFailed || !page?.documentElement || !page.URL.startsWith(APP) || isAnswerToForm) return;
   const place = { path: page.URL.slice(APP.length), language: page.documentElement.lang };
   if (JSON.stringify(place) !== JSON.stringify(noted)) remember("place", place);
   noted = place;
