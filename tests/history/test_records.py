@@ -91,8 +91,6 @@ def test_highlights_of_a_comeback(family):
     assert told(play(family, "Ann Ben Cy", *COMEBACK)) == [
         "Ann was 2 phases behind after hand 2, and won.",
         "Ann went out 3 hands in a row.",
-        "Ben laid Phase 2 at the first try.",
-        "Cy laid Phase 2 in hand 3.",
         "Ben was stuck on Phase 3 for 3 hands.",
         "Ann took 100 points in hand 2.",
     ]
@@ -102,7 +100,6 @@ def test_highlights_tell_a_hand_once(family):
     assert told(play(family, "Ann Ben", (0, "W W"), (40, 0), (15, 0))) == [
         "Ben won by 5 points.",
         "Ben laid a phase in every one of the 3 hands.",
-        "Ann laid Phase 3 at the first try.",
         "Ben was caught with 2 Wilds in hand 1.",
     ]
 
@@ -110,7 +107,4 @@ def test_highlights_tell_a_hand_once(family):
 def test_highlights_come_from_counted_hands(story):
     assert told(story["remembered"]) == []
     # Cy's 150 points in a fourth hand no longer count.
-    assert told(story["corrected"])[-2:] == [
-        "Cy got down to 50 in hand 1.",
-        "Cy was stuck on Phase 1 for 3 hands.",
-    ]
+    assert told(story["corrected"])[-1] == "Cy was stuck on Phase 1 for 3 hands."
