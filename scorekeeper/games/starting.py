@@ -6,6 +6,7 @@ from itertools import count
 from uuid import NAMESPACE_OID, uuid5
 
 from sqlalchemy import func, select
+from sqlalchemy.orm.attributes import flag_dirty
 
 from ..errors import conflict
 from ..models import Family, Game, Player, db
@@ -79,7 +80,10 @@ def start_game(
         )
         rows = game_rows(record, state := record.replay(), cup_id=in_cup and in_cup.id)
         add_games(family, [rows], {name: player.id for name, player in zip(names, players, strict=True)})
-        return LoadedGame(db.session.get_one(Game, rows.id), dict(enumerate(players)), record.events, state)
+        game = db.session.get_one(Game, rows.id)
+        # The insert bypassed the ORM, whose events are how `cli/awake.py` hears of a game being played.
+        flag_dirty(game)
+        return LoadedGame(game, dict(enumerate(players)), record.events, state)
 
 
 def checked_head_starts(given: Sequence[HeadStart], names: Sequence[str], rules: Rules) -> list[HeadStart]:
