@@ -78,7 +78,7 @@ def test_nothing_lies_under_the_notch_of_a_phone_on_its_side(api, new_phone):
     found = {}
     for path in ("/", "/games/new", "/history", "/referee", "/import", game, f"{game}/board"):
         page.goto(path)
-        page.evaluate("document.getElementById('trouble').hidden = false")
+        page.evaluate("document.getElementById('trouble')?.removeAttribute('hidden')")
         found[path] = page.evaluate(_UNDER_THE_NOTCH, NOTCH)
     assert found == {path: [] for path in found}
 

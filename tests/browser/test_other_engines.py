@@ -80,6 +80,7 @@ def test_the_main_flow(api, server, screen):
 
     screen.tap(".tabs a", "History")
     screen.until(lambda: len(screen.texts("#found .list > a")) == 2, "both games")
+    screen.tap("summary", "Find a game")
     screen.tap("[name=player] option:last-child")
     screen.until(lambda: len(screen.texts("#found .list > a")) == 1, "the filter")
     assert "player=" in driver.current_url

@@ -83,7 +83,7 @@ def test_text_is_judged_as_it_is_typed_and_can_be_mended(new_phone):
 
 
 def test_a_colour_is_chosen_before_its_cards_or_after(new_phone):
-    page = new_phone("/referee?phase=8")
+    page = new_phone("/referee?phase=8", locale="en-US")
     tap(page, "1 3 3 7 9 10 W")
     says(page, "Which color?")
     tap(page, "B")

@@ -41,7 +41,8 @@ class Walk:
         """Something that the schema allows, and that a table might well choose."""
         rng, schema = self.rng, self.resolved(schema)
         if name == "rules":
-            return self.rules(rng.sample(sorted(self.options.keys() - {"numbers"}), rng.randint(1, 3)))
+            names = sorted(self.options.keys() - {"numbers"})
+            return self.rules([self.untried(names), *rng.sample(names, rng.randint(0, 2))])
         if name == "phases":
             return rng.choice(LISTS)
         if name == "players":
@@ -65,6 +66,11 @@ class Walk:
             key for key in schema["properties"] if key in schema.get("required", ()) or rng.random() < 0.3
         ]
         return {key: self.value(key, schema["properties"][key]) for key in wanted if key != "version"}
+
+    def untried(self, names):
+        """Mostly one that has not been done yet, while there is any."""
+        fresh = [name for name in names if not self.done[name]]
+        return self.rng.choice(fresh if fresh and self.rng.random() < 0.7 else names)
 
     def rules(self, names):
         return {name: self.value(name, self.options[name]) for name in names}
@@ -114,10 +120,10 @@ class Walk:
         return undo(self.api, self.game, self.rng.randrange(len(self.game["changes"])))
 
     def change(self):
-        # What was done least comes next, but an ending would cut most walks short.
+        # An ending would cut most walks short.
         kinds = [kind for kind in self.kinds if kind not in ("end", "abandon") or self.rng.random() < 0.3]
         kinds = [kind for kind in kinds if (kind == "share") == (self.game["status"] == "tiebreak")]
-        kind = self.rng.choice([*kinds, "adjust", "rules", "rules"])
+        kind = self.untried([*kinds, "adjust", "rules", "rules"])
         body = self.value("", self.kinds[kind])
         response = try_change(self.api, self.game, **body)
         self.done.update([kind, *body.get("rules", ())] if response.status_code == 201 else ())

@@ -105,7 +105,11 @@ def stored(app):
     """Every row of every table."""
     with app.app_context():
         return {
-            table: [row._asdict() for row in db.session.execute(table.select().order_by(*table.primary_key))]
+            # By key, which an insert goes by, and which for a few columns is not their name.
+            table: [
+                dict(zip(table.c.keys(), row, strict=True))
+                for row in db.session.execute(table.select().order_by(*table.primary_key))
+            ]
             for table in db.metadata.sorted_tables
         }
 
