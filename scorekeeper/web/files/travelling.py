@@ -2,7 +2,7 @@
 
 from urllib.parse import urljoin
 
-from flask import Blueprint, abort, flash, render_template, request, url_for
+from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ...exporting.document import clean_home_url
@@ -74,9 +74,11 @@ def file_of_game(game: Game) -> ResponseReturnValue:
 
 @bp.get("/pass-on")
 @needs(Role.MEMBER)
-def pass_on() -> str:
+def pass_on() -> ResponseReturnValue:
     """Show the pocket edition's own address, which lies one folder above its pages."""
-    url = abort(404) if current_settings().reachable else urljoin(request.root_url, "..")
+    if current_settings().reachable:
+        return redirect_to(".take_along")
+    url = urljoin(request.root_url, "..")
     return render_template("files/pass_on.html", url=url, qr=qr_code(url))
 
 
