@@ -6,13 +6,14 @@ import signal
 import sqlite3
 import threading
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path, PureWindowsPath
 from unittest.mock import ANY
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from filelock import FileLock
 
 from scorekeeper import jobs
 from scorekeeper.jobs import finish_jobs
@@ -250,8 +251,8 @@ def hands_backed_up(folder):
 
 def wait_until_backed_up(folder, hands):
     for _ in range(600):
-        # A copy may be replaced while it is being read.
-        with suppress(sqlite3.OperationalError):
+        # Windows cannot replace a copy while it is being read.
+        with FileLock(folder.parent / "backup.lock"):
             if hands_backed_up(folder) == [hands]:
                 return
         time.sleep(0.05)
