@@ -19,7 +19,7 @@ from scorekeeper.exporting.files import ExportStyle, export_family
 from scorekeeper.games.families import create_family
 from scorekeeper.history.simulation import simulate_game
 from scorekeeper.i18n.exports import export_words
-from scorekeeper.importing.context import ImportContext
+from scorekeeper.importing.options import ImportContext
 from scorekeeper.importing.read import read_file
 from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, db

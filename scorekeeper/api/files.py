@@ -9,8 +9,7 @@ from flask.typing import ResponseReturnValue
 from ..exporting.document import write_document
 from ..exporting.files import FAMILY_FORMATS, GAME_FORMATS, export_family, export_game, json_parts
 from ..i18n.imports import how_read, notes_without_preview
-from ..importing.context import ImportContext
-from ..importing.options import BIN, BOTH, FILE, HERE, OPTIONS, ImportOptions
+from ..importing.options import BIN, BOTH, FILE, HERE, OPTIONS, ImportContext, ImportOptions
 from ..importing.plan import CheckedGame, Fate, make_plan
 from ..importing.read import read_file
 from ..importing.save import import_games

@@ -20,8 +20,8 @@ from ..exporting.files import (
 from ..i18n.exports import export_words
 from ..i18n.imports import how_read, notes_without_preview
 from ..i18n.problems import describe
-from ..importing.context import AnswerField, ImportContext, Question, Stage
-from ..importing.options import BIN, FILE, KEYS, OPTIONS, ImportOptions
+from ..importing.findings import AnswerField, Question
+from ..importing.options import BIN, FILE, KEYS, OPTIONS, ImportContext, ImportOptions, Stage
 from ..importing.plan import CheckedGame, Fate, Unanswered, make_plan
 from ..importing.read import read_file
 from ..importing.save import import_games

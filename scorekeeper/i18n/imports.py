@@ -2,7 +2,7 @@
 
 from babel.dates import format_date
 
-from ..importing.context import Likewise, Location
+from ..importing.findings import Likewise, Location
 from ..importing.matching import start_of
 from ..importing.options import ENCODINGS, ColumnRole, Layout, RowRole
 from ..importing.plan import CheckedGame, ImportPlan

@@ -11,10 +11,12 @@ from ..games.record import MAX_STORED_NOTE, MAX_STORED_PLACE, GameRecord, timeli
 from ..rules.events import MAX_NAME, Totals
 from ..rules.problems import N_, quote, refuse
 from ..rules.shapes import as_list, as_object
-from .context import AnswerField, Findings, IncomingGame, Location, check_games, fingerprint, free_name
+from .dates import Calendar, WrittenDate
+from .findings import AnswerField, Findings, IncomingGame, Location, free_name
+from .limits import check_games
+from .matching import fingerprint
 from .options import ImportOptions
 from .sheets.cells import TOTALS, read_score, read_whole
-from .sheets.dates import Calendar, WrittenDate
 
 _SUM = re.compile(r"[-+]?[0-9.,]{1,20}(?:[-+][0-9.,]{1,20}){0,500}\+?")
 

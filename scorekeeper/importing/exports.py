@@ -11,11 +11,12 @@ from ..games.record import GameRecord, read_game, short_list, within
 from ..models import Json
 from ..rules.problems import N_, Problem, Refused, quote, refuse
 from ..rules.shapes import Context, Dialect, as_list, as_object, read_json, whole_number
-from .context import Findings, IncomingGame, Location, Progress, check_games
-from .options import ImportOptions
+from .dates import Calendar, WrittenDate, read_date
+from .findings import Findings, IncomingGame, Location
+from .grid import HEADING_LINES, Grid, Line, is_export_heading
+from .limits import check_games
+from .options import ImportOptions, Progress
 from .sheets.cells import read_mark, read_whole
-from .sheets.dates import Calendar, WrittenDate, read_date
-from .sheets.grid import HEADING_LINES, Grid, Line, is_export_heading
 from .text import parse_json
 
 MAX_PLAYERS_LISTED, MAX_RULES_LISTED = 50_000, 1_000

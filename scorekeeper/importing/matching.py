@@ -1,11 +1,13 @@
 """Recognises what a family has already: a file's players, other copies of its games, and near matches."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from enum import Enum, auto
 from functools import cached_property
+from hashlib import sha256
 from itertools import chain, groupby, takewhile
 from typing import NamedTuple
 from uuid import NAMESPACE_OID, uuid5
@@ -20,7 +22,7 @@ from ..games.record import GameRecord, Rematch, game_record, read_game, write_ga
 from ..models import Game, Hand, Player, Seat, db, now
 from ..rules.events import HandEvent
 from ..rules.state import GameState
-from .context import free_name
+from .findings import free_name
 
 #: Less than any change of date, and more than `StartTimes` moves a game to give it a time of its own.
 SAME_START = timedelta(minutes=10)
@@ -101,6 +103,13 @@ def has_hands_of(game: GameRecord, other: GameRecord) -> bool:
         return {(step, *sorted((seat, r.points) for seat, r in results.items())) for step, results in hands}
 
     return scores(game) >= scores(other)
+
+
+def fingerprint(names: Sequence[str], rows: Sequence[Sequence[int | None]], day: datetime | None) -> str:
+    """Return a digest of the game that ignores the order of its columns, and of day and month."""
+    columns = sorted((name_key(name), [row[seat] or 0 for row in rows]) for seat, name in enumerate(names))
+    when = day and (day.year, sorted((day.month, day.day)))
+    return sha256(json.dumps([columns, when]).encode()).hexdigest()[:32]
 
 
 def uuid_of_copy(key: str, edit_ids: Sequence[str]) -> str:

@@ -8,8 +8,8 @@ from zipfile import ZipFile
 
 from ..exporting.document import MAX_FILE
 from ..rules.problems import N_, refuse
-from .context import not_scores
-from .sheets.grid import Worksheet, check_archive, check_parts, check_reach, locked, too_much_text
+from .grid import Worksheet
+from .limits import check_archive, check_parts, check_reach, locked, not_scores, too_much_text
 
 #: LibreOffice writes two elements and three attributes for a number.
 MAX_ODS_ELEMENTS, MAX_ODS_ATTRIBUTES = 300_000, 600_000

@@ -1,11 +1,12 @@
 """What the user has said about a file. The page, the API and the command all give it as keys and values."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
-from datetime import date
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, tzinfo
 from enum import StrEnum
+from typing import Literal
 
 from ..games.names import clean_name, name_key
 from ..rules.editions import CLASSIC, EDITIONS
@@ -41,6 +42,10 @@ ENCODINGS = {
     "utf-16-le": "UTF-16 LE",
     "utf-16-be": "UTF-16 BE",
 }
+
+Stage = Literal["reading", "checking", "saving"]
+#: Is told how many steps of how many are done.
+Progress = Callable[[Stage, int, int], None]
 
 
 class Layout(StrEnum):
@@ -174,6 +179,14 @@ class ImportOptions:
     def rules_for(self, players: int, usual: Rules = CLASSIC) -> Rules:
         rules = self.rules if self.get("rules") and self.rules else usual
         return replace(rules, decks=2) if players > PLAYERS_PER_DECK and rules.decks == 1 else rules
+
+
+@dataclass(frozen=True)
+class ImportContext:
+    options: ImportOptions = field(default_factory=ImportOptions)
+    #: The user's, which says what day it is.
+    zone: tzinfo = UTC
+    progress: Progress = lambda stage, done, of: None
 
 
 def read_day(text: str) -> date:

@@ -21,7 +21,9 @@ from ..rules.phases import Phase
 from ..rules.problems import N_, Refused, quote, refuse
 from ..rules.replay import Replay
 from ..rules.ruleset import Rules
-from .context import Findings, IncomingGame, Location, check_games, fingerprint
+from .findings import Findings, IncomingGame, Location
+from .limits import check_games
+from .matching import fingerprint
 from .options import YEARS, ImportOptions
 from .sheets.cells import TOTALS
 

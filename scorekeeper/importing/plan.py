@@ -22,7 +22,7 @@ from ..rules.events import Totals
 from ..rules.problems import N_, Problem, Refused, quote, refuse
 from ..rules.state import GameState, Reason, Status
 from ..storage.codec import rules_key
-from .context import AnswerField, Findings, ImportContext, Location
+from .findings import AnswerField, Findings, Location
 from .matching import (
     SAME_START,
     CopyAge,
@@ -38,7 +38,7 @@ from .matching import (
     stored_copy,
     stored_games,
 )
-from .options import BIN, BOTH, FILE, HERE, NOBODY, OPTIONS, SKIP
+from .options import BIN, BOTH, FILE, HERE, NOBODY, OPTIONS, SKIP, ImportContext
 from .read import Contents
 
 

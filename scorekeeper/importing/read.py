@@ -12,12 +12,13 @@ from zipfile import ZipFile
 from ..exporting.document import FORMAT, Head
 from ..rules.problems import N_, Refused, quote, refuse
 from .bgstats import read_bgstats
-from .context import Findings, ImportContext, IncomingGame, check_size, not_scores
 from .exports import find_heading, read_document, read_long_table
+from .findings import Findings, IncomingGame
+from .grid import Grid, LineReader, Worksheet
+from .limits import check_size, damaged, not_scores
 from .ods import is_open_document, read_ods
-from .options import ENCODINGS
+from .options import ENCODINGS, ImportContext
 from .phase10counter import read_backup
-from .sheets.grid import Grid, LineReader, Worksheet, damaged
 from .sheets.guess import guess_tables
 from .sheets.mapping import Table
 from .sheets.reader import read_tables

@@ -37,9 +37,9 @@ from ..rules.problems import N_, refuse
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 from ..settings import current_settings
 from ..storage.transactions import writing
-from .context import ImportContext, IncomingGame, Location, fingerprint, strip_invisible
-from .matching import CopyAge, age_of, learn_identities, stored_games, uuid_of_copy
-from .options import BIN, BOTH, HERE, ImportOptions
+from .findings import IncomingGame, Location, strip_invisible
+from .matching import CopyAge, age_of, fingerprint, learn_identities, stored_games, uuid_of_copy
+from .options import BIN, BOTH, HERE, ImportContext, ImportOptions
 from .plan import CheckedGame, Fate, ImportPlan, OtherCopy, changed_meanwhile, make_plan
 from .read import Contents
 

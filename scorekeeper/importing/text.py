@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from ..exporting.tables import FORMULA
 from ..rules.problems import N_, Refused, quote, refuse
-from .context import Location, not_scores
+from .findings import Location
+from .grid import Grid, LineReader
+from .limits import MAX_ROW_LENGTH, not_scores, too_much_text
 from .options import ENCODINGS
 from .sheets.cells import is_figure
-from .sheets.grid import MAX_ROW_LENGTH, Grid, LineReader, too_much_text
 
 #: An export has at least 26 bytes to an object.
 MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_JSON_TEXTS = 850_000, 2_500_000, 400_000

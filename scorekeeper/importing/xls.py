@@ -12,8 +12,8 @@ from xlrd.book import unpack_SST_table
 
 from ..exporting.document import MEGABYTE
 from ..rules.problems import N_, Refused, refuse
-from .context import not_scores
-from .sheets.grid import Worksheet, check_parts, check_reach, damaged, locked
+from .grid import Worksheet
+from .limits import check_parts, check_reach, damaged, locked, not_scores
 
 MAX_XLS_RECORDS = 300_000
 #: Shared texts and formats.

@@ -11,8 +11,9 @@ from zipfile import ZipFile
 
 from ..exporting.document import MEGABYTE
 from ..rules.problems import N_, refuse
-from .context import Progress
-from .sheets.grid import MAX_WORKBOOK_ROWS, Worksheet, check_archive
+from .grid import Worksheet
+from .limits import MAX_WORKBOOK_ROWS, check_archive
+from .options import Progress
 
 #: The largest workbook that we write has fewer.
 MAX_WORKBOOK_ELEMENTS = 4_000_000

@@ -16,7 +16,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from ..i18n.translate import LANGUAGES
-from ..importing.sheets.dates import MONTH_LANGUAGES
+from ..importing.dates import MONTH_LANGUAGES
 from ..settings import StartupError, resource_folder
 
 #: static/js/pocket/python.js uses its memory snapshots, which are not a stable API. Test any other version.

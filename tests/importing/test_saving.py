@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from scorekeeper.games.loading import editing, replay_and_store
 from scorekeeper.games.players import find_player, rename_player
-from scorekeeper.importing.context import ImportContext
+from scorekeeper.importing.options import ImportContext
 from scorekeeper.importing.read import read_file
 from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, Game, db

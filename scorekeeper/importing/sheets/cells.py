@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from .dates import find_date, fold_text
+from ..dates import find_date, fold_text
 
 TOTALS = range(100_000)
 PHASE_10 = re.compile(r"\b(?:phase|fase|ph?)[-_ ]?(?:10|ten|zehn|dix|diez)(?!\d)", re.IGNORECASE)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import accumulate, combinations, groupby, pairwise
 
 from ...games.names import name_key
+from ..dates import find_date, find_partial_date, read_day_and_month
+from ..grid import Line
 from ..options import COLUMN_ROLES, KEEP, ImportOptions
 from ..options import ColumnRole as Role
 from .cells import (
@@ -26,8 +28,6 @@ from .cells import (
     split_heading,
     split_names,
 )
-from .dates import find_date, find_partial_date, read_day_and_month
-from .grid import Line
 from .mapping import OWNED, Column, Table, column_answer
 
 #: More than anyone holds at the end of a hand.

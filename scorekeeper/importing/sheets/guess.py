@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from ...games.names import name_key
 from ...rules.ruleset import MAX_PLAYERS
-from ..context import check_games, not_scores
+from ..dates import find_date
+from ..grid import Grid, Line
+from ..limits import check_games, not_scores
 from ..options import NEW, SAME, ImportOptions, RowRole
 from .cells import (
     PARTS,
@@ -20,8 +22,6 @@ from .cells import (
     split_heading,
 )
 from .columns import guess_columns, name_columns
-from .dates import find_date
-from .grid import Grid, Line
 from .mapping import Table, column_answer, row_answer
 from .rows import guess_rows, is_summary
 

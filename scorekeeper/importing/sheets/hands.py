@@ -12,7 +12,7 @@ from ...rules.phases import Phase
 from ...rules.problems import N_, quote
 from ...rules.replay import Replay
 from ...rules.ruleset import Rules
-from ..context import AnswerField, Findings
+from ..findings import AnswerField, Findings
 from ..options import ABSENT, ColumnRole, ImportOptions, Layout, RowRole
 from .cells import BLANK, NOT_THERE, Score, is_dash, read_mark, read_score, split_names
 from .mapping import Row, Table, cell_key

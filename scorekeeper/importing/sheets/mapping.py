@@ -12,11 +12,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...games.names import name_key
-from ..context import Location
+from ..dates import read_date
+from ..findings import Location
+from ..grid import Grid, Line
 from ..options import ColumnRole, ImportOptions, Layout, RowRole
 from .cells import BLANK, NOT_THERE, Score, read_mark, read_number, read_score, split_names
-from .dates import read_date
-from .grid import Grid, Line
 
 HANDS = (RowRole.HAND, RowRole.NEW, RowRole.NEW_OR_SAME)
 #: The columns that are one player's.

@@ -13,11 +13,13 @@ from ...games.record import MAX_STORED_NOTE, MAX_STORED_PLACE, GameRecord, timel
 from ...rules.events import Totals
 from ...rules.problems import N_, quote, refuse
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
-from ..context import AnswerField, Findings, IncomingGame, Location, check_games, fingerprint
+from ..dates import Calendar, WrittenDate, find_date, find_partial_date, fold_text, month_number, read_date
+from ..findings import AnswerField, Findings, IncomingGame, Location
+from ..grid import Line
+from ..limits import check_games
+from ..matching import fingerprint
 from ..options import KEEP, NEW, NOBODY, OPTIONS, SAME, SKIP, ColumnRole, ImportOptions, Layout, RowRole
 from .cells import PHASE_10, Keyword, count_figures, keyword_of, read_mark, read_whole, split_names
-from .dates import Calendar, WrittenDate, find_date, find_partial_date, fold_text, month_number, read_date
-from .grid import Line
 from .hands import GameOfHands, ask_for_points, named_in, players_in, seats_named
 from .mapping import HANDS, OWNED, Row, Table, cell_key, rows_of
 

@@ -9,6 +9,8 @@ from statistics import fmean, median
 
 from ...games.names import name_key
 from ...rules.hands import infer_laid
+from ..dates import find_date
+from ..grid import Line
 from ..options import KEEP, NEW, SAME, SKIP, ColumnRole, ImportOptions, Layout
 from ..options import RowRole as Role
 from .cells import (
@@ -27,8 +29,6 @@ from .cells import (
     split_heading,
 )
 from .columns import MAX_HAND_POINTS, MAX_RANK, in_fives, is_place
-from .dates import find_date
-from .grid import Line
 from .hands import named_in, players_in
 from .mapping import HANDS, Row, Table, day_of, game_of, row_answer, rows_of
 

@@ -23,8 +23,9 @@ from ...exporting.document import MAX_FILE, MEGABYTE
 from ...games.listing import games_of
 from ...i18n.problems import describe_with_key
 from ...i18n.translate import _
-from ...importing.context import ImportContext, TooLarge, check_size, strip_invisible
-from ...importing.options import KEYS, ImportOptions
+from ...importing.findings import strip_invisible
+from ...importing.limits import TooLarge, check_size
+from ...importing.options import KEYS, ImportContext, ImportOptions
 from ...importing.plan import Unanswered, make_plan
 from ...importing.read import lacks_encoding, read_file
 from ...importing.save import Added, import_games

@@ -16,12 +16,12 @@ from ...i18n.problems import describe_with_key
 from ...i18n.rulesets import rules_name
 from ...i18n.translate import _
 from ...importing import options
-from ...importing.context import Location
+from ...importing.findings import Location
+from ...importing.grid import Line
 from ...importing.options import ENCODINGS, KEEP, NEW, SAME, ColumnRole, ImportOptions, RowRole
 from ...importing.plan import CheckedGame, Fate, ImportPlan
 from ...importing.read import Contents
 from ...importing.save import new_home_url
-from ...importing.sheets.grid import Line
 from ...importing.sheets.mapping import HANDS, Table
 from ...models import Player
 from ...rules.editions import CLASSIC, EDITIONS

@@ -10,7 +10,7 @@ from flask import Response, send_file
 from ...exporting.document import MAX_FILE
 from ...exporting.files import ExportFile, ExportStyle
 from ...i18n.exports import export_words
-from ...importing.context import TooLarge
+from ...importing.limits import TooLarge
 from ...rules.problems import quote, refuse
 from .errors import HTTPError
 from .locale import csv_separator, viewer_zone

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from scorekeeper.importing.sheets.dates import read_date
+from scorekeeper.importing.dates import read_date
 from tests.importing.files import as_workbook, import_file, outcomes, read, refusal, sample, send, stored
 
 HEAD = "Hand,Ann,Ben,Cy\n1,0,10,60\n"

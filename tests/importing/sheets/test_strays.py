@@ -4,8 +4,7 @@ from random import Random
 
 import pytest
 
-from scorekeeper.importing.context import ImportContext
-from scorekeeper.importing.options import ImportOptions
+from scorekeeper.importing.options import ImportContext, ImportOptions
 from scorekeeper.importing.read import read_file
 from tests.importing.files import as_csv, sample_rows
 

@@ -14,7 +14,7 @@ from scorekeeper.games.hands import Disagreement, record_hand
 from scorekeeper.games.merging import merge_players
 from scorekeeper.games.players import find_player
 from scorekeeper.games.starting import rematch
-from scorekeeper.importing.context import ImportContext
+from scorekeeper.importing.options import ImportContext
 from scorekeeper.importing.read import read_file
 from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, Game, db

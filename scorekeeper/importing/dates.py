@@ -13,11 +13,11 @@ from babel.dates import get_month_names
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from ...exporting.document import MAX_GAMES
-from ...games.details import MIDDAY
-from ...rules.problems import N_, quote
-from ..context import AnswerField, Findings, Location
-from ..options import NOBODY, OPTIONS, YEARS, ImportOptions
+from ..exporting.document import MAX_GAMES
+from ..games.details import MIDDAY
+from ..rules.problems import N_, quote
+from .findings import AnswerField, Findings, Location
+from .options import NOBODY, OPTIONS, YEARS, ImportOptions
 
 MONTH_LANGUAGES = ("en", "de", "de_AT", "es", "fr", "it", "nl", "pt")
 

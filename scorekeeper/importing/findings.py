@@ -1,22 +1,17 @@
-"""What every format works with: places in a file, the games found there, and what is noted or asked."""
+"""What reading a file finds: games, notes and questions, each with its place in the file."""
 
-import json
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, tzinfo
-from hashlib import sha256
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from itertools import chain, count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ..exporting import document
 from ..games.names import clean_text, name_key
 from ..games.record import MAX_STORED_NOTE, GameRecord
 from ..rules.events import MAX_NAME
-from ..rules.problems import N_, Problem, Refused, refuse
+from ..rules.problems import N_, Problem
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
-from .options import ImportOptions
 
 #: Of one kind. Further questions come up once these are answered.
 MAX_QUESTIONS = 30
@@ -25,18 +20,6 @@ _PLACES_NAMED = 4
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-
-Stage = Literal["reading", "checking", "saving"]
-#: Is told how many steps of how many are done.
-Progress = Callable[[Stage, int, int], None]
-
-
-@dataclass(frozen=True)
-class ImportContext:
-    options: ImportOptions = field(default_factory=ImportOptions)
-    #: The user's, which says what day it is.
-    zone: tzinfo = UTC
-    progress: Progress = lambda stage, done, of: None
 
 
 class Location(NamedTuple):
@@ -215,41 +198,5 @@ def free_name(name: str, taken: Container[str]) -> str:
     return next(each for each in chain([name], numbered) if name_key(each) not in taken)
 
 
-def fingerprint(names: Sequence[str], rows: Sequence[Sequence[int | None]], day: datetime | None) -> str:
-    """Return a digest of the game that ignores the order of its columns, and of day and month."""
-    columns = sorted((name_key(name), [row[seat] or 0 for row in rows]) for seat, name in enumerate(names))
-    when = day and (day.year, sorted((day.month, day.day)))
-    return sha256(json.dumps([columns, when]).encode()).hexdigest()[:32]
-
-
 def strip_invisible(text: str) -> str:
     return _INVISIBLE.sub("", text)
-
-
-def not_scores() -> Refused:
-    return refuse(
-        "not_scores",
-        N_(
-            "No Phase 10 scores were found in this. It should be a score sheet (CSV, XLSX, XLS or"
-            " ODS) with the players' names and their points, a file from BG Stats or"
-            " Phase10Counter, or an export from Scorekeeper."
-        ),
-    )
-
-
-class TooLarge(Refused):
-    """More bytes than a file may have."""
-
-
-def check_size(size: int) -> None:
-    if size > document.MAX_FILE:
-        raise TooLarge(Problem("too_large", {"limit": f"{document.MAX_FILE // document.MEGABYTE} MB"}))
-
-
-def check_games(count: int) -> None:
-    if count > document.MAX_GAMES:
-        raise refuse(
-            "too_many_games",
-            N_("A file may hold at most %(limit)s games. Split it, and import each part."),
-            limit=document.MAX_GAMES,
-        )

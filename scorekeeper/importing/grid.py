@@ -1,4 +1,4 @@
-"""A worksheet or a CSV file as lines of text, whichever it came from, and the limits that all share."""
+"""A worksheet or a CSV file as lines of text, whichever it came from."""
 
 import re
 import unicodedata
@@ -6,20 +6,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from ...exporting import document
-from ...rules.problems import N_, Problem, Refused, refuse
-from ..context import Location, TooLarge, strip_invisible
+from ..exporting import document
+from ..rules.problems import N_, refuse
+from .findings import Location, strip_invisible
+from .limits import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_EXPORT_CELLS,
+    MAX_EXPORT_ROWS,
+    MAX_ROW_LENGTH,
+    MAX_ROWS,
+    MAX_SHEET_CELLS,
+    MAX_SHEET_ROWS,
+    too_much_text,
+)
 
-#: Empty rows and cells included. Rows and columns are as in Excel.
-MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 1_048_576, 16_384, 12_000_000
-#: The rows with something in them, and their cells up to the last filled one. A score sheet costs far more
-#: for each than an export, whose layout is known.
-MAX_SHEET_ROWS, MAX_SHEET_CELLS = 50_000, 600_000
-MAX_EXPORT_ROWS, MAX_EXPORT_CELLS = 550_000, 8_000_000
-MAX_ROW_LENGTH = 500_000
-MAX_WORKBOOK_PARTS, MAX_WORKBOOK_ROWS = 3_000, 200_000
 #: How far down the heading of an export may stand.
 HEADING_LINES = 10
 
@@ -146,15 +148,6 @@ class LineReader:
         return lines
 
 
-def too_much_text() -> Refused:
-    return refuse(
-        "too_much_text",
-        N_("A row may have at most %(characters)s characters, and a file %(limit)s MB of text."),
-        characters=MAX_ROW_LENGTH,
-        limit=document.MAX_FILE // document.MEGABYTE,
-    )
-
-
 def is_export_heading(cells: Iterable[str]) -> bool:
     """Return whether these cells head the long table of our own CSV and XLSX files."""
     return set(map(str.lower, cells)) >= {"game", "step", "event", "player", "points", "details"}
@@ -163,50 +156,3 @@ def is_export_heading(cells: Iterable[str]) -> bool:
 @lru_cache(maxsize=4096)
 def _clean(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", strip_invisible(cell)).split())
-
-
-def damaged() -> Refused:
-    return refuse(
-        "workbook_damaged", N_("This workbook is damaged or incomplete. Save it again, as XLSX or CSV.")
-    )
-
-
-def locked() -> Refused:
-    return refuse(
-        "workbook_locked",
-        N_("This workbook is protected by a password. Save a copy without one, and import that."),
-    )
-
-
-def check_archive(archive: ZipFile) -> None:
-    """Raise `Refused` unless a zipped workbook is safe to unpack."""
-    members = archive.infolist()
-    # Only by these methods is a member never unpacked beyond the size that it declares.
-    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-        raise damaged()
-    if sum(member.file_size for member in members) > document.MAX_UNPACKED:
-        raise TooLarge(Problem("unpacks_too_large", {"limit": document.MAX_UNPACKED // document.MEGABYTE}))
-    check_parts(len(members))
-
-
-def check_parts(count: int) -> None:
-    if count > MAX_WORKBOOK_PARTS:
-        raise refuse(
-            "too_many_parts",
-            N_("A workbook may have at most %(limit)s worksheets, pictures and other parts."),
-            limit=MAX_WORKBOOK_PARTS,
-        )
-
-
-def check_reach(rows: int, cells: int) -> None:
-    """Raise `Refused` if the filled cells lie too far out. The empty ones before them cost memory too."""
-    if rows > MAX_WORKBOOK_ROWS or cells > MAX_SHEET_CELLS:
-        raise refuse(
-            "workbook_too_wide",
-            N_(
-                "A workbook may have at most %(rows)s rows and %(cells)s cells, counting the empty"
-                " ones before those that are filled."
-            ),
-            rows=MAX_WORKBOOK_ROWS,
-            cells=MAX_SHEET_CELLS,
-        )
