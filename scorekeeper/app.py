@@ -6,13 +6,13 @@ from flask_wtf import CSRFProtect
 from . import jobs, startup
 from .api import files, games, openapi, referee
 from .settings import Settings, resource_folder
-from .web.access.gate import install_gate
+from .web.access import gate, throttling
 from .web.family import home, roster
 from .web.family import settings as family_settings
 from .web.files import exporting, importing, travelling
 from .web.history import cups, figures, past_game, review
 from .web.history import games as past_games
-from .web.http import addresses, assets, cookies, errors, health, locale, middleware, templating, turns
+from .web.http import addresses, assets, cookies, errors, health, middleware, templating
 from .web.play import board, corrections, endings, hands, invites, phases, seats, sheet, table
 from .web.referee import rulebook
 from .web.referee import views as referee_page
@@ -47,12 +47,12 @@ def build_app(settings: Settings | None = None) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     startup.open_storage(app, settings)
-    for part in (middleware, cookies, locale, templating, errors, jobs, health, addresses):
+    for part in (middleware, cookies, templating, errors, jobs, health, addresses):
         part.install(app)
     # Before the CSRF check, which reads the body: the gate sets how large that may be.
-    install_gate(app)
+    gate.install(app)
     if settings.reachable:
-        turns.install(app)
+        throttling.install(app)
     csrf = CSRFProtect(app)
     for blueprint in PAGES:
         app.register_blueprint(blueprint)

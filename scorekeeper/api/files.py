@@ -18,10 +18,11 @@ from ..models import Game
 from ..rules.problems import N_, quote, refuse
 from ..rules.shapes import About, Schema, one_of, shape_of, whole_number
 from ..web.access import Role, current_family, needs
+from ..web.access.throttling import take_turn
+from ..web.files.exporting import MEDIA_TYPES, download, viewer_style
+from ..web.files.importing import MAX_UPLOAD
 from ..web.http.bodies import read_query
-from ..web.http.files import MAX_UPLOAD, MEDIA_TYPES, download, too_large_as_413, viewer_style
 from ..web.http.locale import viewer_zone
-from ..web.http.turns import take_turn
 from .answers import GameJson, game_json
 from .openapi import Operation
 
@@ -131,8 +132,7 @@ def import_file() -> ResponseReturnValue:
         if found.fate is Fate.NEW:
             games.append({**game_json(found.table()), "id": None if dry_run else found.id})
 
-    with too_large_as_413():
-        contents = read_file(uploads[0].read(), context)
+    contents = read_file(uploads[0].read(), context)
     if dry_run:
         plan, import_id = make_plan(current_family(), contents, context, answer), None
         plan.require_answers()

@@ -27,8 +27,8 @@ from ..importing.read import read_file
 from ..importing.save import import_games
 from ..importing.undo import count_replaced, find_import, undo_import
 from ..models import Game, db
+from ..rules.shapes import choice
 from ..settings import StartupError
-from ..web.http.files import chosen_format
 from .families import family_option, find_family
 
 _MAX_SHOWN = 50
@@ -142,9 +142,9 @@ def export(
     with create_app().app_context():
         family, style = find_family(wanted), ExportStyle(export_words(), tzlocal())
         if game_id is None:
-            files = export_family(family, chosen_format(format, FAMILY_FORMATS), style)
+            files = export_family(family, choice("format", format, FAMILY_FORMATS), style)
         elif game_id.isalnum() and (game := db.session.get(Game, game_id)) and game.family_id == family.id:
-            files = [export_game(game, chosen_format(format, GAME_FORMATS), style)]
+            files = [export_game(game, choice("format", format, GAME_FORMATS), style)]
         else:
             raise StartupError(f"This family has no game {game_id!r}.")
     _write(files, target, force)

@@ -8,7 +8,7 @@ import click
 import segno
 
 from ..settings import Settings
-from ..web.access.senders import is_local
+from ..web.access.network import is_local
 from ..web.http.addresses import base_url, link_url, phone_has_come, reachable_hosts
 
 _OBSTACLES = """If a phone cannot open it:

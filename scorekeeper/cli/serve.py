@@ -26,9 +26,9 @@ from ..jobs import finish_jobs, start_check
 from ..models import db
 from ..settings import NewFamilies, Settings, StartupError
 from ..startup import cannot_open
+from ..web.access.throttling import MAX_IN_LINE
 from ..web.files.importing import MAX_CARRIED
 from ..web.http.addresses import base_url, phone_has_come, reachable_hosts
-from ..web.http.turns import MAX_IN_LINE
 from .awake import awake_while_scoring
 from .links import show_link
 

@@ -1,9 +1,11 @@
 """A player who is marked as a child: their head start, their own link, and what is not said of them."""
 
 import re
+from unittest.mock import Mock
 
 import pytest
 
+from scorekeeper.web.access import grants
 from tests.importing.files import import_file
 from tests.support.clients import Api, Visitor, column, words
 from tests.support.forms import games, send
@@ -152,3 +154,10 @@ def test_a_child_and_the_familys_own_rules_travel_in_an_export_and_no_link_does(
     import_file(other, export)
     assert "Lily starts on Phase 3." in words(Visitor(app, other.link).get("/games/new"))
     assert "No phones" in words(Visitor(app, other.link).get("/rules"))
+
+
+def test_a_request_looks_the_children_up_once(child, game, monkeypatch):
+    lookups = Mock(wraps=grants.children_of)
+    monkeypatch.setattr(grants, "children_of", lookups)
+    assert child.get(f"/games/{game['id']}").status_code == 200
+    assert lookups.call_count == 1

@@ -12,7 +12,7 @@ from scorekeeper.importing.save import import_from_memory
 from scorekeeper.models import Family, db
 from scorekeeper.rules.problems import Refused
 from scorekeeper.settings import NewFamilies
-from scorekeeper.web.access.senders import WRONG_KEYS
+from scorekeeper.web.access.throttling import WRONG_KEYS
 from tests.storage.relay import Relay
 from tests.support.clients import Api, Visitor, codes, csrf_token, words
 from tests.support.processes import Process, endless_hand, environment, gunicorn, marks_in

@@ -10,7 +10,7 @@ from scorekeeper.games.log import log_of
 from scorekeeper.models import Game, Hand, db
 from scorekeeper.rules.problems import Refused
 from scorekeeper.settings import NewFamilies
-from scorekeeper.web.access.senders import NEW_FAMILIES, WRONG_KEYS
+from scorekeeper.web.access.throttling import NEW_FAMILIES, WRONG_KEYS
 from scorekeeper.web.http.bodies import MAX_DEPTH
 from tests.support.clients import Api, Visitor, codes, words
 from tests.support.long_games import long_game

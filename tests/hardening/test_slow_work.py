@@ -10,7 +10,7 @@ import pytest
 from scorekeeper.api import referee
 from scorekeeper.rules.referee import Odds
 from scorekeeper.rules.referee.solver.budget import checkpoint
-from scorekeeper.web.http import turns
+from scorekeeper.web.access import throttling
 from tests.support.clients import Api, Visitor, codes, words
 from tests.support.long_games import long_game
 from tests.support.world import Page
@@ -35,14 +35,14 @@ class LongSearch:
 @pytest.fixture
 def search(monkeypatch):
     search = LongSearch()
-    monkeypatch.setattr(turns, "QUICK_SECONDS", -1)
+    monkeypatch.setattr(throttling, "QUICK_SECONDS", -1)
     monkeypatch.setattr(referee, "deal_odds", search)
     yield search
     search.finish.set()
 
 
 def test_one_search_runs_a_few_wait_and_the_rest_are_refused(app, api, stranger, search):
-    crowd = turns.MAX_FOR_ONE_FAMILY + 1
+    crowd = throttling.MAX_FOR_ONE_FAMILY + 1
     with ThreadPoolExecutor(crowd) as pool:
         asked = [pool.submit(app.test_client().get, ODDS) for _ in range(crowd)]
         # On a busy machine the last is refused before the first has begun.
@@ -59,8 +59,8 @@ def test_one_search_runs_a_few_wait_and_the_rest_are_refused(app, api, stranger,
 def test_long_games_and_files_wait_in_the_same_line_but_polls_and_saves_do_not(
     app, api, member, search, monkeypatch
 ):
-    long, short = long_game(api, turns.LONG_GAME + 1, names=["Ann", "Ben"]), api.start("Ann", "Ben")
-    monkeypatch.setattr(turns, "MAX_IN_LINE", 1)
+    long, short = long_game(api, throttling.LONG_GAME + 1, names=["Ann", "Ben"]), api.start("Ann", "Ben")
+    monkeypatch.setattr(throttling, "MAX_IN_LINE", 1)
     with ThreadPoolExecutor(1) as pool:
         pool.submit(app.test_client().get, ODDS)
         assert search.running.wait(60)
@@ -81,7 +81,7 @@ def test_long_games_and_files_wait_in_the_same_line_but_polls_and_saves_do_not(
 
 
 def test_a_crowd_leaves_room_in_the_line_for_other_families(app, search, monkeypatch):
-    monkeypatch.setattr(turns, "MAX_FOR_ONE_FAMILY", 1)
+    monkeypatch.setattr(throttling, "MAX_FOR_ONE_FAMILY", 1)
     member = Visitor(app, Api(app).link)
     with ThreadPoolExecutor(2) as pool:
         pool.submit(app.test_client().get, ODDS)

@@ -14,7 +14,8 @@ from ...models import Family, Game, db
 from ...rules.problems import Problem
 from ...settings import NewFamilies, current_settings
 from .grants import Role, families_as_child, is_member_of, my_families, my_player_id, prefer, role_at
-from .senders import NEW_FAMILIES, WRONG_KEYS, count_use, is_from_this_computer
+from .network import is_from_this_computer
+from .throttling import NEW_FAMILIES, WRONG_KEYS, count_use
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -40,7 +41,7 @@ def needs(role: Role, **options: Any) -> Callable[[View], View]:
     return declare
 
 
-def install_gate(app: Flask) -> None:
+def install(app: Flask) -> None:
     app.before_request(_check)
     app.url_defaults(_name_family)
 
@@ -113,7 +114,7 @@ def may_make_family() -> bool:
 
 
 def require_may_make_family() -> None:
-    """Count one more new family for the sender, or raise `Forbidden` or `TooFast`."""
+    """Count one more new family for the sender, or raise `Forbidden` or `Throttled`."""
     if not may_make_family():
         closed = current_settings().new_families is NewFamilies.CLOSED
         raise Forbidden(Problem("families_closed" if closed else "families_by_members"))

@@ -6,7 +6,7 @@ The cookie holds a digest of each key it came in by, so replacing a key shuts it
 from enum import IntEnum
 from hashlib import sha256
 
-from flask import session
+from flask import g, session
 from sqlalchemy import select
 
 from ...games.children import child_key, children_of
@@ -80,7 +80,12 @@ def my_child(family: Family) -> Player | None:
     digest = dict(session.get("children", ())).get(family.id)
     if not digest or family.deleted_at or is_member_of(family):
         return None
-    return next((c for c in children_of(family.id) if _digest(child_key(family, c)) == digest), None)
+    # The gate, the view and the templates all ask, so the answer is kept for the request.
+    known: dict[str, Player | None] = g.setdefault("child_by_digest", {})
+    if digest not in known:
+        children = {_digest(child_key(family, child)): child for child in children_of(family.id)}
+        known[digest] = children.get(digest)
+    return known[digest]
 
 
 def families_as_child() -> list[Family]:

@@ -29,7 +29,7 @@ from ..access.grants import (
     my_series,
     role_at,
 )
-from ..access.senders import WRONG_KEYS, count_use
+from ..access.throttling import WRONG_KEYS, count_use
 from ..forms import Form, TextField, accepted_by, form_status, is_confirmed, redirect_back, redirect_to
 from ..http.cookies import LIFETIME, over_https
 from ..http.errors import HTTPError

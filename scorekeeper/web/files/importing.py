@@ -33,10 +33,9 @@ from ...importing.undo import count_games, count_replaced, find_import, past_imp
 from ...models import Game, ReplacedGame, db
 from ...rules.problems import N_, Problem, Refused, refuse
 from ..access import Role, current_family, needs
+from ..access.throttling import take_turn
 from ..forms import Form, TextField, is_confirmed, redirect_to
-from ..http.files import MAX_UPLOAD
 from ..http.locale import viewer_zone
-from ..http.turns import take_turn
 from .preview import Preview
 
 bp = Blueprint("importing", __name__, url_prefix="/import")
@@ -45,6 +44,8 @@ _MAX_LISTED_IMPORTS = 100
 _MAX_LISTED_GAMES = 50
 _UNDO_CONSEQUENCES = ("would_undo_import", "would_bin_changed", "would_put_back", "would_bin_copy")
 _ABOUT_NO_PLACE = ("name", "player", "layout")
+#: The file, and room for the answers that come with it. A refusal still rounds this to the file's limit.
+MAX_UPLOAD = MAX_FILE + 512 * 1024
 #: Base64 adds a third.
 MAX_CARRIED = MAX_UPLOAD * 4 // 3
 

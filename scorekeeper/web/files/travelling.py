@@ -24,11 +24,11 @@ from ...models import Game
 from ...settings import current_settings
 from ..access import Role, current_family, needs
 from ..access.grants import my_families
+from ..access.throttling import take_turn
 from ..forms import Form, TextField, form_status, redirect_back, redirect_to, refusals_on
 from ..http.addresses import link_url, qr_code
-from ..http.files import download
 from ..http.locale import viewer_zone
-from ..http.turns import take_turn
+from .exporting import download
 from .importing import Upload
 
 bp = Blueprint("travelling", __name__)

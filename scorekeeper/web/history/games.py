@@ -21,8 +21,7 @@ from ...rules.problems import N_
 from ...rules.state import Reason
 from ..access import Role, current_family, needs
 from ..forms import EditForm, TextField, all_or_nothing, ask_first, form_status, redirect_to, refusals_on
-from ..http.locale import format_date, viewer_zone
-from ..http.templating import local_start
+from ..http.locale import format_date, game_date, game_day, viewer_zone
 from .choices import asked_cup, asked_number, asked_scope, asked_text, rules_labels
 
 bp = Blueprint("history", __name__)
@@ -62,7 +61,7 @@ def page() -> str:
 
 
 def _month(game: Game) -> str:
-    return format_date(local_start(game).date(), "LLLL y")
+    return game_date(game, "LLLL y")
 
 
 class DetailsForm(EditForm):
@@ -113,7 +112,7 @@ def edit_details(game: Game) -> ResponseReturnValue:
 
 
 def _stored(game: Game) -> dict[str, object]:
-    stored = {"date": local_start(game).date().isoformat(), "place": game.place, "note": game.note}
+    stored = {"date": game_day(game).isoformat(), "place": game.place, "note": game.note}
     winners = [str(seat.number) for seat in game.seats if seat.won]
     return {**stored, "cup": game.cup_name, "winner": winners if game.reason == Reason.REMEMBERED else []}
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from ...settings import Settings, current_settings
 from ..access import Role, current_role
-from ..access.senders import (
+from ..access.network import (
     asked_host,
     browser_scheme,
     is_from_this_computer,

@@ -10,7 +10,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, Se
 from itsdangerous import BadSignature, TimestampSigner, URLSafeTimedSerializer
 
 from ...settings import current_settings
-from ..access.senders import browser_scheme
+from ..access.network import browser_scheme
 
 #: The longest that browsers keep a cookie.
 LIFETIME = timedelta(days=400)

@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from ...errors import Conflict, Forbidden, Missing, Unconfirmed
 from ...i18n.problems import describe, describe_alone, describe_with_key
+from ...importing.limits import TooLarge
 from ...models import db
 from ...rules.problems import Problem, Refused
 from ...settings import current_settings
@@ -19,8 +20,7 @@ from ...storage.damage import DamagedDatabase, record_damage
 from ...storage.engine import is_damaged, is_disk_full
 from ..access import Role, current_role
 from ..access.gate import is_api
-from ..access.senders import TooFast
-from .turns import Busy
+from ..access.throttling import Throttled
 
 
 def seat_names() -> dict[int, str]:
@@ -62,6 +62,7 @@ def _problem_json(problem: Problem, names: Mapping[int, str]) -> ProblemJson:
 #: No real hand has so many; a made-up body could have thousands.
 MAX_PROBLEMS = 100
 _CODES = {401: "key_needed", 404: "not_found", 405: "wrong_method", 500: "server_error"}
+_STATUSES = {Forbidden: 403, Missing: 404, Conflict: 409, Unconfirmed: 409, TooLarge: 413}
 _STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, OSError)
 
 
@@ -82,14 +83,15 @@ def install(app: Flask) -> None:
         app.register_error_handler(kind, _storage_error)
 
 
+def wants_json() -> bool:
+    """Return whether one of the pages' scripts is asking."""
+    return request.accept_mimetypes.best == "application/json"
+
+
 def status_of(refused: Refused) -> int:
     if isinstance(refused, HTTPError):
         return refused.status
-    if isinstance(refused, Forbidden):
-        return 403
-    return (
-        404 if isinstance(refused, Missing) else 409 if isinstance(refused, Conflict | Unconfirmed) else 422
-    )
+    return next((status for kind, status in _STATUSES.items() if isinstance(refused, kind)), 422)
 
 
 def _refused(refused: Refused) -> Response:
@@ -102,10 +104,8 @@ def _http_error(error: HTTPException) -> Response:
     problem = Problem(_CODES.get(status, "bad_request"))
     if isinstance(error, CSRFError):
         problem = Problem("form_expired")
-    elif isinstance(error, TooFast):
-        problem = Problem(error.limit.namespace, {"limit": error.limit.amount, "seconds": error.retry_after})
-    elif isinstance(error, Busy):
-        problem = Problem(error.problem_code)
+    elif isinstance(error, Throttled):
+        problem = error.problem
     elif status == 403:
         problem = Problem("view_only" if current_role() is Role.VIEWER else "members_only")
     elif status == 413:
@@ -144,7 +144,7 @@ def _error_response(
     problems = problems[:MAX_PROBLEMS]
     if is_api() or request.blueprint == "health":
         return make_response(jsonify(problems=problems_json(problems, names)), status)
-    if request.accept_mimetypes.best == "application/json":
+    if wants_json():
         fresh = {"csrf": generate_csrf()} if problems[0].code == "form_expired" else {}
         return make_response(jsonify(problems=problems_json(problems, names), **fresh), status)
     if "HX-Request" in request.headers and request.method == "GET" and status in (403, 404):

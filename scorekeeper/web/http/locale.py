@@ -1,44 +1,34 @@
 """The reader's time zone, and how dates, numbers and lists are written for them."""
 
-import decimal
 from datetime import UTC, date, datetime, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from babel import dates, localedata, numbers
+from babel import dates, localedata, numbers, units
 from babel.core import get_global
-from flask import Flask, has_request_context, request
+from flask import has_request_context, request
 
-from ...i18n.translate import browser_locales, language, translations
+from ...history.past_games import PastGame
+from ...i18n.translate import browser_locales, language
+from ...models import Game
 from ...rules.problems import N_, quote, refuse
 
 _zone_names = cache(available_timezones)
-
-
-def install(app: Flask) -> None:
-    app.before_request(_round_halves_up)
-    environment = app.jinja_env
-    environment.add_extension("jinja2.ext.i18n")
-    environment.install_gettext_callables(  # type: ignore[attr-defined]
-        gettext=lambda text: translations().gettext(text),
-        ngettext=lambda *forms: translations().ngettext(*forms),
-        pgettext=lambda context, text: translations().pgettext(context, text),
-        npgettext=lambda context, *forms: translations().npgettext(context, *forms),
-        newstyle=True,
-    )
-    environment.filters.update(
-        dateformat=format_date,
-        timeformat=format_time,
-        datetimeformat=format_datetime,
-        decimalformat=format_decimal,
-        percentformat=format_percent,
-    )
 
 
 def format_date(day: date, style: str = "medium") -> str:
     """Return a date in words. A moment counts by the viewer's clock."""
     local = day.astimezone(viewer_zone()) if isinstance(day, datetime) else day
     return dates.format_date(local, style, language())
+
+
+def game_day(game: Game | PastGame) -> date:
+    """Return the day on which the game began, by the viewer's clock."""
+    return (game.started_at if game.zoneless else game.started_at.astimezone(viewer_zone())).date()
+
+
+def game_date(game: Game | PastGame, style: str = "medium") -> str:
+    return format_date(game_day(game), style)
 
 
 def format_time(moment: datetime, style: str = "medium") -> str:
@@ -57,9 +47,11 @@ def format_percent(share: float) -> str:
     return numbers.format_percent(share, locale=language())
 
 
-def _round_halves_up() -> None:
-    """Make Babel round halves up. The thread's default decimal context would show 5 of 8 as 62%."""
-    decimal.getcontext().rounding = decimal.ROUND_HALF_UP
+def duration(minutes: int) -> str:
+    """Return a length of time such as "1 hr 25 min"."""
+    parts = zip(divmod(minutes, 60), ("duration-hour", "duration-minute"), strict=True)
+    words = (units.format_unit(count, unit, "short", locale=language()) for count, unit in parts if count)
+    return " ".join(words).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def csv_separator() -> str:

@@ -1,16 +1,14 @@
 """What every template can use."""
 
+import decimal
 import re
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any
 
-from babel.units import format_unit
 from flask import Flask, g
 from flask.json.provider import DefaultJSONProvider
 from jinja2 import pass_context
 from jinja2.ext import Extension
-from jinja2.filters import FILTERS
 from sqlalchemy import select
 
 from ...games.names import distinct_initials
@@ -19,15 +17,23 @@ from ...i18n.games import change_words, head_start_note
 from ...i18n.problems import describe, describe_alone
 from ...i18n.rulesets import rules_name, rules_summary
 from ...i18n.table import ordinal
-from ...i18n.translate import LANGUAGES, _, all_of, language, sentence_case
+from ...i18n.translate import LANGUAGES, _, all_of, language, sentence_case, translations
 from ...i18n.variants import progress_style, score_style
-from ...models import Family, Game, Player, db
+from ...models import Family, Player, db
 from ...settings import current_settings
 from ..access import Role, current_role
 from ..access.grants import my_child
-from ..access.seats import may_enter, my_seat, only_own_cards
+from ..access.seats import may_enter
 from .assets import asset_url, stylesheets
-from .locale import format_date, viewer_zone
+from .locale import (
+    duration,
+    format_date,
+    format_datetime,
+    format_decimal,
+    format_percent,
+    format_time,
+    game_date,
+)
 
 
 class _Json(DefaultJSONProvider):
@@ -56,12 +62,18 @@ class _Unindented(Extension):
 
 def install(app: Flask) -> None:
     app.json = _Json(app)
+    app.before_request(_round_halves_up)
     environment = app.jinja_env
-    added, environment.filters = environment.filters, _Filters(FILTERS)
-    for name in added.keys() - FILTERS.keys():
-        environment.filters[name] = added[name]
+    environment.filters = _Filters(environment.filters)
     environment.trim_blocks = True
     environment.add_extension(_Unindented)
+    environment.add_extension("jinja2.ext.i18n")
+    environment.install_gettext_callables(  # type: ignore[attr-defined]
+        gettext=lambda text: translations().gettext(text),
+        ngettext=lambda *forms: translations().ngettext(*forms),
+        pgettext=lambda context, text: translations().pgettext(context, text),
+        newstyle=True,
+    )
     environment.policies["ext.i18n.trimmed"] = True
     environment.policies["json.dumps_kwargs"] = {
         "sort_keys": True,
@@ -76,8 +88,6 @@ def install(app: Flask) -> None:
         "language": language,
         "may_enter": may_enter,
         "my_child": my_child,
-        "my_seat": my_seat,
-        "only_own_cards": only_own_cards,
         "progress_style": progress_style,
         "role": current_role,
         "score_style": score_style,
@@ -103,6 +113,16 @@ def install(app: Flask) -> None:
         sentence_case,
     ):
         environment.filters[function.__name__] = function
+    environment.filters["dateformat"] = format_date
+    environment.filters["timeformat"] = format_time
+    environment.filters["datetimeformat"] = format_datetime
+    environment.filters["decimalformat"] = format_decimal
+    environment.filters["percentformat"] = format_percent
+
+
+def _round_halves_up() -> None:
+    """Make Babel round halves up. The thread's default decimal context would show 5 of 8 as 62%."""
+    decimal.getcontext().rounding = decimal.ROUND_HALF_UP
 
 
 def initials(player: Player) -> str:
@@ -116,22 +136,6 @@ def initials(player: Player) -> str:
     return by_family[player.family_id].get(player.name, player.name[0].upper())
 
 
-def local_start(game: Game) -> datetime:
-    """Return when the game began, by the viewer's clock."""
-    return game.started_at if game.zoneless else game.started_at.astimezone(viewer_zone())
-
-
-def game_date(game: Game, style: str = "medium") -> str:
-    return format_date(local_start(game).date(), style)
-
-
 def family_name(family: Family) -> str:
     """Return its name or, if it has none, words that tell it from other families."""
     return family.name or _("the family started on %(date)s", date=format_date(family.created_at))
-
-
-def duration(minutes: int) -> str:
-    """Return a length of time such as "1 hr 25 min"."""
-    parts = zip(divmod(minutes, 60), ("duration-hour", "duration-minute"), strict=True)
-    words = (format_unit(count, unit, "short", locale=language()) for count, unit in parts if count)
-    return " ".join(words).replace(" ", "\N{NO-BREAK SPACE}")

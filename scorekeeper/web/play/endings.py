@@ -27,7 +27,7 @@ from ...rules.state import Status
 from ..access import Role, needs
 from ..forms import ask_first, redirect_to
 from ..history.cups import CupView
-from ..http.templating import local_start
+from ..http.locale import game_day
 
 bp = Blueprint("endings", __name__, url_prefix="/games/<game_id>")
 
@@ -89,7 +89,7 @@ bp.add_app_template_filter(shorten)
 @needs(Role.VIEWER)
 def picture(game: Game) -> str:
     table = load_game(game)
-    filename = f"phase-10-{local_start(game).date().isoformat()}"
+    filename = f"phase-10-{game_day(game).isoformat()}"
     return render_template(
         "play/picture/page.html", game=game, table=table, headline=headline(table), filename=filename
     )

@@ -12,6 +12,7 @@ from ..access.seats import choose_seat, my_seat
 from ..cards import example_cards
 from ..forms import Form, is_confirmed, optional_number, redirect_to
 from ..http.bodies import json_body
+from ..http.errors import wants_json
 from .live import answer_poll, live_html, table_context
 from .pad import pad_context
 
@@ -47,7 +48,7 @@ def choose_my_seat(game: Game) -> ResponseReturnValue:
     if seat not in [None, *(each.number for each in game.seats)]:
         raise conflict("not_seated")
     choose_seat(game, seat)
-    if request.accept_mimetypes.best == "application/json":
+    if wants_json():
         return {"seat": my_seat(game)}
     return redirect_to("table.page", game_id=game.id)
 

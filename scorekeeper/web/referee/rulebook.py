@@ -21,11 +21,11 @@ from ...rules.options import load_rules, read_rules
 from ...rules.phases import Phase
 from ...rules.problems import N_, Problem, Refused
 from ...rules.referee import Odds, deal_odds
+from ...rules.referee.solver.budget import checkpoint
 from ...rules.ruleset import NUMBER_OPTIONS, SWITCHES, Rules
 from ..access import Role, needs
 from ..access.grants import my_families
 from ..cards import example
-from ..http.turns import unless_late
 from .rulebook_search import MAX_QUERY_LENGTH, search
 
 
@@ -167,8 +167,21 @@ def _show_odds(rules: Rules, number: int) -> str:
 
 
 def _odds_if_quick(rules: Rules, deadline: float, phase: Phase) -> Odds | None:
-    search = partial(deal_odds, phase, rules)
-    return search() if phase.groups in _PRINTED else unless_late(deadline, search)
+    """Return the odds, or None if those of an unprinted phase are not found by this `time.monotonic()`."""
+    if phase.groups in _PRINTED:
+        return deal_odds(phase, rules)
+
+    def stop_if_late() -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    token = checkpoint.set(stop_if_late)
+    try:
+        return deal_odds(phase, rules)
+    except TimeoutError:
+        return None
+    finally:
+        checkpoint.reset(token)
 
 
 def _show(rules: Rules, own: Sequence[RuleSet], **more: Any) -> str:

@@ -10,7 +10,7 @@ from ...errors import conflict
 from ...games.drafts import attach_melds, draft_of, enter_draft
 from ...games.loading import editing, load_game
 from ...i18n.cards import card_name, colour_name, group_words, is_purple, name_colours_as_in
-from ...i18n.referee import kind_name, percent, step_words
+from ...i18n.referee import kind_name, step_words
 from ...models import Game
 from ...rules.cards import NUMBERS, SKIP, WILD, Colour, format_groups, natural, parse_groups
 from ...rules.melds import check_meld
@@ -20,6 +20,7 @@ from ..access import Role, needs
 from ..access.seats import require_own
 from ..cards import places, places_hit
 from ..forms import Form, TextField, optional_number, redirect_to
+from ..http.errors import wants_json
 from .question import (
     QuestionForm,
     Setting,
@@ -42,7 +43,7 @@ class MeldsForm(Form):
     melds = TextField()
 
 
-for _function in (colour_name, group_words, kind_name, percent, places, places_hit, step_words):
+for _function in (colour_name, group_words, kind_name, places, places_hit, step_words):
     bp.add_app_template_filter(_function)
 
 
@@ -85,17 +86,13 @@ def attach(game: Game) -> ResponseReturnValue:
         else:
             kept = draft_of(table).get(setting.seat, {}) | {"melds": None, "phase": None}
             enter_draft(game, {setting.seat: kept}, after=after)
-    if _wants_json():
+    if wants_json():
         return {"next": url_for("table.page", game_id=game.id)}
     return redirect_to("table.page", game_id=game.id)
 
 
 def _settings_given() -> MultiDict[str, str]:
     return request.form if request.method == "POST" else request.args
-
-
-def _wants_json() -> bool:
-    return request.accept_mimetypes.best == "application/json"
 
 
 def _answer(setting: Setting) -> ResponseReturnValue:

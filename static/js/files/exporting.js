@@ -6,7 +6,7 @@ const HEAD_START_MS = 300;
 /* A page is never told that a link's download has begun, so it fetches the file itself. */
 async function fetchAndSave(link) {
   const response = await fetch(link.href);
-  const name = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/)?.[1];
+  const name = response.headers.get("X-File-Name");
   // Anything else is a page that says what went wrong.
   if (!name) return location.assign(link.href);
   const href = URL.createObjectURL(await response.blob());

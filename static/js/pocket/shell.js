@@ -106,7 +106,7 @@ async function respond(request) {
   // A poll has found the table up to date.
   if (request.method === "GET" && response.status === 204) keepTable();
   const headers = new Headers(response.headers);
-  const name = isPage && headers.get("Content-Disposition")?.match(/^attachment; filename="?([^";]+)/)?.[1];
+  const name = isPage && headers.get("X-File-Name");
   if (!name) return response;
   // A form around the link records that its file has left the phone.
   const receipt = tappedLink?.closest("form[data-after-file]");
