@@ -7,25 +7,24 @@ from . import jobs, startup
 from .api import files, games, openapi, referee
 from .settings import Settings, resource_folder
 from .web.access import gate, throttling
-from .web.family import home, roster
+from .web.family import home, links, roster
 from .web.family import settings as family_settings
 from .web.files import exporting, importing, travelling
-from .web.history import cups, figures, past_game, review
+from .web.history import cups, past_game, review, stats
 from .web.history import games as past_games
 from .web.http import addresses, assets, cookies, errors, health, middleware, templating
-from .web.play import board, corrections, endings, hands, invites, phases, seats, sheet, table
+from .web.play import corrections, endings, hands, phases, seats, sheet, table
 from .web.referee import rulebook
 from .web.referee import views as referee_page
 from .web.setup import game_rules, new_game, rule_sets
 
 PAGES = (
     assets.bp, health.bp,
-    home.bp, family_settings.bp, roster.bp,
+    home.bp, links.bp, family_settings.bp, roster.bp,
     new_game.bp, game_rules.bp, rule_sets.bp,
-    table.bp, hands.bp, corrections.bp, seats.bp, phases.bp, endings.bp,
-    invites.bp, sheet.bp, board.bp,
+    table.bp, hands.bp, corrections.bp, seats.bp, phases.bp, endings.bp, sheet.bp,
     referee_page.bp, rulebook.bp,
-    past_games.bp, figures.bp, cups.bp, review.bp, past_game.bp,
+    past_games.bp, stats.bp, cups.bp, review.bp, past_game.bp,
     importing.bp, exporting.bp, travelling.bp,
 )  # fmt: skip
 API = (games.bp, referee.bp, files.bp, openapi.bp)

@@ -8,10 +8,10 @@ import click
 from ..i18n.problems import describe_with_key
 from ..rules.problems import Refused
 from ..settings import StartupError
-from . import database, families, files, pocket, serve
+from . import database, families, files, serve
 
 COMMANDS = [
-    serve.serve, serve.demo, pocket.pocket,
+    serve.serve, serve.demo, serve.pocket,
     families.list_families, families.add_family, families.link,
     files.import_file, files.undo, files.export,
     database.backup, database.restore, database.after_restore, database.rebuild,

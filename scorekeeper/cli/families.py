@@ -1,16 +1,28 @@
 """The commands that list and add families, and print a family's link."""
 
+import sys
+from io import StringIO
+from urllib.parse import urlsplit
+
 import click
+import segno
 from sqlalchemy import func, select
 
 from .. import create_app
 from ..games.families import create_family, replace_family_key
 from ..games.names import name_key
 from ..models import Family, Game, db
-from ..settings import StartupError, current_settings
-from .links import show_link
-from .serve import host_option, port_option
+from ..settings import Settings, StartupError, current_settings
+from ..web.access.network import is_local
+from ..web.http.addresses import base_url, link_url, phone_has_come, reachable_hosts
 
+_OBSTACLES = """If a phone cannot open it:
+  - Put the phone on the same Wi-Fi as this computer, and not on a guest network.
+  - Let port {port} in through this computer's firewall.
+  - Turn off any VPN, on the phone and on this computer."""
+
+host_option = click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: all]")
+port_option = click.option("--port", default=8010, type=click.IntRange(0, 65535), show_default=True)
 family_option = click.option(
     "--family", "wanted", metavar="ID_OR_NAME", help="Which family.  [default: the home server's own]"
 )
@@ -63,3 +75,38 @@ def add_family(name: str, host: str, port: int) -> None:
     """Make a family and print its link, also where new families are closed."""
     with create_app().app_context():
         show_link(current_settings(), create_family(name).key, host, port)
+
+
+def show_link(settings: Settings, key: str, host: str, port: int) -> str:
+    """Print the link of a server that listens on this host and port, with its QR code, and return it."""
+    best, *others = reachable_hosts(host)
+    url = link_url(key, settings.public_url or base_url(best, port))
+    click.echo(f"Open the family's link on every phone, and keep it safe:\n\n  {url}\n")
+    _show_code(url)
+    if settings.public_url:
+        if is_local(named := urlsplit(url).hostname or ""):
+            click.echo(f"No phone can open this link, because SCOREKEEPER_PUBLIC_URL names {named}.")
+        return url
+    if others:
+        click.echo("If the phones are on another of this computer's networks:")
+        for other in others:
+            click.echo(f"  {link_url(key, base_url(other, port))}")
+    if is_local(best):
+        cause = f"the server listens only on {host}" if best == host else "this computer is on no network"
+        click.echo(f"No phone can open this link, because {cause}.")
+    elif not phone_has_come(settings):
+        click.echo(_OBSTACLES.format(port=port))
+    return url
+
+
+def _show_code(url: str) -> None:
+    code = StringIO()
+    segno.make(url, micro=False).terminal(code, compact=True, border=2)
+    try:
+        code.getvalue().encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        # The console lacks the blocks that the code is drawn with.
+        return
+    for line in code.getvalue().splitlines():
+        # The blocks are the light parts, so in a light terminal's own colours it would be inverted.
+        click.secho(line, fg="bright_white", bg="black")

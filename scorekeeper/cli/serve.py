@@ -1,4 +1,4 @@
-"""`scorekeeper serve` and `scorekeeper demo`."""
+"""The commands that bring the app to phones: `serve`, `demo` and `pocket`."""
 
 import ctypes
 import errno
@@ -24,20 +24,19 @@ from ..games.families import home_family, rename_family
 from ..history.sample import fill_family, start_sample_game
 from ..jobs import finish_jobs, start_check
 from ..models import db
+from ..pocket.build import build_pocket
+from ..pocket.bundle import VERSION
 from ..settings import NewFamilies, Settings, StartupError
 from ..startup import cannot_open
 from ..web.access.throttling import MAX_IN_LINE
 from ..web.files.importing import MAX_CARRIED
 from ..web.http.addresses import base_url, phone_has_come, reachable_hosts
 from .awake import awake_while_scoring
-from .links import show_link
+from .families import host_option, port_option, show_link
 
-DEFAULT_PORT = 8010
 MAX_CONNECTIONS = 1500
 #: A connection that sends nothing for so long, and awaits no answer, is closed.
 SILENT_SECONDS = 10
-host_option = click.option("--host", default="0.0.0.0", help="The address to listen on.  [default: all]")
-port_option = click.option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), show_default=True)
 
 
 @click.command()
@@ -193,3 +192,16 @@ def demo_app(folder: Path, games: int) -> tuple[Flask, str]:
         fill_family(family, games, seed=10)
         start_sample_game(family, seed=10)
         return app, family.key
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--runtime",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help=f"The file from `npm pack pyodide@{VERSION}`, instead of fetching it.",
+)
+def pocket(folder: Path, runtime: Path | None) -> None:
+    """Write static files that run the app on one phone, with no computer and no network."""
+    size = build_pocket(folder, runtime, click.echo)
+    click.echo(f"Put {folder} on any HTTPS host. A phone downloads {size / 1e6:.1f} MB, once.")

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from itertools import cycle, islice
 from typing import NamedTuple
 
 from ..rules.cards import NUMBERS, WILD, Card, Colour, natural, parse_groups
@@ -29,28 +27,6 @@ def recorded_groups(
         verdicts = (check_meld(phase, parse_groups(melds), rules) for phase in phases)
         return next((verdict.groups for verdict in verdicts if verdict.legal or verdict.undecided), ())
     return ()
-
-
-_SET_NUMBERS = (7, 2, 11, 9, 1)
-#: In no order, so that they are not taken for a run.
-_ANY_NUMBERS = (2, 9, 4, 12, 7, 1, 5, 11, 3, 8, 10, 6)
-_COLOURS = (Colour.RED, Colour.BLUE, Colour.YELLOW, Colour.GREEN)
-
-
-def example_cards(phase: Phase) -> list[list[Card]]:
-    """Return cards for each of the phase's groups."""
-    return [_example(group, place) for place, group in enumerate(phase.groups)]
-
-
-def _example(group: Group, place: int) -> list[Card]:
-    if group.kind.is_set:
-        numbers = [_SET_NUMBERS[place]]
-    elif group.kind.is_run:
-        numbers = list(NUMBERS[min(2, len(NUMBERS) - group.size) :])
-    else:
-        numbers = [number for number in _ANY_NUMBERS if not group.kind.one_parity or number % 2 == place % 2]
-    colours = [_COLOURS[(place + 1) % len(_COLOURS)]] if group.kind.one_colour else _COLOURS
-    return list(islice(map(natural, cycle(numbers), cycle(colours)), group.size))
 
 
 class Place(NamedTuple):
@@ -87,23 +63,25 @@ def places_hit(laid: LaidGroup, played: HitStep | HitVerdict) -> list[Place]:
 
 
 def _sorted_if_run(laid: LaidGroup, found: list[Place]) -> list[Place]:
-    return (
-        sorted(found, key=lambda place: (not place.number, place.number or 0))
-        if laid.group.kind.is_run
-        else found
-    )
+    if not laid.group.kind.is_run:
+        return found
+    return sorted(found, key=lambda place: (not place.number, place.number or 0))
 
 
 _ALL_COLOURS = list(Colour)
 
 
-@lru_cache(maxsize=256)
+def example_cards(phase: Phase) -> list[list[Card]]:
+    """Return natural cards for each of the phase's groups."""
+    return [list(_natural_cards(group, seed)) for seed, group in enumerate(phase.groups, phase.number)]
+
+
 def example(phase: Phase) -> tuple[LaidGroup, ...]:
     """Return a lay-down of the phase from one deck, with a Wild in the last group to show what it does."""
     used, groups = Counter[Card](), []
-    for index, group in enumerate(phase.groups):
+    for index, (group, naturals) in enumerate(zip(phase.groups, example_cards(phase), strict=True)):
         cards = []
-        for card in _natural_cards(group, phase.number + index, 5 * (phase.number + index)):
+        for card in naturals:
             used[card] += 1
             cards.append(card if used[card] <= copies(card) else WILD)
         if index == len(phase.groups) - 1 and group.size > 2 and WILD not in cards:
@@ -112,9 +90,9 @@ def example(phase: Phase) -> tuple[LaidGroup, ...]:
     return tuple(groups)
 
 
-def _natural_cards(group: Group, colour: int, offset: int) -> Iterator[Card]:
-    """Yield natural cards that make the group. `colour` and `offset` vary them from group to group."""
-    kind, size = group.kind, group.size
+def _natural_cards(group: Group, seed: int) -> Iterator[Card]:
+    """Yield natural cards that make the group. The `seed` varies them from group to group."""
+    kind, size, offset = group.kind, group.size, 5 * seed
     if kind.is_run:
         start = offset % (len(NUMBERS) - size + 1)
         numbers = list(NUMBERS[start : start + size])
@@ -125,4 +103,4 @@ def _natural_cards(group: Group, colour: int, offset: int) -> Iterator[Card]:
         pool, stride = (NUMBERS[offset % 2 :: 2], 5) if kind.one_parity else (NUMBERS, 7)
         numbers = sorted(pool[(offset + stride * i) % len(pool)] for i in range(size))
     for i, number in enumerate(numbers):
-        yield natural(number, _ALL_COLOURS[(colour + (0 if kind.one_colour else i)) % len(_ALL_COLOURS)])
+        yield natural(number, _ALL_COLOURS[(seed + (0 if kind.one_colour else i)) % len(_ALL_COLOURS)])

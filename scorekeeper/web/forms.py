@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from typing import Any, Self
 
-from flask import redirect, url_for
+from flask import redirect, render_template, url_for
 from flask_wtf import FlaskForm
 from werkzeug import Response
 from wtforms import BooleanField, Field, HiddenField, IntegerField, StringField
@@ -230,8 +230,9 @@ def all_or_nothing(form: Form, family: Family) -> Iterator[None]:
             raise _Invalid
 
 
-def form_status(form: Form) -> int:
-    return 422 if form.errors else 200
+def render_form(template: str, form: Form, /, **context: object) -> tuple[str, int]:
+    """Return the page that has this `form`, with the status 422 if it has errors."""
+    return render_template(template, form=form, **context), 422 if form.errors else 200
 
 
 def is_confirmed() -> bool:

@@ -98,7 +98,7 @@ def test_a_child_can_change_nothing_else_even_with_the_code_on_the_table(app, ap
         policy = getattr(app.view_functions[rule.endpoint], "policy", None)
         if "POST" in rule.methods and policy.role and not rule.rule.startswith("/api"):
             path = re.sub(r"<int:\w+>", "1", rule.rule.replace("<game_id>", game["id"]))
-            if rule.endpoint not in allowed and not rule.endpoint.startswith("board."):
+            if rule.endpoint not in allowed and rule.endpoint != "table.choose_chances":
                 assert child.post(path, {"confirmed": 1}).status_code == 403, rule
     for path in "invite", "invite.png":
         assert child.get(f"/games/{game['id']}/{path}").status_code == 403

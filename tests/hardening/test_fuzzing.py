@@ -130,7 +130,7 @@ class Fuzzer:
                     found[endpoint, form.method].append(form)
         unshown = {
             "family.switch": {"family": [self.world.api.id]},
-            "home.by_pasted_link": {"link": [self.world.api.link]},
+            "links.by_pasted_link": {"link": [self.world.api.link]},
             "referee.attach": {"after": ["2"], "seat": ["0"], "melds": ["4 4 4 4 + 5 6 7 8"]},
             "seats.change_by_kind": {
                 "kind": ["leave", "join", "sit_out", "take_over", "come_back", "reseat", "dealer"],

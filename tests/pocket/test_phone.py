@@ -16,11 +16,8 @@ from tests.support.clients import csrf_token
 
 APP = "https://pages.test/some/where/app/"
 _FOR_OTHER_PHONES = (
-    "sharing.",
-    "board.",
-    "security.",
-    "joining.",
-    "family.link",
+    "links.",
+    "table.board",
     "family.leave",
     "home.welcome",
 )

@@ -1,1 +1,1 @@
-"""Home, the ways into a family, and its own pages."""
+"""Home, the links that let phones in, and the family's own pages."""

@@ -1,15 +1,14 @@
-"""Home, and the ways into a family."""
+"""The start page, and the pages around it that need no family."""
 
-from flask import Blueprint, Response, abort, render_template, request, session
+from flask import Blueprint, abort, render_template, session
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 from wtforms.validators import AnyOf
 
-from ...games.children import child_by_key
 from ...games.cups import cup_after
-from ...games.families import GRACE, clean_family_name, create_family, family_by_key
-from ...games.links import GUEST_HOURS, Link, game_by_key
-from ...games.listing import UNDER_WAY, games_of, latest_rematch
+from ...games.families import GRACE, clean_family_name, create_family
+from ...games.links import GUEST_HOURS
+from ...games.listing import UNDER_WAY, games_of
 from ...games.loading import load_game
 from ...games.players import game_ids_of
 from ...history.standings import champions
@@ -19,21 +18,15 @@ from ...rules.options import load_rules
 from ..access import Role, needs
 from ..access.gate import may_make_family, require_may_make_family, show_family
 from ..access.grants import (
-    admit_child,
     admit_member,
-    admit_to_game,
     families_as_child,
-    is_member_of,
     my_child,
     my_families,
     my_series,
     role_at,
 )
-from ..access.throttling import WRONG_KEYS, count_use
-from ..forms import Form, TextField, accepted_by, form_status, is_confirmed, redirect_back, redirect_to
+from ..forms import Form, TextField, accepted_by, redirect_back, redirect_to, render_form
 from ..http.cookies import LIFETIME, over_https
-from ..http.errors import HTTPError
-from ..http.middleware import JOIN_PATH, LINK_KEY
 
 bp = Blueprint("home", __name__)
 
@@ -94,8 +87,7 @@ def welcome() -> ResponseReturnValue:
         require_may_make_family()
         admit_member(create_family(form.name.data))
         return redirect_to("home.page")
-    page = render_template("family/welcome.html", form=form, visiting=_visiting(), may_make=may_make_family())
-    return page, form_status(form)
+    return render_form("family/welcome.html", form, visiting=_visiting(), may_make=may_make_family())
 
 
 @bp.post("/language")
@@ -116,52 +108,6 @@ def _visiting() -> list[Game]:
     ]
     open_ones = [game for game in games if not game.family.deleted_at and role_at(game)]
     return sorted(open_ones, key=lambda game: game.started_at, reverse=True)
-
-
-class LinkForm(Form):
-    link = TextField()
-
-
-@bp.get(JOIN_PATH + "-")
-@needs(Role.STRANGER)
-def by_link() -> ResponseReturnValue:
-    """Let a member, child, guest or viewer in. The redirect takes the key out of the address bar."""
-    return _admit(request.environ[LINK_KEY])
-
-
-@bp.post("/join")
-@needs(Role.STRANGER)
-def by_pasted_link() -> ResponseReturnValue:
-    return _admit(LinkForm().link.data.rpartition(JOIN_PATH)[2])
-
-
-def _admit(key: str) -> ResponseReturnValue:
-    # Chat apps glue punctuation to the end of a link.
-    key = key.strip().rstrip("/.,)")
-    if family := family_by_key(key):
-        admit_member(family)
-        return redirect_to("home.page")
-    if own := child_by_key(key):
-        # A parent who only tries the link must not lose the family by it.
-        if is_member_of(own[0]) and not (request.method == "POST" and is_confirmed()):
-            return render_template("family/hand_over.html", child=own[1], key=key)
-        admit_child(*own)
-        return redirect_to("home.page")
-    if found := game_by_key(key):
-        game, link = found
-        admit_to_game(game, link)
-        return redirect_to(
-            "table.page" if link is Link.GUEST else "board.page", game_id=(latest_rematch(game) or game).id
-        )
-    count_use(WRONG_KEYS)
-    raise HTTPError(404, "wrong_link")
-
-
-@bp.after_request
-def _hide_referrer(response: Response) -> Response:
-    if request.endpoint == "home.by_link" and response.status_code == 303:
-        response.headers["Referrer-Policy"] = "no-referrer"
-    return response
 
 
 @bp.get("/security")

@@ -1,11 +1,11 @@
 """The family's players: names, colours, merging, retiring and removing."""
 
-from flask import Blueprint, flash, render_template, request
+from flask import Blueprint, flash
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, IntegerField
 
 from ...games import players
-from ...games.children import START_BONUSES, START_PHASES, child_key, replace_child_link, set_child
+from ...games.children import START_BONUSES, START_PHASES, set_child
 from ...games.merging import has_played, merge_players, remove_player
 from ...games.names import clean_name
 from ...games.players import PLAYER_COLOURS, roster
@@ -20,14 +20,12 @@ from ..forms import (
     TextField,
     accepted_by,
     all_or_nothing,
-    ask_first,
-    form_status,
     is_confirmed,
     optional_number,
     redirect_to,
     refusals_on,
+    render_form,
 )
-from ..http.addresses import link_url, qr_code
 
 bp = Blueprint("roster", __name__, url_prefix="/roster")
 
@@ -87,9 +85,7 @@ def page() -> ResponseReturnValue:
         with refusals_on(form.name):
             flash(_("%(player)s is on the list.", player=players.add_player(family, form.name.data).name))
             return redirect_to(".page")
-    return render_template(
-        "family/roster/page.html", form=form, players=roster(family, retired=True)
-    ), form_status(form)
+    return render_form("family/roster/page.html", form, players=roster(family, retired=True))
 
 
 @bp.route("/<int:player_id>", methods=["GET", "POST"])
@@ -112,40 +108,20 @@ def player(player_id: int) -> ResponseReturnValue:
         if not form.errors:
             flash(_("Saved."))
             return redirect_to(".page")
-    page = render_template(
+    return render_form(
         "family/roster/player.html",
-        form=form,
+        form,
         player=person,
         others=[other for other in roster(family, retired=True) if other is not person],
         has_played=has_played(person),
         colours=range(PLAYER_COLOURS),
         emoji=[each for each in dict.fromkeys([person.emoji, *EMOJI]) if each],
     )
-    return page, form_status(form)
 
 
 def _stored(player: Player) -> dict[str, object]:
     names = ("name", "colour", "emoji", "is_child", "start_phase", "start_bonus")
     return {name: getattr(player, name) for name in names}
-
-
-@bp.route("/<int:player_id>/link", methods=["GET", "POST"])
-@needs(Role.MEMBER)
-def link(player_id: int) -> ResponseReturnValue:
-    """Show the link for a child's phone. Posting replaces it."""
-    family = current_family()
-    child = players.player_by_id(family, player_id)
-    if not child.is_child:
-        return redirect_to(".player", player_id=player_id)
-    if request.method == "POST":
-        ask_first(
-            "would_shut_out", N_("The old link stops working, and everyone who came in by it is shut out.")
-        )
-        replace_child_link(family, child)
-        flash(_("This is the new link. The old one no longer works."))
-        return redirect_to(".link", player_id=player_id)
-    url = link_url(child_key(family, child))
-    return render_template("family/roster/link.html", child=child, url=url, qr=qr_code(url))
 
 
 @bp.post("/<int:player_id>/retire")

@@ -1,13 +1,13 @@
-"""The family's own page: its link, its name, and deleting it."""
+"""The family's own page: its name, leaving it, and deleting it."""
 
-from flask import Blueprint, abort, flash, render_template, session
+from flask import Blueprint, abort, flash, render_template
 from flask.typing import ResponseReturnValue
 
 from ...games import families
 from ...i18n.translate import _
 from ...rules.problems import N_
 from ..access import Role, current_family, needs
-from ..access.grants import MAX_GRANTS, admit_member, forget_family, my_families, prefer
+from ..access.grants import forget_family, my_families, prefer
 from ..forms import (
     EditForm,
     Form,
@@ -15,11 +15,9 @@ from ..forms import (
     accepted_by,
     all_or_nothing,
     ask_first,
-    form_status,
-    redirect_back,
     redirect_to,
+    render_form,
 )
-from ..http.addresses import link_url, qr_code
 
 bp = Blueprint("family", __name__, url_prefix="/family")
 
@@ -44,37 +42,7 @@ def page() -> ResponseReturnValue:
         if not form.errors:
             flash(_("Saved."))
             return redirect_to(".page")
-    return render_template("family/page.html", family=family, form=form, families=my_families()), form_status(
-        form
-    )
-
-
-@bp.get("/link")
-@needs(Role.MEMBER)
-def link() -> str:
-    url = link_url(current_family().key)
-    return render_template("family/link.html", url=url, qr=qr_code(url))
-
-
-@bp.post("/link/saved")
-@needs(Role.MEMBER)
-def link_saved() -> ResponseReturnValue:
-    session["link_saved"] = [*_saved_elsewhere(), current_family().id][-MAX_GRANTS:]
-    return redirect_back()
-
-
-@bp.post("/link/replace")
-@needs(Role.MEMBER)
-def replace_link() -> ResponseReturnValue:
-    ask_first(
-        "would_shut_out_family",
-        N_("The old link stops working, and every other phone will need the new one."),
-    )
-    families.replace_family_key(current_family())
-    admit_member(current_family())
-    session["link_saved"] = _saved_elsewhere()
-    flash(_("This is the new link. Save it, and show it to the rest of the family."))
-    return redirect_to(".link")
+    return render_form("family/page.html", form, family=family, families=my_families())
 
 
 @bp.post("/switch")
@@ -129,7 +97,3 @@ def restore() -> ResponseReturnValue:
     families.restore_family(current_family())
     flash(_("The family and all its games are back."))
     return redirect_to("home.page")
-
-
-def _saved_elsewhere() -> list[str]:
-    return [family_id for family_id in session.get("link_saved", ()) if family_id != current_family().id]

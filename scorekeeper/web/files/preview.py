@@ -29,7 +29,7 @@ from ...rules.problems import Problem
 from ...rules.ruleset import Progress as PhaseOrder
 from ..access import current_family
 from ..http.locale import format_date
-from ..setup.rules_fields import SHORT_LISTS
+from ..setup.presets import SHORT_LISTS
 
 GAMES_PER_PAGE, LINES_PER_PAGE = 30, 60
 _MAX_NAMES_SHOWN = 100

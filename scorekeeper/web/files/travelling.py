@@ -25,8 +25,8 @@ from ...settings import current_settings
 from ..access import Role, current_family, needs
 from ..access.grants import my_families
 from ..access.throttling import take_turn
-from ..forms import Form, TextField, form_status, redirect_back, redirect_to, refusals_on
-from ..http.addresses import link_url, qr_code
+from ..forms import Form, TextField, redirect_back, redirect_to, refusals_on, render_form
+from ..http.addresses import link_url
 from ..http.locale import viewer_zone
 from .exporting import download
 from .importing import Upload
@@ -78,15 +78,13 @@ def pass_on() -> ResponseReturnValue:
     """Show the pocket edition's own address, which lies one folder above its pages."""
     if current_settings().reachable:
         return redirect_to(".take_along")
-    url = urljoin(request.root_url, "..")
-    return render_template("files/pass_on.html", url=url, qr=qr_code(url))
+    return render_template("files/pass_on.html", url=urljoin(request.root_url, ".."))
 
 
 @bp.get("/take-along")
 @needs(Role.MEMBER)
 def take_along() -> str:
-    pocket_url = current_settings().pocket_url
-    return render_template("files/take_along.html", url=pocket_url, qr=pocket_url and qr_code(pocket_url))
+    return render_template("files/take_along.html", url=current_settings().pocket_url)
 
 
 @bp.get("/take-along/file")
@@ -111,17 +109,16 @@ def send_home() -> ResponseReturnValue:
     if family.home_url and 0 < count <= _MAX_LINKED_GAMES:
         take_turn()
         link = _link_with(files_to_send_home(family, viewer_zone(), everything=everything), family.home_url)
-    page = render_template(
+    return render_form(
         "files/send_home.html",
+        form,
         family=family,
-        form=form,
         games=games,
         everything=everything,
         count=count,
         total=total,
         link=link,
     )
-    return page, form_status(form)
 
 
 @bp.get("/send-home/file")

@@ -160,10 +160,6 @@ def _percent(percent: float) -> str:
 
 def _chance(percent: float) -> str:
     """Return a chance in words, never rounded to none or to a win."""
-    return (
-        f"<{_percent(1)}"
-        if 0 < percent < 1
-        else f">{_percent(99)}"
-        if 99 < percent < 100
-        else _percent(percent)
-    )
+    if 0 < percent < 1:
+        return f"<{_percent(1)}"
+    return f">{_percent(99)}" if 99 < percent < 100 else _percent(percent)

@@ -1,6 +1,6 @@
 """The family's cups: naming one, choosing its games, its standings, and awarding it."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from ...games import cups
@@ -9,8 +9,8 @@ from ...history.standings import cup_standings
 from ...i18n.history import cup_words
 from ...models import Family, Game, Player, db
 from ..access import Role, current_family, needs
-from ..forms import FlagField, Form, ListField, TextField, form_status, redirect_to, refusals_on
-from .choices import asked_cup
+from ..forms import FlagField, Form, ListField, TextField, redirect_to, refusals_on, render_form
+from .filters import asked_cup
 
 bp = Blueprint("cups", __name__, url_prefix="/history/cups")
 
@@ -59,7 +59,7 @@ def page() -> ResponseReturnValue:
                 redirect_to(".games", name=name) if form.past.data else redirect_to("new_game.page", cup=name)
             )
     shown = [CupView(family, cup) for cup in list(cups.cups_of(family).values())[:MAX_CUPS]]
-    return render_template("history/cups/page.html", cups=shown, form=form), form_status(form)
+    return render_form("history/cups/page.html", form, cups=shown)
 
 
 @bp.route("/cup", methods=["GET", "POST"])
@@ -73,8 +73,7 @@ def cup() -> ResponseReturnValue:
         with refusals_on(form.new_name):
             return redirect_to(".cup", name=cups.rename_cup(family, found.cup.name, form.new_name.data))
     latest = db.session.scalars(cups.games_in_cup(family, found.cup).limit(MAX_GAMES_SHOWN)).all()
-    page = render_template("history/cups/cup.html", cup=CupView(family, found), games=latest, form=form)
-    return page, form_status(form)
+    return render_form("history/cups/cup.html", form, cup=CupView(family, found), games=latest)
 
 
 @bp.route("/games", methods=["GET", "POST"])
@@ -88,10 +87,7 @@ def games() -> ResponseReturnValue:
             return redirect_to(".cup", name=cups.add_to_cup(family, name, ids))
     free, older = page_of(games_of(family).where(Game.cup_id.is_(None)), PAGE_SIZE, form.before.data)
     known = name in cups.cups_of(family)
-    page = render_template(
-        "history/cups/games.html", name=name, known=known, games=free, older=older, form=form
-    )
-    return page, form_status(form)
+    return render_form("history/cups/games.html", form, name=name, known=known, games=free, older=older)
 
 
 @bp.post("/award")

@@ -20,9 +20,9 @@ from ...models import Game, db
 from ...rules.problems import N_
 from ...rules.state import Reason
 from ..access import Role, current_family, needs
-from ..forms import EditForm, TextField, all_or_nothing, ask_first, form_status, redirect_to, refusals_on
+from ..forms import EditForm, TextField, all_or_nothing, ask_first, redirect_to, refusals_on, render_form
 from ..http.locale import format_date, game_date, game_day, viewer_zone
-from .choices import asked_cup, asked_number, asked_scope, asked_text, rules_labels
+from .filters import asked_cup, asked_number, asked_scope, asked_text, rules_labels
 
 bp = Blueprint("history", __name__)
 
@@ -108,7 +108,7 @@ def edit_details(game: Game) -> ResponseReturnValue:
             flash(_("Saved."))
             return redirect_to("sheet.page", game_id=game.id, via=request.args.get("via"))
     known = {"cups": cups_of(game.family), "places": places_listed(game.family)}
-    return render_template("history/details.html", game=game, form=form, **known), form_status(form)
+    return render_form("history/details.html", form, game=game, **known)
 
 
 def _stored(game: Game) -> dict[str, object]:

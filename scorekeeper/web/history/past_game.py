@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from flask import Blueprint, render_template
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
 from wtforms.validators import ValidationError
 from wtforms.widgets import TextArea
@@ -19,7 +19,7 @@ from ...rules.editions import CLASSIC
 from ...rules.problems import N_, Problem, quote
 from ...rules.ruleset import MAX_PLAYERS
 from ..access import Role, current_family, needs
-from ..forms import Form, ListField, TextField, accepted_by, form_status, redirect_to, refusals_on
+from ..forms import Form, ListField, TextField, accepted_by, redirect_to, refusals_on, render_form
 from ..http.locale import viewer_zone
 
 bp = Blueprint("past_game", __name__)
@@ -133,11 +133,10 @@ def page() -> ResponseReturnValue:
             if import_id := form.save():
                 return redirect_to("importing.batch", import_id=import_id)
             form.form_errors.append(_("This game is here already."))
-    page = render_template(
+    return render_form(
         "history/past_game.html",
-        form=form,
+        form,
         phases={key: f"{done} ✓" if key == FINISHED else key for key, done in _PHASES_DONE.items()},
         names=[player.name for player in roster(family)],
         places=places_listed(family),
     )
-    return page, form_status(form)

@@ -14,7 +14,7 @@ from ...i18n.translate import _, all_of, ngettext
 from ...models import Player
 from ..access import Role, current_family, needs
 from ..http.locale import format_date, viewer_zone
-from .choices import asked_scope, players_of
+from .filters import asked_scope, players_of
 
 bp = Blueprint("review", __name__, url_prefix="/history/review")
 

@@ -28,6 +28,7 @@ def install(app: Flask) -> None:
     app.after_request(_note_first_phone)
     for function in (address_choices, link_host, link_is_local, awaits_first_phone, is_proxied):
         app.add_template_global(function)
+    app.add_template_filter(qr_code)
 
 
 def reachable_hosts(listening_on: str) -> list[str]:

@@ -1,33 +1,20 @@
-"""The ways a game ends other than by a hand, and what follows the end: records, a picture, a rematch.
+"""The end of a game: calling it other than by a hand, what it meant for the records, and a rematch."""
 
-The server draws it as SVG and the browser turns that into a PNG, since the phone has fonts for its
-family's names and the server may have none.
-"""
-
-from textwrap import wrap
-
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from ...games import starting
 from ...games.changes import make_change
 from ...games.cups import cups_of
-from ...games.loading import LoadedGame, load_game
-from ...history.charts import estimate_width, shorten
-from ...history.highlights import best_highlight
-from ...history.records import firsts_and_bests, records_broken_by
+from ...history.records import records_broken_by
 from ...history.standings import champions
-from ...i18n.games import winners_words
-from ...i18n.history import crown_words, highlight_title, highlight_words, record_words
-from ...i18n.translate import _
+from ...i18n.history import crown_words, record_words
 from ...models import Game
 from ...rules.events import Abandon, End, Share
 from ...rules.problems import N_
-from ...rules.state import Status
 from ..access import Role, needs
 from ..forms import ask_first, redirect_to
 from ..history.cups import CupView
-from ..http.locale import game_day
 
 bp = Blueprint("endings", __name__, url_prefix="/games/<game_id>")
 
@@ -79,41 +66,3 @@ def records(game: Game) -> str:
 @needs(Role.MEMBER)
 def rematch(game: Game) -> ResponseReturnValue:
     return redirect_to("table.page", game_id=starting.rematch(game).id)
-
-
-bp.add_app_template_filter(estimate_width)
-bp.add_app_template_filter(shorten)
-
-
-@bp.get("/picture")
-@needs(Role.VIEWER)
-def picture(game: Game) -> str:
-    table = load_game(game)
-    filename = f"phase-10-{game_day(game).isoformat()}"
-    return render_template(
-        "play/picture/page.html", game=game, table=table, headline=headline(table), filename=filename
-    )
-
-
-@bp.get("/picture.svg")
-@needs(Role.VIEWER)
-def picture_drawing(game: Game) -> Response:
-    table = load_game(game)
-    best = best_highlight(table.state, firsts_and_bests(game))
-    svg = render_template(
-        "play/picture/drawing.html",
-        game=game,
-        table=table,
-        headline=headline(table),
-        highlight=best and (highlight_title(best), wrap(highlight_words(best, table.name(best.seat)), 46)),
-    )
-    return Response(svg, mimetype="image/svg+xml")
-
-
-def headline(table: LoadedGame) -> str:
-    state = table.state
-    if state.winners:
-        return winners_words([table.name(seat) for seat in state.winners])
-    if state.status is Status.ABANDONED:
-        return _("Abandoned")
-    return _("Totals only") if state.ended else _("The game so far")

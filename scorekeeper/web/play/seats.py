@@ -1,11 +1,11 @@
 """The Seats page, where people come and go. Its forms' fields come from the kinds of change."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar, cast
 
 from babel.support import LazyProxy
-from flask import Blueprint, render_template, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from wtforms import Field, SelectMultipleField
 from wtforms.validators import InputRequired
@@ -16,7 +16,7 @@ from ...games.drafts import draft_of
 from ...games.loading import LoadedGame, editing, load_game
 from ...games.seats import GameNames, can_adjust
 from ...games.starting import likely_players
-from ...i18n.translate import _
+from ...i18n.translate import _, all_of
 from ...models import Game
 from ...rules import events
 from ...rules.events import (
@@ -26,7 +26,6 @@ from ...rules.events import (
     HeadStart,
     Join,
     Leave,
-    Reseat,
     SeatShape,
     SitOut,
     holds_seats,
@@ -37,18 +36,20 @@ from ...rules.shapes import Context, Member, read_json, record_of
 from ...rules.state import Status
 from ..access import Role, current_role, needs
 from ..forms import (
+    EditForm,
     FlagField,
     Form,
     NumberField,
     TextField,
-    compare_edits,
+    all_or_nothing,
     digests,
-    form_status,
     is_confirmed,
     optional_number,
     redirect_to,
     refusals_on,
+    render_form,
 )
+from ..http.errors import seat_names
 
 
 class ChangeForm(Form):
@@ -85,7 +86,7 @@ class ChangeForm(Form):
         return values
 
     def change(self, table: LoadedGame) -> ChangeEvent:
-        """Return the change of a valid form. Call it inside `editing`."""
+        """Return the change of a valid form, or raise `Refused`. Call it inside `editing`."""
         return read_json(self.change_type, self.values(table), "form", Context(names=GameNames(table)))
 
 
@@ -101,11 +102,9 @@ def _field_for(member: Member) -> Field:
     if schema["type"] == "string":
         return TextField()
     allowed = range(int(str(schema["minimum"])), int(str(schema["maximum"])) + 1)
-    return (
-        NumberField(member.label, allowed=allowed)
-        if member.required
-        else optional_number(member.label, allowed)
-    )
+    if member.required:
+        return NumberField(member.label, allowed=allowed)
+    return optional_number(member.label, allowed)
 
 
 class DealerForm(ChangeForm):
@@ -153,13 +152,36 @@ class JoinForm(ChangeForm):
             "completed": self.completed.data or [] if self.chose_completed else None
         }
 
+    def change(self, table: LoadedGame) -> ChangeEvent:
+        join, state, comes_back = super().change(table), table.state, self.player.data is not None
+        assert isinstance(join, Join)
+        chosen = (join.phase, join.completed, join.points) != (None, None, None)
+        known = state.standing(join.seat)
+        if known and known.left and not comes_back and (chosen or known.missed_points):
+            message = N_(
+                "%(player)s carries on from their own hands. Tap “Comes back” under their name instead."
+            )
+            raise Refused(Problem("use_comes_back", seat=known.seat, message=message))
+        if current_role() < Role.MEMBER:
+            # Adding a deck corrects the rules, which guests do not do.
+            return replace(join, decks=None)
+        one_deck_full = state.rules.decks == 1 and len(state.present) == PLAYERS_PER_DECK
+        if one_deck_full and join.decks is None and not comes_back:
+            raise refuse("decks_unasked", most=PLAYERS_PER_DECK)
+        return join
 
-class ReseatForm(ChangeForm):
+
+class ReseatForm(ChangeForm, EditForm):
     change_type = events.Reseat
-    #: A digest of the order that the page showed.
-    shown = TextField()
     #: Without a script: the place in `players` that moves up.
     up = optional_number()
+
+    def change(self, table: LoadedGame) -> ChangeEvent:
+        self.merge(players=[standing.seat for standing in table.state.present])
+        return super().change(table)
+
+    def in_words(self, name: str, value: object) -> str:
+        return all_of(seat_names()[seat] for seat in cast(list[int], value))
 
 
 bp = Blueprint("seats", __name__, url_prefix="/games/<game_id>/seats")
@@ -171,72 +193,17 @@ def page(game: Game) -> ResponseReturnValue:
     return _render(game, Form())
 
 
-@bp.post("/dealer")
-@needs(Role.GUEST)
-def dealer(game: Game) -> ResponseReturnValue:
-    return _change(game, DealerForm())
+def _add_route(form_class: type[ChangeForm]) -> None:
+    """Take the form at its kind's address, such as /sit-out."""
+
+    @bp.post("/" + form_class.kind.replace("_", "-"), endpoint=form_class.kind)
+    @needs(Role.GUEST)
+    def view(game: Game) -> ResponseReturnValue:
+        return _change(game, form_class())
 
 
-@bp.post("/sit-out")
-@needs(Role.GUEST)
-def sit_out(game: Game) -> ResponseReturnValue:
-    return _change(game, SitOutForm())
-
-
-@bp.post("/leave")
-@needs(Role.GUEST)
-def leave(game: Game) -> ResponseReturnValue:
-    return _change(game, LeaveForm())
-
-
-@bp.post("/take-over")
-@needs(Role.GUEST)
-def take_over(game: Game) -> ResponseReturnValue:
-    return _change(game, TakeOverForm())
-
-
-@bp.post("/adjust")
-@needs(Role.GUEST)
-def adjust(game: Game) -> ResponseReturnValue:
-    return _change(game, AdjustForm())
-
-
-@bp.post("/head-start")
-@needs(Role.GUEST)
-def head_start(game: Game) -> ResponseReturnValue:
-    return _change(game, HeadStartForm())
-
-
-@bp.post("/join")
-@needs(Role.GUEST)
-def join(game: Game) -> ResponseReturnValue:
-    form = JoinForm()
-
-    def check(change: ChangeEvent, table: LoadedGame) -> ChangeEvent:
-        assert isinstance(change, Join)
-        state, comes_back = table.state, form.player.data is not None
-        chosen = (change.phase, change.completed, change.points) != (None, None, None)
-        known = state.standing(change.seat)
-        if known and known.left and not comes_back and (chosen or known.missed_points):
-            raise Refused(
-                Problem(
-                    "use_comes_back",
-                    seat=known.seat,
-                    message=N_(
-                        "%(player)s carries on from their own hands."
-                        " Tap “Comes back” under their name instead."
-                    ),
-                )
-            )
-        if current_role() < Role.MEMBER:
-            # Adding a deck corrects the rules, which guests do not do.
-            return replace(change, decks=None)
-        one_deck_full = state.rules.decks == 1 and len(state.present) == PLAYERS_PER_DECK
-        if one_deck_full and change.decks is None and not comes_back:
-            raise refuse("decks_unasked", most=PLAYERS_PER_DECK)
-        return change
-
-    return _change(game, form, check)
+for _form in (DealerForm, SitOutForm, LeaveForm, TakeOverForm, HeadStartForm, AdjustForm, JoinForm):
+    _add_route(_form)
 
 
 @bp.post("/reseat")
@@ -246,24 +213,8 @@ def reseat(game: Game) -> ResponseReturnValue:
     order, up = form.players.data or [], form.up.data or 0
     if 0 < up < len(order):
         order.insert(up - 1, order.pop(up))
-        return _render(game, form, shown=form.shown.data)
-
-    def check(change: ChangeEvent, table: LoadedGame) -> ChangeEvent:
-        now = {"players": [standing.seat for standing in table.state.present]}
-        edited, clashes = compare_edits(form.shown.data, {"players": order}, now)
-        if clashes:
-            raise Refused(
-                Problem(
-                    "seats_changed",
-                    message=N_("Another phone has changed the seats, to the order shown first on this page."),
-                ),
-                Problem("save_again"),
-            )
-        if not edited:
-            return Reseat(seats=tuple(now["players"]))
-        return change
-
-    return _change(game, form, check)
+        return _render(game, form)
+    return _change(game, form)
 
 
 @bp.post("/stop-waiting")
@@ -273,55 +224,31 @@ def stop_waiting(game: Game) -> ResponseReturnValue:
     return redirect_to("table.page", game_id=game.id)
 
 
-def _change(
-    game: Game,
-    form: ChangeForm,
-    check: Callable[[ChangeEvent, LoadedGame], ChangeEvent] = lambda change, table: change,
-) -> ResponseReturnValue:
+def _change(game: Game, form: ChangeForm) -> ResponseReturnValue:
     """Make the form's change and return to the table, or show the page again with what is wrong."""
     if form.validate():
-        with refusals_on(form):
-            with editing(game) as table:
-                change = check(form.change(table), table)
-                questions = _questions_about(change, table)
-                rewrites_hands = isinstance(change, HeadStart) and bool(table.state.hands)
-                changes.make_change(game, change, confirmed=is_confirmed() or not rewrites_hands)
-                if questions and not is_confirmed():
-                    raise Unconfirmed(*questions)
-            return redirect_to("table.page", game_id=game.id)
-    return _render(game, form)
+        with refusals_on(form), all_or_nothing(form, game.family), editing(game) as table:
+            change = form.change(table)
+            questions = list(_questions_about(change, table))
+            rewrites_hands = isinstance(change, HeadStart) and bool(table.state.hands)
+            changes.make_change(game, change, confirmed=is_confirmed() or not rewrites_hands)
+            if questions and not is_confirmed():
+                raise Unconfirmed(*questions)
+    return _render(game, form) if form.errors else redirect_to("table.page", game_id=game.id)
 
 
-def _questions_about(change: ChangeEvent, table: LoadedGame) -> list[Problem]:
-    leaves = (
-        [
-            Problem(
-                "would_leave",
-                seat=change.seat,
-                message=N_("%(player)s leaves the game, and can come back later."),
-            )
-        ]
-        if isinstance(change, Leave)
-        else []
-    )
-    drops = isinstance(change, Leave | SitOut) and change.seat in draft_of(table)
-    return (
-        leaves
-        + [
-            Problem(
-                "would_drop_entry",
-                seat=change.subject,
-                message=N_(
-                    "What is entered for %(player)s in this hand would not count."
-                    " To keep it, save the hand first."
-                ),
-            )
-        ]
-        * drops
-    )
+def _questions_about(change: ChangeEvent, table: LoadedGame) -> Iterator[Problem]:
+    if isinstance(change, Leave):
+        message = N_("%(player)s leaves the game, and can come back later.")
+        yield Problem("would_leave", seat=change.seat, message=message)
+    if isinstance(change, Leave | SitOut) and change.seat in draft_of(table):
+        message = N_(
+            "What is entered for %(player)s in this hand would not count. To keep it, save the hand first."
+        )
+        yield Problem("would_drop_entry", seat=change.seat, message=message)
 
 
-def _render(game: Game, form: Form, shown: str = "") -> ResponseReturnValue:
+def _render(game: Game, form: Form) -> ResponseReturnValue:
     """Return the page, with the form that was sent filled in as it was."""
     table = load_game(game)
     state, present = table.state, table.state.present
@@ -329,14 +256,14 @@ def _render(game: Game, form: Form, shown: str = "") -> ResponseReturnValue:
     roster = likely_players(game.family) if current_role() is Role.MEMBER else []
     wanted = {seat: place for place, seat in enumerate(form.data.get("players") or ())}
     needs_a_deck = len(present) >= PLAYERS_PER_DECK * state.rules.decks
-    html = render_template(
+    return render_form(
         "play/seats/page.html",
+        form,
         game=game,
         table=table,
-        form=form,
         present=present,
         order=sorted((standing.seat for standing in present), key=lambda seat: wanted.get(seat, 0)),
-        shown=shown or digests({"players": [standing.seat for standing in present]}),
+        shown=form.data.get("shown") or digests({"players": [standing.seat for standing in present]}),
         last=max(present, key=lambda standing: standing.rank),
         roster=[player for player in roster if player not in in_game],
         changes=state.changes,
@@ -346,4 +273,3 @@ def _render(game: Game, form: Form, shown: str = "") -> ResponseReturnValue:
         room=len(present) < MAX_PLAYERS,
         more_decks=range(state.rules.decks, DECKS.stop) if needs_a_deck else (),
     )
-    return html, form_status(form)

@@ -1,25 +1,30 @@
-"""The score sheet: every hand of a game with running totals, and the story that they tell."""
+"""The score sheet: every hand of a game with running totals, the story they tell, and a picture of it."""
 
-from flask import Blueprint, render_template, request
+from textwrap import wrap
+
+from flask import Blueprint, Response, render_template, request
 
 from ...games.hands import hand_on_sheet
 from ...games.loading import LoadedGame, load_game
-from ...history.highlights import highlights
+from ...history.charts import estimate_width, shorten
+from ...history.highlights import best_highlight, highlights
 from ...history.records import firsts_and_bests
-from ...i18n.games import why_won
+from ...i18n.games import why_won, winners_words
 from ...i18n.history import highlight_title, highlight_words
+from ...i18n.translate import _
 from ...models import Game
 from ...rules.cards import parse_groups
 from ...rules.events import TakeOver
-from ...rules.state import GameState, PlayedHand
+from ...rules.state import GameState, PlayedHand, Status
 from ..access import Role, current_role, needs
 from ..access.grants import my_child
 from ..cards import recorded_groups
 from ..history.charts import game_charts
+from ..http.locale import game_day
 
 bp = Blueprint("sheet", __name__)
-bp.add_app_template_filter(parse_groups)
-bp.add_app_template_filter(recorded_groups)
+for _function in (estimate_width, parse_groups, recorded_groups, shorten):
+    bp.add_app_template_filter(_function)
 
 #: Hands and changes. Few games have more, and the longest would take seconds to draw.
 ROWS_ON_A_PAGE = 60
@@ -70,6 +75,41 @@ def hand(game: Game, hand_id: int) -> str:
         earlier=earlier,
         later=table.hand_after(hand_id),
     )
+
+
+@bp.get("/games/<game_id>/picture")
+@needs(Role.VIEWER)
+def picture(game: Game) -> str:
+    table = load_game(game)
+    filename = f"phase-10-{game_day(game).isoformat()}"
+    return render_template(
+        "play/picture/page.html", game=game, table=table, headline=_headline(table), filename=filename
+    )
+
+
+@bp.get("/games/<game_id>/picture.svg")
+@needs(Role.VIEWER)
+def picture_drawing(game: Game) -> Response:
+    """Return it as SVG. The browser makes the PNG, since it has fonts for the family's names."""
+    table = load_game(game)
+    best = best_highlight(table.state, firsts_and_bests(game))
+    svg = render_template(
+        "play/picture/drawing.html",
+        game=game,
+        table=table,
+        headline=_headline(table),
+        highlight=best and (highlight_title(best), wrap(highlight_words(best, table.name(best.seat)), 46)),
+    )
+    return Response(svg, mimetype="image/svg+xml")
+
+
+def _headline(table: LoadedGame) -> str:
+    state = table.state
+    if state.winners:
+        return winners_words([table.name(seat) for seat in state.winners])
+    if state.status is Status.ABANDONED:
+        return _("Abandoned")
+    return _("Totals only") if state.ended else _("The game so far")
 
 
 def sheet_columns(table: LoadedGame) -> list[int]:

@@ -1,19 +1,20 @@
-"""The table screen, and what a phone marks on it: whose it is, and who is skipped."""
+"""The two screens that follow a game, the table and the big screen, and what a phone marks on them."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, session
 from flask.typing import ResponseReturnValue
 
 from ...errors import conflict
-from ...games.drafts import clear_skipped, mark_skipped
-from ...games.loading import load_game
+from ...games.drafts import clear_skipped, draft_of, mark_skipped
+from ...games.loading import LoadedGame, load_game
+from ...history.chances import minutes_left, win_chances
 from ...models import Game
 from ..access import Role, current_role, needs
 from ..access.seats import choose_seat, my_seat
 from ..cards import example_cards
-from ..forms import Form, is_confirmed, optional_number, redirect_to
+from ..forms import FlagField, Form, is_confirmed, optional_number, redirect_to
 from ..http.bodies import json_body
 from ..http.errors import wants_json
-from .live import answer_poll, live_html, table_context
+from .live import answer_poll, live_context, live_html, table_context
 from .pad import pad_context
 
 bp = Blueprint("table", __name__, url_prefix="/games/<game_id>")
@@ -74,3 +75,40 @@ def mark_skip(game: Game, seat: int) -> ResponseReturnValue:
 def clear_skip(game: Game, seat: int) -> ResponseReturnValue:
     clear_skipped(game, seat)
     return redirect_to("table.page", game_id=game.id)
+
+
+class ChancesForm(Form):
+    show = FlagField()
+
+
+@bp.get("/board")
+@needs(Role.VIEWER)
+def board(game: Game) -> str:
+    """Show the game as it stands, to be read from across a room."""
+    return render_template("play/board/page.html", **_board_context(load_game(game)))
+
+
+@bp.get("/board/live")
+@needs(Role.VIEWER, poll=True)
+def board_live(game: Game) -> ResponseReturnValue:
+    return answer_poll(game, lambda table: render_template("play/board/live.html", **_board_context(table)))
+
+
+@bp.post("/board/chances")
+@needs(Role.VIEWER)
+def choose_chances(game: Game) -> ResponseReturnValue:
+    """Show or hide the chances of winning on this screen, for every game."""
+    session["show_chances"] = ChancesForm().show.data
+    return redirect_to(".board", game_id=game.id)
+
+
+def _board_context(table: LoadedGame) -> dict[str, object]:
+    chances = win_chances(table) if session.get("show_chances") and not table.state.ended else {}
+    # Melds are recorded in mid-hand, and do not show that the counting has begun.
+    counted = [seat for seat, entry in draft_of(table).items() if entry.keys() & {"out", "points", "cards"}]
+    return live_context(table, "table.board") | {
+        "chances": {seat: chance for seat, chance in chances.items() if not table.players[seat].is_child},
+        "minutes_left": minutes_left(table),
+        "counted": counted,
+        "draft": draft_of(table),
+    }

@@ -1,118 +1,23 @@
-"""Reads what is asked, and about what. The cards come only in a request's body, so no log can hold them."""
+"""Reads what the referee's page asks. The cards come only in a request's body, so no log holds them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
-from typing import Any
 
-from flask import url_for
-
-from ...games.drafts import draft_of
-from ...games.loading import LoadedGame
-from ...games.rule_sets import sets_in_own_words
 from ...i18n.disputes import Article
 from ...i18n.rulebook import chapters
 from ...i18n.translate import language
-from ...models import Json, Player, RuleSet
-from ...rules.cards import MAX_CARDS, WILD, Card, format_cards, format_groups, parse_cards, require_numbers
+from ...models import Player
+from ...rules.cards import MAX_CARDS, WILD, Card, format_groups, parse_cards, require_numbers
 from ...rules.groups import typed_run
-from ...rules.options import read_phase
-from ...rules.phases import Group, GroupKind, Phase
+from ...rules.phases import Group, GroupKind
 from ...rules.problems import Problem, Refused, refuse
 from ...rules.referee import TableGroup, read_dictation, table_group
 from ...rules.referee.dictation import read_words
 from ...rules.referee.table_groups import require_table_size, shortest_groups
-from ...rules.ruleset import Rules
-from ..cards import recorded_groups
 from ..forms import FlagField, Form, ListField, TextField, optional_number
-from .rulebook import RulesChoice, choose_rules
+from .context import RefereeContext
 from .rulebook_search import MAX_QUERY_LENGTH, is_question, search
-
-
-@dataclass(frozen=True)
-class Setting:
-    rules: Rules
-    #: The phase that was asked for. None leaves it to the player's own.
-    picked: Phase | None
-    problems: tuple[Problem, ...]
-    choice: RulesChoice | None = None
-    table: LoadedGame | None = None
-    seat: int | None = None
-
-    @property
-    def seats(self) -> Mapping[int, tuple[Phase, ...]]:
-        """Who is dealt in, and the phases that each may lay."""
-        return self.table.state.deal.choices if self.table and self.table.state.deal else {}
-
-    @property
-    def own(self) -> tuple[Phase, ...]:
-        """The phases that the chosen player may lay."""
-        return () if self.seat is None else self.seats[self.seat]
-
-    @cached_property
-    def draft(self) -> dict[int, Json]:
-        return draft_of(self.table) if self.table else {}
-
-    @property
-    def entry(self) -> Json:
-        """What the unfinished hand says of the player."""
-        return {} if self.seat is None else self.draft.get(self.seat, {})
-
-    @property
-    def phases(self) -> tuple[Phase, ...]:
-        """The phases that the cards may be meant for: several while an any-order player has named none."""
-        if self.picked:
-            return (self.picked,)
-        named = tuple(phase for phase in self.own if phase.number == self.entry.get("phase"))
-        return named or self.own or self.rules.phases[:1]
-
-    @property
-    def own_rules(self) -> list[RuleSet]:
-        if self.table:
-            return sets_in_own_words(self.table.game.family, self.rules)
-        return self.choice.own if self.choice else []
-
-    @property
-    def address(self) -> str:
-        """The URL of the referee's page for this setting. It never holds a card."""
-        query: dict[str, Any] = {"phase": self.picked and (self.picked.number or str(self.picked))}
-        if self.table:
-            return url_for("referee.at_table", game_id=self.table.game.id, seat=self.seat, **query)
-        return url_for("referee.page", **query, **(self.choice.query if self.choice else {}))
-
-    @property
-    def rulebook(self) -> str:
-        """The URL of the rules page for the same rules."""
-        if self.table:
-            return url_for("rulebook.at_table", game_id=self.table.game.id)
-        return url_for("rulebook.page", **(self.choice.query if self.choice else {}))
-
-
-def setting_alone(fields: Mapping[str, str]) -> Setting:
-    """Return the setting that the fields choose when there is no game."""
-    choice = choose_rules(fields)
-    picked, problems = _picked_phase(fields, choice.rules)
-    return Setting(choice.rules, picked, (*choice.problems, *problems), choice)
-
-
-def setting_at(table: LoadedGame, fields: Mapping[str, str]) -> Setting:
-    """Return the setting at a table, for the seat in the fields or else for whoever starts the hand."""
-    state = table.state
-    picked, problems = _picked_phase(fields, state.rules)
-    seats = {str(seat): seat for seat in (state.deal.choices if state.deal else ())}
-    given = fields.get("seat", "")
-    if seats and given and given not in seats:
-        problems += (Problem("not_seated"),)
-    seat = next((seats[key] for key in (given, str(state.starter), *seats) if key in seats), None)
-    return Setting(state.rules, picked, problems, table=table, seat=seat)
-
-
-def _picked_phase(fields: Mapping[str, str], rules: Rules) -> tuple[Phase | None, tuple[Problem, ...]]:
-    try:
-        return read_phase(fields["phase"], rules) if fields.get("phase") else None, ()
-    except Refused as refused:
-        return None, refused.problems
 
 
 @dataclass(frozen=True)
@@ -123,12 +28,12 @@ class Spread:
     owner: Player | None
 
 
-def shortest_of_kinds(setting: Setting) -> dict[GroupKind, int]:
+def shortest_of_kinds(context: RefereeContext) -> dict[GroupKind, int]:
     """Return the fewest cards for each kind of group that these rules can put on the table."""
-    return shortest_groups((*setting.rules.phases, *setting.phases))
+    return shortest_groups((*context.rules.phases, *context.phases))
 
 
-def spread_of(cards: Sequence[Card], kind: str, seat: str, setting: Setting) -> Spread:
+def spread_of(cards: Sequence[Card], kind: str, seat: str, context: RefereeContext) -> Spread:
     """Return the group that was entered card by card. Without a `kind`, the likeliest kind is taken.
 
     Once the cards so far are a whole group, its Wilds keep their numbers and later cards count as hits.
@@ -140,17 +45,19 @@ def spread_of(cards: Sequence[Card], kind: str, seat: str, setting: Setting) -> 
             # The order itself says what the Wilds are: `7 W W` was only the start of `7 W W 10`.
             wilds = {}
         if count == len(cards) or entered.count(WILD) > len(wilds):
-            laid = _likeliest_group(entered, kind, wilds, setting)
+            laid = _likeliest_group(entered, kind, wilds, context)
             # `5 W` passes as a pair, but may be the start of anything.
             if not laid.problems and laid.group != Group(GroupKind.SET, 2):
                 places = zip(laid.positions, laid.numbers, strict=True)
                 wilds = {i: number for i, number in places if number and cards[i] == WILD}
-    players = setting.table.players if setting.table else {}
+    players = context.table.players if context.table else {}
     return Spread(laid, next((player for number, player in players.items() if str(number) == seat), None))
 
 
-def _likeliest_group(cards: Sequence[Card], kind: str, wilds: dict[int, int], setting: Setting) -> TableGroup:
-    shortest = shortest_of_kinds(setting)
+def _likeliest_group(
+    cards: Sequence[Card], kind: str, wilds: dict[int, int], context: RefereeContext
+) -> TableGroup:
+    shortest = shortest_of_kinds(context)
 
     def unlikeliness(group: TableGroup) -> tuple[bool, ...]:
         """Return what speaks against reading the cards as this group, weightiest first."""
@@ -165,21 +72,8 @@ def _likeliest_group(cards: Sequence[Card], kind: str, wilds: dict[int, int], se
         return no_evidence, wrong, wrong_shape, short, group.colour_unknown, tried.one_colour == short
 
     kinds = [GroupKind(kind)] if kind in shortest else list(shortest)
-    groups = (table_group(it, cards, setting.rules, shortest=shortest[it], wilds=wilds) for it in kinds)
+    groups = (table_group(it, cards, context.rules, shortest=shortest[it], wilds=wilds) for it in kinds)
     return min(groups, key=unlikeliness)
-
-
-def groups_laid(setting: Setting) -> list[Json]:
-    """Return the groups of the melds recorded in the unfinished hand, as JSON for the page's script."""
-    found = []
-    for seat, choices in setting.seats.items():
-        entry = setting.draft.get(seat, {})
-        if "melds" not in entry or not setting.table:
-            continue
-        groups = recorded_groups(entry["melds"], choices, entry.get("phase"), setting.rules)
-        owner = {"seat": seat, "name": setting.table.name(seat), "colour": setting.table.players[seat].colour}
-        found += [{"kind": laid.group.kind, "cards": format_cards(laid.cards), **owner} for laid in groups]
-    return found
 
 
 QUESTIONS = ("meld", "hit", "hand")
@@ -238,7 +132,9 @@ def read_entries(form: QuestionForm) -> tuple[list[list[str] | None], list[Probl
     return entries, problems
 
 
-def look_up_question(form: QuestionForm, entries: list[list[str] | None], setting: Setting) -> list[Article]:
+def look_up_question(
+    form: QuestionForm, entries: list[list[str] | None], context: RefereeContext
+) -> list[Article]:
     """Return the best answers of the rules page, if the last text that is no cards is a question."""
     given = zip([*form.card.data, form.said.data], entries, strict=True)
     text = [text for text, entry in given if entry is None][-1]
@@ -246,7 +142,7 @@ def look_up_question(form: QuestionForm, entries: list[list[str] | None], settin
         read_words(text[:MAX_QUERY_LENGTH], language())
     except Refused as refused:
         articles = [
-            entry for chapter in chapters(setting.rules, setting.own_rules) for entry in chapter.entries
+            entry for chapter in chapters(context.rules, context.own_rules) for entry in chapter.entries
         ]
         if is_question(articles, [problem.params["text"] for problem in refused.problems]):
             return search(articles, text)[:_ANSWERS_SHOWN]
@@ -266,7 +162,7 @@ def read_spoken(text: str) -> list[list[Card]]:
     return groups
 
 
-def read_question(form: QuestionForm, words: list[str], setting: Setting) -> RefereeQuestion:
+def read_question(form: QuestionForm, words: list[str], context: RefereeContext) -> RefereeQuestion:
     parts = [" ".join(part) for plus, part in groupby(words, "+".__eq__) if not plus]
     cards = parse_cards(" ".join(parts))
     ask, given = form.question, form.group.data
@@ -277,8 +173,8 @@ def read_question(form: QuestionForm, words: list[str], setting: Setting) -> Ref
     for index, text in enumerate(given if ask != "meld" else ()):
         kind, seat, listed = [*text.split("/", 2), "", ""][:3]
         own = cards if editing and index == target else [c for part in read_spoken(listed) for c in part]
-        table.append(spread_of(own, kind, seat, setting))
-    table += [spread_of(part, "", "", setting) for part in read_spoken(form.groups_said.data)]
+        table.append(spread_of(own, kind, seat, context))
+    table += [spread_of(part, "", "", context) for part in read_spoken(form.groups_said.data)]
     if not editing and target is None and len(table) == len(given) + 1:
         target = len(given)
     return RefereeQuestion(ask, [parse_cards(part) for part in parts], table, target, editing, form.laid.data)

@@ -1,7 +1,5 @@
 """The referee's pages. A question is posted, answered and forgotten."""
 
-from typing import Any
-
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
@@ -21,17 +19,9 @@ from ..access.seats import require_own
 from ..cards import places, places_hit
 from ..forms import Form, TextField, optional_number, redirect_to
 from ..http.errors import wants_json
-from .question import (
-    QuestionForm,
-    Setting,
-    groups_laid,
-    look_up_question,
-    read_entries,
-    read_question,
-    setting_alone,
-    setting_at,
-)
-from .rulings import Ruling, rule_on
+from .answers import Answer, answer_to
+from .context import RecordedGroup, RefereeContext, context_alone, context_at, groups_laid
+from .question import QuestionForm, look_up_question, read_entries, read_question
 
 bp = Blueprint("referee", __name__)
 
@@ -50,13 +40,13 @@ for _function in (colour_name, group_words, kind_name, places, places_hit, step_
 @bp.route("/referee", methods=["GET", "POST"])
 @needs(Role.STRANGER)
 def page() -> ResponseReturnValue:
-    return _answer(setting_alone(_settings_given()))
+    return _respond(context_alone(_fields_given()))
 
 
 @bp.route("/games/<game_id>/referee", methods=["GET", "POST"])
 @needs(Role.VIEWER)
 def at_table(game: Game) -> ResponseReturnValue:
-    return _answer(setting_at(load_game(game), _settings_given()))
+    return _respond(context_at(load_game(game), _fields_given()))
 
 
 @bp.post("/games/<game_id>/referee/melds")
@@ -68,57 +58,57 @@ def attach(game: Game) -> ResponseReturnValue:
     with editing(game) as table:
         if table.hand_after(after):
             raise conflict("hand_moved_on")
-        setting = setting_at(table, _settings_given())
-        if setting.seat is None or setting.seat != form.seat.data:
+        context = context_at(table, _fields_given())
+        if context.seat is None or context.seat != form.seat.data:
             raise conflict("not_seated")
-        require_own(game, [setting.seat])
+        require_own(game, [context.seat])
         if typed := parse_groups(form.melds.data):
-            phase = setting.phases[0]
-            verdict = check_meld(phase, typed, setting.rules)
-            if setting.problems or phase not in setting.own or not verdict.legal:
+            phase = context.phases[0]
+            verdict = check_meld(phase, typed, context.rules)
+            if context.problems or phase not in context.own or not verdict.legal:
                 raise refuse(
                     "meld_not_legal",
                     N_("Only a legal meld of the player's own phase can be added to the hand."),
                 )
-            if miscount := meld_miscount(sum(map(len, typed)), setting.rules):
+            if miscount := meld_miscount(sum(map(len, typed)), context.rules):
                 raise Refused(*miscount)
-            attach_melds(game, setting.seat, format_groups(g.cards for g in verdict.groups), phase.number)
+            attach_melds(game, context.seat, format_groups(g.cards for g in verdict.groups), phase.number)
         else:
-            kept = draft_of(table).get(setting.seat, {}) | {"melds": None, "phase": None}
-            enter_draft(game, {setting.seat: kept}, after=after)
+            kept = draft_of(table).get(context.seat, {}) | {"melds": None, "phase": None}
+            enter_draft(game, {context.seat: kept}, after=after)
     if wants_json():
         return {"next": url_for("table.page", game_id=game.id)}
     return redirect_to("table.page", game_id=game.id)
 
 
-def _settings_given() -> MultiDict[str, str]:
+def _fields_given() -> MultiDict[str, str]:
     return request.form if request.method == "POST" else request.args
 
 
-def _answer(setting: Setting) -> ResponseReturnValue:
-    name_colours_as_in(setting.rules)
-    laid = groups_laid(setting)
-    form = QuestionForm() if request.method == "POST" else _opening_form(setting, laid)
+def _respond(context: RefereeContext) -> ResponseReturnValue:
+    name_colours_as_in(context.rules)
+    laid = groups_laid(context)
+    form = QuestionForm() if request.method == "POST" else _opening_form(context, laid)
     entries, problems = read_entries(form)
     question = None
     try:
         if problems:
             raise Refused(*problems)
-        question = read_question(form, [word for entry in entries for word in entry or ()], setting)
-        ruling = rule_on(question, setting)
+        question = read_question(form, [word for entry in entries for word in entry or ()], context)
+        answer = answer_to(question, context)
     except Refused as refused:
-        ruling = Ruling("refused", problems=refused.problems, colours=None)
-    if problems and entries and (answers := look_up_question(form, entries, setting)):
-        ruling = Ruling("rules", {"answers": answers}, colours=None)
+        answer = Answer("refused", problems=refused.problems, colours=None)
+    if problems and entries and (answers := look_up_question(form, entries, context)):
+        answer = Answer("rules", {"answers": answers}, colours=None)
         # Once it is sent and answered, a question leaves the tray.
         entries = [*(entry or [] for entry in entries[:-1]), entries[-1]]
-    shown: dict[str, Any] = {"setting": setting, "question": question, "ruling": ruling, **ruling.facts}
+    shown: dict[str, object] = {"context": context, "question": question, "answer": answer, **answer.facts}
     shown |= {"form": form, "ask": form.question}
-    state: dict[str, Any] = {
-        "colours": ruling.colours,
+    state: dict[str, object] = {
+        "colours": answer.colours,
         "laid": laid,
-        "after": setting.table and setting.table.newest_hand,
-        "melds": {seat: entry["melds"] for seat, entry in setting.draft.items() if "melds" in entry},
+        "after": context.table and context.table.newest_hand,
+        "melds": {seat: entry["melds"] for seat, entry in context.draft.items() if "melds" in entry},
     }
     if not ("HX-Request" in request.headers and request.method == "POST"):
         return render_template("referee/page.html", state=state | {"names": _card_names()}, **shown)
@@ -126,18 +116,18 @@ def _answer(setting: Setting) -> ResponseReturnValue:
         "entries": entries,
         "purple": is_purple(),
         "names": _card_names(),
-        "faults": ruling.faults,
-        "asked": ruling.asked,
-        "address": setting.address,
-        "rulebook": setting.rulebook,
+        "faults": answer.faults,
+        "asked": answer.asked,
+        "address": context.address,
+        "rulebook": context.rulebook,
     }
     return render_template("referee/answer.html", state=state, **shown)
 
 
-def _opening_form(setting: Setting, laid: list[dict[str, Any]]) -> QuestionForm:
+def _opening_form(context: RefereeContext, laid: list[RecordedGroup]) -> QuestionForm:
     """Return the form as the page opens. An address may name the question, but cards in one are not read."""
     groups = ["{kind}/{seat}/{cards}".format(**group) for group in laid]
-    return QuestionForm(ask=request.args.get("ask"), group=groups, laid="melds" in setting.entry)
+    return QuestionForm(ask=request.args.get("ask"), group=groups, laid="melds" in context.entry)
 
 
 def _card_names() -> dict[str, str]:

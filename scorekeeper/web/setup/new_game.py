@@ -32,7 +32,7 @@ from ..forms import (
     refusals_on,
     typed_number,
 )
-from ..history.choices import asked_cup
+from ..history.filters import asked_cup
 from .phase_editor import NUMBERS
 from .rules_form import OurRulesForm, RulesForm
 

@@ -1,13 +1,15 @@
 """The one rules form, for a new game, a saved rule set and a running game alike."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from urllib.parse import parse_qsl
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from flask import flash, render_template, request
 from werkzeug.datastructures import MultiDict
-from wtforms import Field
+from wtforms import BooleanField, Field, StringField
+from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
 from ...games.rule_sets import rule_sets, rules_of, save_rule_set
@@ -16,38 +18,76 @@ from ...i18n.translate import _
 from ...models import Family, RuleSet
 from ...rules import ruleset
 from ...rules.editions import CLASSIC, EDITIONS
+from ...rules.option_kinds import Number, Numbers, OneOf, Switch
 from ...rules.options import amend, option_values, read_rules
 from ...rules.phases import MAX_GROUPS, Phase
 from ...rules.problems import N_, Problem, Refused
 from ...rules.referee import generate_phases
-from ...rules.ruleset import HAND_SIZES, Rules
-from ..forms import FlagField, Form, ListField, NumberField, TextField, compare_edits, digests, refusals_on
-from .phase_editor import NUMBERS, PhaseList
-from .rules_fields import (
-    CHIP_LISTS,
-    FIRST,
-    NAMES,
-    SHORT_LISTS,
-    OptionsForm,
-    encode_shown,
-    merge,
-    only_if,
-    phase_value,
+from ...rules.ruleset import HAND_SIZES, OPTIONS, Rules
+from ..forms import (
+    FlagField,
+    Form,
+    ListField,
+    NumberField,
+    TextField,
+    accepted_by,
+    compare_edits,
+    digests,
+    refusals_on,
 )
+from .phase_editor import NUMBERS, PhaseList
+from .presets import CHIP_LISTS, FIRST, NAMES, SHORT_LISTS, fill_in, phase_value
 
 #: What phases are checked against while the options have errors.
 _LARGEST_HAND = replace(CLASSIC, hand_size=HAND_SIZES[-1])
 
 
-class RulesForm(OptionsForm):
+def _only_if(applies: Callable[[Any], bool]) -> Callable[[Any, Field], None]:
+    """Return a validator that lets the field hold anything unless `applies` is true of the form."""
+
+    def validate(form: Any, field: Field) -> None:
+        if not applies(form):
+            field.errors = []
+            raise StopValidation
+
+    return validate
+
+
+def _choice_field(name: str) -> Field:
+    # Unlike a RadioField's, the reader's error says what was sent and which choices there are.
+    return StringField(validators=[accepted_by(lambda value: read_rules({name: value}))])
+
+
+def _fields_of(option: Switch | Number | OneOf | Numbers) -> Iterator[tuple[str, Field]]:
+    match option:
+        case Switch():
+            yield option.checkbox, BooleanField()
+        case OneOf():
+            yield option.name, _choice_field(option.name)
+        case Number():
+            needed = _only_if(lambda form: not (option.or_face and option.name in form.face.data))
+            yield option.name, NumberField(option.label, [needed], allowed=option.allowed, widget=TextInput())
+        case Numbers():
+            for part in option.parts.values():
+                yield from _fields_of(part)
+
+
+_OPTION_FIELDS = {"edition": _choice_field("edition")} | {
+    name: field for option in OPTIONS.values() for name, field in _fields_of(option)
+}
+
+
+class RulesForm(Form):
     """Reads and validates the request when it is made. `rules` is then the result, or None after errors."""
 
     preset = TextField()
+    #: The names of the card values that are ticked as face values.
+    face = ListField()
     #: Which list: a key of `SHORT_LISTS`, "first" with the length in `first`, or "own".
     phases = TextField()
     first = NumberField(
         N_("Number of phases"),
-        [only_if(lambda form: form.phases.data not in (*SHORT_LISTS, "own"))],
+        [_only_if(lambda form: form.phases.data not in (*SHORT_LISTS, "own"))],
         allowed=FIRST,
     )
     #: The fields that a change of edition leaves alone.
@@ -64,7 +104,7 @@ class RulesForm(OptionsForm):
     size = ListField()
     count = NumberField(
         N_("Number of phases"),
-        [only_if(lambda form: form.phases.data == "own" and "generate" in form.edit.data)],
+        [_only_if(lambda form: form.phases.data == "own" and "generate" in form.edit.data)],
         allowed=NUMBERS,
         default=len(CLASSIC.phases),
         widget=TextInput(),
@@ -79,7 +119,7 @@ class RulesForm(OptionsForm):
         saved = rule_sets(family)
         self.preset_names = {"classic": wording.edition_name("classic")} | {str(s.id): s.name for s in saved}
         presets = {"classic": CLASSIC} | {str(s.id): rules_of(s) for s in saved}
-        super().__init__(merge(request.form or _draft(), start, presets))
+        super().__init__(fill_in(request.form or _draft(), start, presets))
         self.validate()
         self.base.data = self.base.data or digests(option_values(start))
         self.printed = EDITIONS.get(self.edition.data, CLASSIC)
@@ -144,7 +184,7 @@ class RulesForm(OptionsForm):
         return render_template(
             "setup/rules.html",
             form=self,
-            shown=encode_shown(shown),
+            shown=urlencode(shown, doseq=True),
             wording=wording,
             EDITIONS=EDITIONS,
             ruleset=ruleset,
@@ -153,10 +193,22 @@ class RulesForm(OptionsForm):
 
     def _read_options(self) -> Rules | None:
         """Return the rules with a stand-in phase that fits every hand, or None after errors."""
-        if data := self.option_data():
-            with refusals_on(self):
-                return read_rules({**data, "phases": ["set2"]})
+        if any(self[name].errors for name in _OPTION_FIELDS):
+            return None
+        options = {name: self._value(option) for name, option in OPTIONS.items()}
+        with refusals_on(self):
+            return read_rules({"edition": self.edition.data, **options, "phases": ["set2"]})
         return None
+
+    def _value(self, option: Switch | Number | OneOf | Numbers) -> object:
+        match option:
+            case Switch():
+                return option.value(played=self[option.checkbox].data)
+            case Numbers():
+                return {name: self._value(part) for name, part in option.parts.items()}
+            case Number(or_face=True) if option.name in self.face.data:
+                return "face"
+        return self[option.name].data
 
     def _read_rules(self, options: Rules | None) -> Rules | None:
         phases = self._own_list(options) if self.phases.data == "own" else self._short_list()
@@ -192,6 +244,10 @@ class RulesForm(OptionsForm):
         with refusals_on(self.phase):
             return self.editor.check(options or _LARGEST_HAND)
         return None
+
+
+for _name, _field in _OPTION_FIELDS.items():
+    setattr(RulesForm, _name, _field)
 
 
 def _draft() -> MultiDict[str, str]:

@@ -12,7 +12,8 @@ from scorekeeper.games.rule_sets import save_rule_set
 from scorekeeper.models import Family, db
 from scorekeeper.rules.cards import WILD, natural
 from scorekeeper.rules.options import read_rules
-from scorekeeper.web.referee.question import setting_alone, spread_of
+from scorekeeper.web.referee.context import context_alone
+from scorekeeper.web.referee.question import spread_of
 from tests.support.clients import Visitor, words
 
 HTMX = {"HX-Request": "true"}
@@ -131,7 +132,7 @@ def test_a_group_on_the_table_is_recognised(stranger, cards, rules, says):
 def test_a_wild_on_the_table_keeps_its_number_whatever_is_added(app):
     grown = 0
     with app.test_request_context():
-        setting = setting_alone({})
+        context = context_alone({})
         for seed in range(300):
             rng = random.Random(seed)
             low = rng.randint(1, 9)
@@ -139,10 +140,10 @@ def test_a_wild_on_the_table_keeps_its_number_whatever_is_added(app):
             for i in rng.sample(range(4), rng.randint(1, 2)):
                 cards[i] = WILD
             cards = rng.choice([cards, cards[::-1], rng.sample(cards, 4)])
-            before = spread_of(cards, "run", "", setting).laid
+            before = spread_of(cards, "run", "", context).laid
             for _ in range(6):
                 card = rng.choice([*before.accepts, WILD, natural(rng.randint(1, 12))])
-                after = spread_of([*cards, card], "run", "", setting).laid
+                after = spread_of([*cards, card], "run", "", context).laid
                 assert bool(after.problems) == (card not in before.accepts), (cards, card)
                 if not after.problems:
                     numbers = dict(zip(after.positions, after.numbers, strict=True))

@@ -69,7 +69,7 @@ def test_an_old_order_of_seats_is_saved_only_once_the_new_one_was_seen(api, memb
     page = member.get(seats_of(game))
     change(api, game, "reseat", players=["Cy", "Ben", "Ann"])
     asked = reseat(page)
-    assert "Another phone has changed the seats" in words(asked)
+    assert "Someone else has changed this to “Cy, Ben, and Ann”" in words(asked)
     assert column(api.game(game), "name") == ["Cy", "Ben", "Ann"]
     reseat(asked)
     assert column(api.game(game), "name") == ["Ben", "Ann", "Cy"]

@@ -26,11 +26,9 @@ from ..http.locale import viewer_zone
 
 def asked_number(name: str, allowed: range) -> int | None:
     text = request.args.get(name, "")
-    return (
-        whole_number(name, int(text) if re.fullmatch("[0-9]{1,12}", text) else text, allowed)
-        if text
-        else None
-    )
+    if not text:
+        return None
+    return whole_number(name, int(text) if re.fullmatch("[0-9]{1,12}", text) else text, allowed)
 
 
 def asked_text(name: str, limit: int) -> str:

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from flask import Blueprint, render_template, request
 
@@ -16,18 +15,18 @@ from ...history.records import personal_bests, records_under
 from ...history.standings import champions
 from ...i18n.history import best_title, best_words, record_title, record_unit
 from ...models import Player
-from ...rules.problems import quote, refuse
+from ...rules.shapes import choice
 from ..access import Role, current_family, needs
 from ..http.locale import viewer_zone
 from .charts import rating_chart
-from .choices import asked_scope, players_of, rules_labels
+from .filters import asked_scope, players_of, rules_labels
 
-bp = Blueprint("figures", __name__, url_prefix="/history")
+bp = Blueprint("stats", __name__, url_prefix="/history")
 
 #: More lines than this cannot be told apart on a phone.
 MAX_LINES = 8
 #: What each column of the leaderboard sorts by, the best first. A minus before its name turns that round.
-_ORDERS: dict[str, Callable[[Player, LeaderboardRow], Any]] = {
+_ORDERS: dict[str, Callable[[Player, LeaderboardRow], str | float]] = {
     "name": lambda player, row: unicodedata.normalize("NFD", player.name_key),
     "games": lambda player, row: -row.games,
     "wins": lambda player, row: -row.wins,
@@ -44,9 +43,7 @@ def leaderboard() -> str:
     rows = [(players[row.player_id], row) for row in rank_players(history, scope)]
     ratings = ratings_in(history, scope)
     asked = request.args.get("sort") or "wins"
-    sort = asked.removeprefix("-")
-    if sort not in _ORDERS:
-        raise refuse("unknown_choice", field="sort", text=quote(asked), known=", ".join(_ORDERS))
+    sort = choice("sort", asked.removeprefix("-"), _ORDERS)
     chart = rating_chart(ratings, [player for player, _ in rows[:MAX_LINES]]) if rows else None
     if sort != "rating":
         rows = _placed_by_wins(rows)
