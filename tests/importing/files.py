@@ -66,6 +66,9 @@ def refusal(api, data, answers=(), status=422):
     """The first problem's code and message. Nothing may have been saved."""
     before = stored(api)
     response = send(api, data, answers)
+    if response.status_code == 201:
+        # Or this failure would be the cause of others, in a family that tests share.
+        api.call("DELETE", f"/imports/{response.json['id']}")
     assert response.status_code == status, response.json
     assert stored(api) == before
     return response.json["problems"][0]["code"], response.json["problems"][0]["message"]

@@ -5,7 +5,7 @@ The words are English, German, Spanish and French, with a few of their neighbour
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from enum import Enum, auto
@@ -15,6 +15,10 @@ from typing import NamedTuple
 from ..dates import find_date, fold_text
 
 TOTALS = range(100_000)
+#: More than anyone holds at the end of a hand.
+MAX_HAND_POINTS = 250
+#: No phase, rank or count of players is higher.
+MAX_RANK = 12
 PHASE_10 = re.compile(r"\b(?:phase|fase|ph?)[-_ ]?(?:10|ten|zehn|dix|diez)(?!\d)", re.IGNORECASE)
 _DASH = re.compile(r"[-‐‑‒–—―−/]{1,3}|\./\.")
 _DECIMAL = re.compile(r"\+?[0-9]{1,9}(?:[.,][0-9]{0,17})?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
@@ -53,6 +57,11 @@ class Score(NamedTuple):
     def out(self) -> bool:
         """Whether it may be that of whoever went out. A bonus stands in place of their 0."""
         return not self.absent and (self.points or 0) <= 0
+
+    @property
+    def is_zero(self) -> bool:
+        """Whether it is written as 0."""
+        return self.points == 0 and not self.dash
 
 
 BLANK = Score(None)
@@ -103,6 +112,18 @@ def read_decimal(text: str) -> float | None:
     with suppress(ValueError):
         return float(text[:20].replace(",", ".")) if is_figure(text) else None
     return None
+
+
+def in_fives(cells: Sequence[str], share: float = 0.9) -> bool:
+    """Return whether this share of the numbers are multiples of five, as the points of cards are."""
+    numbers = [number for cell in cells if (number := read_decimal(cell))]
+    return sum(number % 5 == 0 for number in numbers) >= share * len(numbers)
+
+
+def is_place(cell: str, players: int) -> bool:
+    """Return whether the cell is a mark, or a place among so many players."""
+    ranked = is_figure(cell) and 0 < (read_number(cell) or 0) <= players
+    return ranked or read_mark(cell) is not None or is_dash(cell)
 
 
 def split_names(text: str) -> list[str]:
@@ -170,6 +191,8 @@ class Keyword(Enum):
     NOTE = auto()
     #: Figures that are not scores.
     OTHER = auto()
+    #: Figures that are nobody's scores, but may matter to the table.
+    EXTRA = auto()
 
 
 _SPELLINGS = {
@@ -205,8 +228,11 @@ _SPELLINGS = {
     " mins, difference, diff, platz, rang, platzierung, schnitt, durchschnitt, mittelwert, siege, zeit,"
     " uhrzeit, dauer, minuten, puesto, posicion, media, promedio, victorias, hora, duracion, classement,"
     " moyenne, victoires, heure, duree, margin, winning, losing, lowest, highest, length, low score,"
-    " high score, best score, top score, stake, differenz, abstand, vorsprung, einsatz, diferencia, ecart,"
+    " high score, best score, top score, differenz, abstand, vorsprung, diferencia, ecart,"
     " playtime, play time, spielzeit, spieldauer, tiempo, temps",
+    Keyword.EXTRA: "bonus, penalty, penalties, handicap, extra, pot, bet, stake, stakes, prize, money, cost,"
+    " target, best, worst, record, lead, gap, table, strafe, einsatz, topf, kasse, preis, ziel, rekord,"
+    " tisch, bote, apuesta, premio, castigo, mesa, mise, cagnotte, prix, malus, penalite",
 }
 _WORDS = {spelling: word for word, text in _SPELLINGS.items() for spelling in text.split(", ")}
 _TALLIES = re.compile(
@@ -258,6 +284,7 @@ def keyword_of(text: str) -> Keyword | None:
         return Keyword.DATE if words <= {Keyword.YEAR, Keyword.MONTH, Keyword.DATE} else Keyword.OTHER
     order = (
         Keyword.OTHER,
+        Keyword.EXTRA,
         Keyword.WINNER,
         Keyword.DATE,
         Keyword.LAID,

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from itertools import accumulate, combinations, groupby, pairwise
+from itertools import accumulate, combinations, pairwise
+from statistics import median, median_low
 
 from ...games.names import name_key
 from ..dates import find_date, find_partial_date, read_day_and_month
@@ -12,12 +13,16 @@ from ..options import COLUMN_ROLES, KEEP, ImportOptions
 from ..options import ColumnRole as Role
 from .cells import (
     BLANK,
+    MAX_HAND_POINTS,
+    MAX_RANK,
     PARTS,
     PHASE_10,
     Keyword,
     could_be_name,
+    in_fives,
     is_dash,
     is_figure,
+    is_place,
     keyword_of,
     label_of,
     numbered,
@@ -29,13 +34,12 @@ from .cells import (
     split_names,
 )
 from .mapping import OWNED, Column, Table, column_answer
+from .rows import is_summary
 
-#: More than anyone holds at the end of a hand.
-MAX_HAND_POINTS = 250
-#: No phase, rank or count of players is higher.
-MAX_RANK = 12
 #: With so many rows, a formula that holds in each is no chance.
 _PROOF = 5
+#: Most hands cost less than the first, most games more, and hardly any game the second.
+_LOW_TOTAL, _HIGH_TOTAL = 100, 1000
 _YEAR = re.compile(r"(?:19[89][0-9]|20[0-9]{2})(?:[.,]0+)?")
 _ROLES = {word: Role[word.name] for word in Keyword if word.name in Role.__members__}
 #: What a column may be worked out as, from the players' numbers in rising order.
@@ -53,20 +57,6 @@ _LOOSE_FORMULAS: tuple[Callable[[Sequence[float]], Sequence[float]], ...] = (
 
 #: A column's name, and which of that player's columns it is.
 Heading = tuple[str, Keyword | None]
-
-
-def in_fives(cells: Sequence[str], share: float = 0.9) -> bool:
-    numbers = [number for cell in cells if (number := read_decimal(cell))]
-    return sum(number % 5 == 0 for number in numbers) >= share * len(numbers)
-
-
-def is_place(cell: str, players: int) -> bool:
-    """Return whether the cell is a mark, or a place among so many players."""
-    return (
-        read_mark(cell) is not None
-        or is_dash(cell)
-        or (is_figure(cell) and 0 < (read_number(cell) or 0) <= players)
-    )
 
 
 def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
@@ -96,13 +86,6 @@ def _counts_up(cells: Sequence[str]) -> bool:
     steps = max(ways, key=sum)
     begun = 1 in numbers or len(set(numbers)) == len(numbers) > 3
     return len(numbers) > len(cells) / 2 and begun and numbers.count(0) < 2 and sum(steps) >= 0.7 * len(steps)
-
-
-def _counts_games(cells: Sequence[str]) -> bool:
-    """Return whether the cells run 1, 1, 1, 1, 2, 2, as the game's number does beside its hands."""
-    numbers = [number for number, _ in groupby(map(read_number, cells))]
-    steps = (b and a and (abs(b - a) == 1 or b == 1) for a, b in pairwise(numbers))
-    return len(cells) >= 4 * len(numbers) and (len(numbers) > 1 or numbers == [1]) and all(steps)
 
 
 def _contents(body: Sequence[Line], width: int) -> list[list[str]]:
@@ -169,11 +152,14 @@ def guess_columns(
         if len(contents[position]) == 1 < len(body) and position not in said:
             roles[position] = Role.TEXT
     if names:
-        _settle_listed(heading, body, roles, names, said)
+        _settle_listed(heading, contents, roles, len(names), said)
         owners = _listed_owners(roles, names)
     else:
         owners = _headed_owners(headings, roles)
-        _Judge(headings, body, roles, owners).settle([p for p in range(len(roles)) if p not in said])
+        # The rows of other games say nothing about Phase 10's.
+        titled = [p for p, role in enumerate(roles) if role is Role.TITLE]
+        body = [line for line in body if any(PHASE_10.search(line.get(p)) for p in titled)] or body
+        _Judge(table, headings, body, roles, owners).settle([p for p in range(len(roles)) if p not in said])
     spellings, columns = dict[str, str](), []
     for position, role in enumerate(roles):
         owner = column_answer(options, grid, heading, position, "owner") or owners[position]
@@ -253,70 +239,33 @@ def _role(
         return Role.GAME
     if word is Keyword.HAND and (_counts_up(cells) or 1 in map(read_number, cells)):
         return Role.HAND
-    if not listed and not word and Role.POINTS not in left and _counts_games(cells):
-        return Role.GAME
-    if (
-        _counts_up(cells)
-        and not listed
-        and word is not Keyword.OTHER
-        and (Role.POINTS not in left or cells[1:])
-    ):
+    if listed or word in (Keyword.OTHER, Keyword.EXTRA):
+        return Role.UNKNOWN
+    if _counts_up(cells) and (Role.POINTS not in left or cells[2:]):
         return Role.HAND
-    return Role.POINTS if not word and could_be_name(heading) and not listed else Role.UNKNOWN
+    return Role.POINTS if not word and could_be_name(heading) else Role.UNKNOWN
 
 
 def _settle_listed(
-    heading: Line, body: Sequence[Line], roles: list[Role], names: Sequence[int], said: Collection[int]
+    heading: Line, contents: Sequence[Sequence[str]], roles: list[Role], players: int, said: Collection[int]
 ) -> None:
-    """Say what the numbers are on a table that names its players in the rows."""
-    contents = _contents(body, len(roles))
-    unknown = [p for p, role in enumerate(roles) if role is Role.UNKNOWN]
-    if Role.POINTS not in roles:
-        totals = [p for p, role in enumerate(roles) if role is Role.TOTAL and p not in said]
-        for position in totals or [p for p in unknown if _are_scores(contents[p])][: len(names)]:
+    """Say what the numbers are on a table that names so many `players` in each row."""
+
+    def guessed(role: Role) -> list[int]:
+        return [position for position, own in enumerate(roles) if own is role and position not in said]
+
+    if not guessed(Role.POINTS):
+        scores = [p for p in guessed(Role.UNKNOWN) if _are_scores(contents[p])]
+        for position in guessed(Role.TOTAL) if Role.POINTS not in roles else ():
             roles[position] = Role.POINTS
-    for position in [p for p, role in enumerate(roles) if role is Role.POINTS and p not in said][
-        len(names) :
-    ]:
+        for position in scores if Role.POINTS not in roles and len(scores) <= players else ():
+            roles[position] = Role.POINTS
+    for position in guessed(Role.POINTS)[players:]:
         roles[position] = Role.UNKNOWN
-    counts = [p for p in unknown if roles[p] is Role.UNKNOWN and _leaves_none_out(contents[p])]
-    if len(names) == 1:
-        _find_game_and_hand(body, roles, names[0], counts[:4])
-    for position in (p for p in unknown if roles[p] is Role.UNKNOWN):
-        distinct = position in counts and len(set(contents[position])) == len(body) > _PROOF
-        if distinct or (_word(heading.get(position)) and not _are_scores(contents[position])):
+    for position in guessed(Role.UNKNOWN):
+        word, cells = _word(heading.get(position)), contents[position]
+        if word not in (None, Keyword.EXTRA) and not _are_scores(cells):
             roles[position] = Role.COUNT
-
-
-def _leaves_none_out(cells: Sequence[str]) -> bool:
-    """Return whether the numbers leave hardly any out, as those of games and hands do."""
-    numbers = {label[1] for cell in cells if (label := numbered(cell))}
-    return bool(numbers) and 0 not in numbers and max(numbers) - min(numbers) < 1.5 * len(numbers)
-
-
-def _find_game_and_hand(body: Sequence[Line], roles: list[Role], names: int, counts: Sequence[int]) -> None:
-    """Find them among unknown columns: the fewest under which each name comes once, in company."""
-    known = [p for p, role in enumerate(roles) if role in (Role.GAME, Role.HAND, Role.DATE)]
-    lacking = [role for role in (Role.GAME, Role.HAND) if role not in roles]
-
-    def likeness_to_hands(position: int, others: set[int]) -> tuple[bool, int]:
-        seen = dict[tuple[str, ...], set[int]]()
-        for line in body:
-            seen.setdefault(tuple(map(line.get, others)), set()).add(read_number(line.get(position)) or 0)
-        return all(max(own) == len(own) for own in seen.values()), max(map(len, seen.values()))
-
-    for chosen in (chosen for size in range(len(lacking) + 1) for chosen in combinations(counts, size)):
-        keys = [tuple(map(line.get, (*known, *chosen))) for line in body]
-        once = len({(key, line.get(names)) for key, line in zip(keys, body, strict=True)}) == len(body)
-        if once and len(set(keys)) <= len(body) / 2:
-            ranked = sorted(chosen, key=lambda p: likeness_to_hands(p, {*known, *chosen} - {p}))
-            hands = len(chosen) > 1 or any("0" in line.cells for line in body)
-            for position, role in zip(reversed(ranked), lacking[::-1] if hands else lacking, strict=False):
-                roles[position] = role
-            return
-    own = [line for line in body if line.get(names) == body[0].get(names)]
-    for position in (p for p in counts if _counts_games([line.get(p) for line in own])):
-        roles[position] = Role.GAME
 
 
 def _listed_owners(roles: Sequence[Role], names: Sequence[int]) -> list[str | int]:
@@ -338,31 +287,30 @@ def _headed_owners(headings: Sequence[Heading], roles: Sequence[Role]) -> list[s
 
 
 class _Judge:
-    """Holds the columns of numbers against each other, on a table that has the players in its heading."""
+    """Holds the columns of numbers against each other, on a table that has the players in its heading.
+
+    A column is a player's if it wins or goes out, or else if nothing sets it apart from those that do.
+    """
 
     def __init__(
-        self, headings: Sequence[Heading], body: Sequence[Line], roles: list[Role], owners: list[str | int]
+        self,
+        table: Table,
+        headings: Sequence[Heading],
+        body: Sequence[Line],
+        roles: list[Role],
+        owners: list[str | int],
     ) -> None:
         self._headings, self._roles, self._owners = headings, roles, owners
         # Each column is held against all the others, so a wide table gets fewer rows.
         self._body, self._cells = body[: 2 + min(100, 2000 // len(roles))], _contents(body, len(roles))
-        self._numbers = [[read_decimal(line.get(p)) for line in self._body] for p in range(len(roles))]
+        self._numbers = [[table.read_points(line.get(p)) for line in self._body] for p in range(len(roles))]
+        self._falls = [sum(a > b for a, b in pairwise(filter(None, own))) for own in self._numbers]
+        self._sums = [line for line in table.grid.lines[:100] if is_summary(line)][:1]
         named = (cell for position in self._at(Role.WINNER) for cell in self._cells[position])
         self._winners = {name_key(name) for cell in named for name in (cell, *split_names(cell))}
 
     def _at(self, role: Role) -> list[int]:
         return [position for position, own in enumerate(self._roles) if own is role]
-
-    def _others(self, position: int) -> list[int]:
-        return [p for p in self._at(Role.POINTS) if p != position and any(self._numbers[p])]
-
-    def _rows(self, position: int) -> list[tuple[float, list[float]]]:
-        """Return this column's numbers, each with those of the players in its row."""
-        others = [self._numbers[p] for p in self._others(position)]
-        rows = ((own, [n[i] for n in others]) for i, own in enumerate(self._numbers[position]))
-        return [
-            (own, sorted(n for n in row if n is not None)[:MAX_RANK]) for own, row in rows if own is not None
-        ]
 
     def settle(self, guessed: Sequence[int]) -> None:
         roles, owners = self._roles, self._owners
@@ -374,20 +322,25 @@ class _Judge:
         for position in (p for p in self._at(Role.TOTAL) if p in guessed):
             if all(owners[p] != owners[position] for p in self._at(Role.POINTS)):
                 roles[position] = Role.POINTS
+        scored = [p for p in self._at(Role.POINTS) if any(self._numbers[p])]
         for position in (p for p in self._at(Role.UNKNOWN) if p in guessed):
-            roles[position] = self._under_a_keyword(position)
-        named = [p for p in self._at(Role.POINTS) if p in guessed and any(self._numbers[p])]
-        suspects = [p for p in named if len(self._others(p)) > 1 and not self._plays(p)]
-        # Between the players, or beside many, a formula more easily holds by chance.
-        worked_out = [
-            p for p in suspects if self._worked_out(p) > 1 + (named[0] < p < named[-1] or len(named) > 6)
-        ]
+            roles[position] = self._under_a_keyword(position, scored)
+        scored = [p for p in self._at(Role.POINTS) if any(self._numbers[p])]
+        sure = [p for p in scored if p not in guessed or self._plays(p, scored)]
+        suspects = [p for p in scored if p not in sure and len(scored) > 2]
         # What the user has called a player's is no part of a formula.
-        worked_out = [p for p in worked_out if set(self._others(p)) <= set(guessed)]
-        for position in {*worked_out, *filter(self._stands_apart, suspects)}:
-            proved = worked_out == [position] and len(self._rows(position)) >= _PROOF
-            roles[position] = Role.COUNT if proved else Role.UNKNOWN
-        for position in named:
+        sources = [group for group in (scored, sure) if group[1:] and {*group} <= {*guessed}]
+        worked_out = [p for p in suspects if any(self._worked_out(p, group) > 1 for group in sources)]
+        traits = {position: self._traits(position) for position in scored}
+        for position in suspects:
+            like = sure or [p for p in scored if p != position]
+            columns = zip(traits[position], *(traits[p] for p in like), strict=True)
+            differs = any(others.count(own) < len(like) / 2 for own, *others in columns)
+            if worked_out == [position] and self._worked_out(position, scored) >= _PROOF:
+                roles[position] = Role.COUNT
+            elif position in worked_out or differs or self._is_unlike(position, like, scored):
+                roles[position] = Role.UNKNOWN
+        for position in (p for p in scored if p in guessed):
             earlier = (name_key(str(owners[p])) for p in self._at(Role.POINTS) if p < position)
             roles[position] = Role.UNKNOWN if name_key(str(owners[position])) in earlier else roles[position]
 
@@ -400,85 +353,102 @@ class _Judge:
         scored = sum(_are_scores(self._cells[p]) for p in headed if p not in marked)
         if len(marked) < 2 or scored > 1 or sum(map(bool, wins)) < 0.8 * len(wins):
             return False
-        for position in (p for p in guessed if p in marked or self._roles[p] in (Role.POINTS, Role.UNKNOWN)):
+        figures = (Role.POINTS, Role.UNKNOWN, Role.HAND)
+        for position in (p for p in guessed if p in marked or (p in headed and self._roles[p] in figures)):
             shared, cells = [len(own) > 1 for own in wins if position in own], self._cells[position]
             plain = all(_are_marks(self._cells[p]) for p in marked if p != position)
-            stray = (shared and all(shared)) or (plain and not _are_marks(cells))
-            self._roles[position] = (
-                Role.POINTS if not cells or (position in marked and not stray) else Role.UNKNOWN
-            )
+            stray = position not in marked or (shared and all(shared)) or (plain and not _are_marks(cells))
+            self._roles[position] = Role.UNKNOWN if stray else Role.POINTS
             self._owners[position] = self._headings[position][0]
         return True
 
-    def _under_a_keyword(self, position: int) -> Role:
+    def _under_a_keyword(self, position: int, scored: Sequence[int]) -> Role:
         """Return the role of numbers that have no heading, or one such as Dia, which may also be a name."""
         heading, cells = self._headings[position][0], self._cells[position]
         word, scores = keyword_of(heading), _are_scores(cells)
-        if heading and scores and self._plays(position):
+        if heading and scores and self._plays(position, scored):
             return Role.POINTS
         if all(read_decimal(cell) == 0 for cell in cells):
             return Role.TEXT
-        if len(self._others(position)) > 1 and self._worked_out(position) > (not heading):
+        if scored[1:] and self._worked_out(position, scored) > (word in (None, Keyword.EXTRA)) * (_PROOF - 1):
             return Role.COUNT
         if word is Keyword.OTHER and (len(heading) > 5 or not scores):
             return Role.COUNT
         counts = word in (Keyword.HAND, Keyword.COUNTER, Keyword.PLAYER, Keyword.PLACE, Keyword.PHASE)
-        return (
-            Role.COUNT if counts and not (scores and (cells[1:] or word is Keyword.PLACE)) else Role.UNKNOWN
-        )
+        like_scores = scores and (cells[1:] or word is Keyword.PLACE)
+        return Role.COUNT if counts and not like_scores else Role.UNKNOWN
 
-    def _plays(self, position: int) -> bool:
-        """Return whether the column has won, has phases, or goes out just where nobody else does."""
+    def _plays(self, position: int, scored: Sequence[int]) -> bool:
+        """Return whether the column has won, or goes out just where nobody else does."""
         if name_key(str(self._owners[position])) in self._winners:
             return True
-        if _mostly(lambda cell: (read_score(cell) or BLANK).phase is not None, self._cells[position]):
-            return True
-        positions = (position, *self._others(position))
-        rows = [[read_score(line.get(p)) or BLANK for p in positions] for line in self._body]
-        zeros = [[score.out and score.points is not None for score in row] for row in rows]
-        zeros = zeros if any(map(any, zeros)) else [[score.out for score in row] for row in rows]
-        alone, shared = (sum(own and any(rest) == both for own, *rest in zeros) for both in (False, True))
-        return alone > shared and sum(map(any, zeros)) > len(zeros) / 2
+        columns = [self._numbers[p] for p in (position, *(p for p in scored if p != position))]
+        rows = [*zip(*columns, strict=True)]
+        if len(rows) >= _PROOF and self._are_running(scored):
+            steps = (zip(*step, strict=True) for step in pairwise([(0,) * len(columns), *rows]))
+            outs = [[not now or now == before for before, now in step] for step in steps]
+            if self._falls[position] > len(rows) / 4:
+                return False
+        else:
+            # A blank goes out only among hands that have no zeros.
+            hands = not self._winners and all((n or 0) <= MAX_HAND_POINTS for row in rows for n in row)
+            blank = hands and not any(0 in row for row in rows)
+            outs = [[blank if number is None else number <= 0 for number in row] for row in rows]
+        alone, shared = (sum(own and any(rest) == both for own, *rest in outs) for both in (False, True))
+        return alone > 2 * shared and sum(map(any, outs)) > len(outs) / 3
 
-    def _worked_out(self, position: int) -> int:
-        """Return in how many rows the column follows from the players', or 0 unless it does in all."""
-        rows = [(own, others) for own, others in self._rows(position) if others]
+    def _are_running(self, columns: Sequence[int]) -> bool:
+        return sum(self._falls[p] <= len(self._body) // 10 for p in columns) > len(columns) / 2
+
+    def _rows(self, position: int, scored: Sequence[int]) -> list[tuple[float, list[float]]]:
+        """Return this column's numbers, each with those of the other players in its row, in rising order."""
+        others = [self._numbers[p] for p in scored if p != position][:MAX_RANK]
+        rows = zip(self._numbers[position], *others, strict=True)
+        return [(own, sorted(n for n in row if n is not None)) for own, *row in rows if own is not None]
+
+    def _worked_out(self, position: int, scored: Sequence[int]) -> int:
+        """Return in how many rows the column follows from the players', or 0 unless in nearly all."""
+        rows = [(own, others) for own, others in self._rows(position, scored) if others]
         totals = self._winners or all(others[0] >= 50 for _, others in rows)
         formulas = (*_FORMULAS, *_LOOSE_FORMULAS) if totals else _FORMULAS
-        fits = (all(any(abs(own - v) < 1 for v in each(others)) for own, others in rows) for each in formulas)
-        running = [own for own, _ in rows] == list(accumulate(sum(others) for _, others in rows))
-        return len(rows) if running or any(fits) else 0
+        fits = [sum(any(abs(own - v) < 1 for v in each(others)) for own, others in rows) for each in formulas]
+        so_far = accumulate(sum(others) for _, others in rows)
+        best = max(*fits, sum(own == total for (own, _), total in zip(rows, so_far, strict=True)))
+        return best if best >= 0.8 * len(rows) else 0
 
-    def _stands_apart(self, position: int) -> bool:
-        """Return whether a column that never wins differs from the players' in its place or its numbers."""
-        rows, others = self._rows(position), self._others(position)
-        own, theirs = [number for number, _ in rows], [n for _, row in rows for n in row if n]
-        odd = not in_fives(self._cells[position], 0.6 if len(own) > 2 else 0.1) and (own[1:] or max(own) < 30)
-        if odd and sum(in_fives(self._cells[p], 0.7) for p in others) > 1:
+    def _traits(self, position: int) -> tuple[object, ...]:
+        """Return what the columns of one table's players have in common."""
+        owner, dividers = self._owners[position], (Role.WINNER, Role.NOTE, Role.PLACE)
+        return (
+            self._headings[position][1],
+            {role for role, own in zip(self._roles, self._owners, strict=True) if own == owner} & {*OWNED},
+            _mostly(lambda cell: (read_score(cell) or BLANK).phase is not None, self._cells[position]),
+            sum(role in dividers for role in self._roles[:position]),
+            [bool(line.get(position)) for line in self._sums],
+        )
+
+    def _is_unlike(self, position: int, like: Sequence[int], scored: Sequence[int]) -> bool:
+        """Return whether the column's numbers could hardly be the scores of someone at that table."""
+        rows, falls = self._rows(position, scored), self._falls[position]
+        own, theirs = [number for number, _ in rows], [n for p in like for n in self._numbers[p] if n]
+        fives = sum(in_fives(self._cells[p], 0.8) for p in like) > len(like) / 2
+        steps = {after - before for before, after in pairwise(own)}
+        # One odd number beside others is a slip, and more are forgiven in someone who goes out.
+        slips = max(len(own) > 1, len(own) * (0.4 if 0 in own else 0.2))
+        odd = fives and sum(number % 5 != 0 for number in own) > slips
+        if odd or (len(own) > 3 and len(steps) == 1):
             return True
-        alone = [p for p in (position, *others) if not in_fives(self._cells[p], 1)] == [position]
-        if alone and self._winners and len(own) < _PROOF:
-            # In so few games, one total that no cards add up to is enough.
+        if len(self._body) >= _PROOF and self._are_running(like):
+            # One fall is a slip.
+            return falls > 1 + max(self._falls[p] for p in like) or len(own) < len(self._body) / 3
+        if len(own) >= 2 * _PROOF and not falls:
             return True
-        if self._is_cut_off(position) or (len(own) > 3 and len(set(own)) == 1):
-            return True
-        falls = [sum(a > b for a, b in pairwise(filter(None, self._numbers[p]))) for p in (position, *others)]
-        if len(own) >= _PROOF and not any(falls[1:]):
-            # Running totals, in which one fall is a slip.
-            return falls[0] > 1 or all(b - a == own[1] - own[0] for a, b in pairwise(own))
-        if sum(0 in row for _, row in rows) > len(rows) / 2:
+        if median(theirs) < _LOW_TOTAL and (not self._winners or any(0 in row for _, row in rows)):
             # Hands: someone who never goes out is still left with few cards at times, and many at others.
             one_sided = len(own) >= 2 * _PROOF and (max(own) < 50 or min(own) >= 50)
-            large = sum(number > MAX_HAND_POINTS for number in own) > max(1, len(own) / 3)
             spoils = sum(not number and 0 in row for number, row in rows) > max(1, len(own) / 8)
-            return one_sided or large or spoils or (len(own) >= 2 * _PROOF and not falls[0])
-        lowest = len(own) > 2 and bool(self._winners) and all(row and n < row[0] for n, row in rows)
-        petty = bool(own[1:] or self._winners) and 50 < min(theirs, default=0) > 2 * max(own)
-        return lowest or petty or min(own) > 4 * max(theirs, default=0) > 400
-
-    def _is_cut_off(self, position: int) -> bool:
-        """Return whether the winner's column or the like stands between this and most of the players."""
-        dividers = [p for role in (Role.WINNER, Role.NOTE, Role.PLACE) for p in self._at(role)]
-        positions = sorted([position, *self._others(position)])
-        groups = [list(group) for _, group in groupby(positions, lambda p: sum(d < p for d in dividers))]
-        return position not in max(groups, key=len)
+            return one_sided or spoils or median_low(own) > MAX_HAND_POINTS
+        lowest = len(own) > 1 and bool(self._winners) and all(row and n < row[0] for n, row in rows)
+        petty = bool(self._body[1:] or self._winners) and 4 * max(own) < median(theirs)
+        huge = max(own) > max(_HIGH_TOTAL, 2 * max(theirs)) or min(own) > 4 * max(theirs)
+        return lowest or petty or huge or steps == {0}

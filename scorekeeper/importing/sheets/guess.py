@@ -11,6 +11,7 @@ from ..grid import Grid, Line
 from ..limits import check_games, not_scores
 from ..options import NEW, SAME, ImportOptions, RowRole
 from .cells import (
+    MAX_RANK,
     PARTS,
     Keyword,
     could_be_name,
@@ -215,6 +216,10 @@ def _table(table: Table, section: _Section, options: ImportOptions) -> Table:
     ]
     parts = next(filter(_lists_parts, near), None)
     body = [line for line in section.body if row_answer(options, table.grid, line) != RowRole.SKIP]
+    pairs = [s for line in body for s in map(read_score, line.cells) if s and s.phase is not None]
+    # "3|15" shows by a phase of 0.
+    swapped = any(s.phase == 0 for s in pairs) and all(0 < (s.points or 0) < MAX_RANK for s in pairs)
+    table = replace(table, phase_first=swapped)
     table = replace(table, columns=guess_columns(table, parts, body, options))
     known = dict.fromkeys(section.doubted, RowRole.UNKNOWN)
     for line in section.lines:

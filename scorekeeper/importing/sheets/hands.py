@@ -14,8 +14,8 @@ from ...rules.replay import Replay
 from ...rules.ruleset import Rules
 from ..findings import AnswerField, Findings
 from ..options import ABSENT, ColumnRole, ImportOptions, Layout, RowRole
-from .cells import BLANK, NOT_THERE, Score, is_dash, read_mark, read_score, split_names
-from .mapping import Row, Table, cell_key
+from .cells import BLANK, NOT_THERE, Score, read_score, split_names
+from .mapping import Row
 
 #: For each hand and seat: the phase attempted, and whether it was laid. None where the sheet does not say.
 Attempts = list[list[tuple[int | None, bool | None]]]
@@ -27,29 +27,6 @@ class Hand(NamedTuple):
     scores: list[Score]
     #: Each with its row and its seat.
     bonuses: list[tuple[Row, int, int]]
-
-
-def players_in(rows: Sequence[Row]) -> list[str]:
-    """Return who played these hands: not a guest of other games, nor an unused seat."""
-    names = {key: entry.name for row in reversed(rows) for key, entry in row.entries.items()}
-    keys = list(dict.fromkeys(key for row in rows for key in row.entries))
-    scored = {key for row in rows for key, own in row.entries.items() if not own.score or own.score.points}
-    idle = [key for key in keys if key not in scored and not all(row.score(key).absent for row in rows)]
-    # One player without any points is in, if nobody else went out in the first hand.
-    if idle and len(rows) <= 10 and not any(rows[0].score(key).out for key in scored):
-        scored.add(max(idle, key=lambda key: sum(key in row.points for row in rows)))
-    return [names[key] for key in keys if key in scored]
-
-
-def named_in(table: Table, row: Row, role: ColumnRole) -> str:
-    """Return whom the row names as winner or dealer. In a long table, a mark means the player of its line."""
-    names = []
-    for line in row.lines if table.positions(role) else ():
-        text = table.cell(line, role)
-        if table.is_long and (mark := read_mark(text)) is not None:
-            text = table.cell(line, ColumnRole.PLAYER) if mark else ""
-        names += [] if is_dash(text) or not text else [text]
-    return " & ".join(dict.fromkeys(names))
 
 
 def seats_named(text: str, names: Sequence[str], options: ImportOptions) -> list[int] | None:
@@ -71,47 +48,32 @@ def seats_named(text: str, names: Sequence[str], options: ImportOptions) -> list
     return None if None in seats or not seats else sorted({seat or 0 for seat in seats})
 
 
-def ask_for_points(table: Table, row: Row, name: str, text: str, findings: Findings) -> None:
-    key, at = cell_key(table, row, name)
-    fields, for_all = [AnswerField(key, [ABSENT], name)], AnswerField("cell", [ABSENT])
+def ask_for_points(row: Row, name: str, text: str, findings: Findings) -> None:
+    at, fields = row.points_at(name), [row.points_field(name)]
     if text:
-        findings.ask(
-            at,
-            "cell_unreadable",
-            N_("“%(text)s” cannot be read as a whole number of points."),
-            fields,
-            for_all=for_all,
-            text=quote(text),
-        )
+        message = N_("“%(text)s” cannot be read as a whole number of points.")
+        for_all = AnswerField("cell", [ABSENT])
+        findings.ask(at, "cell_unreadable", message, fields, for_all=for_all, text=quote(text))
     else:
-        findings.ask(
-            at,
-            "formula_unsaved",
-            N_(
-                "A formula here was saved without its value. Saving the file again in a spreadsheet"
-                " program adds it."
-            ),
-            fields,
+        message = N_(
+            "A formula here was saved without its value. Saving the file again in a spreadsheet"
+            " program adds it."
         )
+        findings.ask(at, "formula_unsaved", message, fields)
 
 
 class GameOfHands:
     """Creating one plays it. `events`, `hands` and `replay` hold what came of that."""
 
     def __init__(
-        self,
-        table: Table,
-        rows: Sequence[Row],
-        names: Sequence[str],
-        options: ImportOptions,
-        findings: Findings,
+        self, rows: Sequence[Row], names: Sequence[str], options: ImportOptions, findings: Findings
     ) -> None:
-        self._table, self._names, self._options, self._findings = table, names, options, findings
+        self._names, self._options, self._findings = names, options, findings
         self._seats, self.rules = range(len(names)), options.rules_for(len(names))
         self._keys = [name_key(name) for name in names]
         self.hands = self._points_per_hand(rows)
         # A name beside the last of many hands, and no other, is the game's winner rather than the hand's.
-        *earlier, final = [named_in(table, hand.row, ColumnRole.WINNER) for hand in self.hands] or [""]
+        *earlier, final = [hand.row.named(ColumnRole.WINNER) for hand in self.hands] or [""]
         self.winner_in_margin = final if len(earlier) > 1 and not any(earlier) else ""
         self.first_dealer = next(iter(self._named(rows[0], ColumnRole.DEALER)), 0)
         self.replay, self.events = Replay(self.rules, self._seats, self.first_dealer), list[Event]()
@@ -136,28 +98,21 @@ class GameOfHands:
         """Return the player's points in this hand, and ask for them where they cannot be."""
         name, entry = self._names[seat], row.entries.get(self._keys[seat])
         if entry is None:
-            return read_score(self._options.get(cell_key(self._table, row, name)[0]) or "") or BLANK
+            return read_score(self._options.get(row.points_field(name).key) or "") or BLANK
         score = entry.score or NOT_THERE
-        if self._table.layout is Layout.RUNNING and score.points and row.role is not RowRole.BONUS:
+        if row.table.layout is Layout.RUNNING and score.points and row.role is not RowRole.BONUS:
             if 0 < score.points < before and not entry.corrected:
-                key, at = cell_key(self._table, row, name)
-                fields = [AnswerField(key, [ABSENT], name)]
-                self._findings.ask(
-                    at,
-                    "total_falls",
-                    N_(
-                        "The running total falls from %(before)s to %(total)s, so this hand's points are not"
-                        " known."
-                    ),
-                    fields,
-                    total=score.points,
-                    before=before,
+                at, fields = row.points_at(name), [row.points_field(name)]
+                message = N_(
+                    "The running total falls from %(before)s to %(total)s, so this hand's points are not"
+                    " known."
                 )
+                self._findings.ask(at, "total_falls", message, fields, total=score.points, before=before)
                 return NOT_THERE
             # The slip may as well be in the row above, so an answer below that total is this hand's points.
             score = score if 0 < score.points < before else score._replace(points=score.points - before)
         if abs(score.points or 0) not in POINTS:
-            ask_for_points(self._table, row, name, str(score.points), self._findings)
+            ask_for_points(row, name, str(score.points), self._findings)
             return NOT_THERE
         return score
 
@@ -201,25 +156,15 @@ class GameOfHands:
         for row, seat, points in hand.bonuses:
             self._add(Adjust(seat=seat, points=points))
             if points < 0:
-                at = cell_key(self._table, row, name := self._names[seat])[1]
-                self._findings.note(
-                    at,
-                    "bonus_taken",
-                    N_("%(points)s was taken as a bonus for %(name)s."),
-                    name=name,
-                    points=points,
-                )
+                name, message = self._names[seat], N_("%(points)s was taken as a bonus for %(name)s.")
+                self._findings.note(row.points_at(name), "bonus_taken", message, name=name, points=points)
 
     def _named(self, row: Row, role: ColumnRole) -> list[int]:
-        seats = seats_named(text := named_in(self._table, row, role), self._names, self._options)
+        seats = seats_named(text := row.named(role), self._names, self._options)
         if seats is None:
-            at = self._table.grid.at(row.line.number, self._table.positions(role)[0])
-            self._findings.note(
-                at,
-                "name_ignored",
-                N_("“%(text)s” is not one of the players, and was ignored."),
-                text=quote(text),
-            )
+            at = row.table.grid.at(row.line.number, row.table.positions(role)[0])
+            message = N_("“%(text)s” is not one of the players, and was ignored.")
+            self._findings.note(at, "name_ignored", message, text=quote(text))
         return seats or []
 
     def _fill_blanks(self, hand: Hand) -> list[Score]:
@@ -234,26 +179,15 @@ class GameOfHands:
         out_is_known = any(score.out for seat, score in enumerate(scores) if seat not in doubted)
         if out_is_known and self._options.get("blanks") == ABSENT:
             return [NOT_THERE if seat in doubted else score for seat, score in enumerate(scores)]
-        names, at = [self._names[seat] for seat in doubted], self._table.grid.at(hand.row.line.number)
-        fields = [AnswerField(cell_key(self._table, hand.row, name)[0], [ABSENT], name) for name in names]
+        names, at = [self._names[seat] for seat in doubted], hand.row.at
+        fields = [hand.row.points_field(name) for name in names]
         if out_is_known:
+            message = N_("The cell of %(names)s is blank, though someone else went out.")
             for_all = AnswerField("blanks", [ABSENT])
-            self._findings.ask(
-                at,
-                "blank_beside_zero",
-                N_("The cell of %(names)s is blank, though someone else went out."),
-                fields,
-                for_all=for_all,
-                names=names,
-            )
+            self._findings.ask(at, "blank_beside_zero", message, fields, for_all=for_all, names=names)
         else:
-            self._findings.ask(
-                at,
-                "several_blanks",
-                N_("The cells of %(names)s are blank, and only one player can have gone out."),
-                fields,
-                names=names,
-            )
+            message = N_("The cells of %(names)s are blank, and only one player can have gone out.")
+            self._findings.ask(at, "several_blanks", message, fields, names=names)
         return scores
 
     def _change_seats(self, index: int, scores: Sequence[Score]) -> None:
@@ -275,13 +209,8 @@ class GameOfHands:
         if len(named) == 1 and named[0] in zeros:
             return named[0]
         if named:
-            at = self._table.grid.at(row.line.number)
-            self._findings.note(
-                at,
-                "out_with_score",
-                N_("%(name)s is named as going out, but has points. The points count."),
-                name=self._names[named[0]],
-            )
+            message = N_("%(name)s is named as going out, but has points. The points count.")
+            self._findings.note(row.at, "out_with_score", message, name=self._names[named[0]])
         return zeros[0] if len(zeros) == 1 else None
 
     def _result(
@@ -303,37 +232,22 @@ class GameOfHands:
         zeros = [seat for seat, score in scores.items() if score.points == 0]
         out = self._who_went_out(hand.row, zeros or [seat for seat, score in scores.items() if score.out])
         results = {seat: Result(seat == out, seat == out, 0, deal.choices[seat][0].number) for seat in scores}
-        self._findings.note(
-            self._table.grid.at(hand.row.line.number),
-            "row_breaks_tie",
-            N_("This was taken as a tie-break, whose points do not count."),
-        )
+        message = N_("This was taken as a tie-break, whose points do not count.")
+        self._findings.note(hand.row.at, "row_breaks_tie", message)
         self._add(HandEvent(0, results, tiebreak=True))
 
     def _check_phases(self) -> None:
         for seat, (row, tried, due) in sorted(self._off_phase.items()):
-            at = cell_key(self._table, row, name := self._names[seat])[1]
+            at = row.points_at(name := self._names[seat])
             if len(self._off_phase) > max(1, len(self._seats) / 2) and not self._options.rules:
-                self._findings.ask(
-                    at,
-                    "phases_misfit",
-                    N_(
-                        "%(name)s is on Phase %(written)s, where these rules have Phase %(due)s, and others"
-                        " differ too. Which rules was this played under?"
-                    ),
-                    [AnswerField("rules")],
-                    name=name,
-                    written=tried,
-                    due=due,
+                message = N_(
+                    "%(name)s is on Phase %(written)s, where these rules have Phase %(due)s, and others"
+                    " differ too. Which rules was this played under?"
                 )
-            self._findings.note(
-                at,
-                "phase_differs",
-                N_("%(name)s is on Phase %(written)s here, but the hands before lead to Phase %(due)s."),
-                name=name,
-                written=tried,
-                due=due,
-            )
+                fields = [AnswerField("rules")]
+                self._findings.ask(at, "phases_misfit", message, fields, name=name, written=tried, due=due)
+            message = N_("%(name)s is on Phase %(written)s here, but the hands before lead to Phase %(due)s.")
+            self._findings.note(at, "phase_differs", message, name=name, written=tried, due=due)
 
 
 def _attempts(hands: Sequence[Hand], rules: Rules) -> Attempts:

@@ -5,18 +5,32 @@ Nothing here guesses. Where the file has its players in rows, the table's grid i
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import pairwise, zip_longest
+from typing import NamedTuple, Self
 
 from ...games.names import name_key
 from ..dates import read_date
-from ..findings import Location
+from ..findings import AnswerField, Location
 from ..grid import Grid, Line
-from ..options import ColumnRole, ImportOptions, Layout, RowRole
-from .cells import BLANK, NOT_THERE, Score, read_mark, read_number, read_score, split_names
+from ..options import ABSENT, ColumnRole, ImportOptions, Layout, RowRole
+from .cells import (
+    BLANK,
+    NOT_THERE,
+    Keyword,
+    Score,
+    is_dash,
+    is_figure,
+    keyword_of,
+    label_of,
+    read_decimal,
+    read_mark,
+    read_number,
+    read_score,
+    split_names,
+)
 
 HANDS = (RowRole.HAND, RowRole.NEW, RowRole.NEW_OR_SAME)
 #: The columns that are one player's.
@@ -59,8 +73,28 @@ class Table:
     def positions(self, role: ColumnRole) -> list[int]:
         return self._positions[role]
 
-    def cell(self, line: Line, role: ColumnRole) -> str:
-        return next(filter(None, map(line.get, self._positions[role])), "")
+    def cell(self, line: Line, *roles: ColumnRole) -> str:
+        """Return the first text that the line has in a column of these roles."""
+        return next((text for role in roles for p in self._positions[role] if (text := line.get(p))), "")
+
+    def scores(self, line: Line) -> list[str]:
+        return [line.get(position) for position in self._positions[ColumnRole.POINTS]]
+
+    def read_score(self, text: str) -> Score | None:
+        """Return the cell's score, in the way that this table writes them."""
+        score = read_score(text)
+        if self.layout is Layout.WINS and (mark := read_mark(text)) is not None:
+            return Score(int(mark))
+        if score and self.phase_first and score.phase is not None:
+            return Score(score.phase, score.points)
+        return score._replace(points=-score.points) if score and score.points and self.negated else score
+
+    def read_points(self, text: str) -> float | None:
+        """Return the cell's points, or any other number that it holds, such as an average."""
+        return score.points if (score := self.read_score(text)) else read_decimal(text)
+
+    def with_rows(self, roles: Mapping[int, RowRole]) -> Self:
+        return replace(self, rows={**self.rows, **roles})
 
     def is_above_heading(self, line: Line) -> bool:
         return line.number < self.heading.number and self.grid.lines[0].number != self.heading.number
@@ -88,13 +122,18 @@ class Table:
 
     @property
     def has_phases(self) -> bool:
-        cells = (
-            cell
-            for line in self.lines(*HANDS)[:5]
-            for cell in map(line.get, self.positions(ColumnRole.POINTS))
-        )
+        cells = (cell for line in self.lines(*HANDS)[:5] for cell in self.scores(line))
         within = any((read_score(cell) or BLANK).phase is not None for cell in cells)
         return within or bool(self.positions(ColumnRole.PHASE) or self.lines(RowRole.PHASES))
+
+    @cached_property
+    def counts_hands(self) -> bool:
+        """Whether it numbers its hands, rather than only its rows."""
+        for position in self.positions(ColumnRole.HAND):
+            cells = (line.get(position) for line in self.grid.lines[:20])
+            labelled = any(label_of(cell) and not is_figure(cell) for cell in cells)
+            return labelled or self.is_long or keyword_of(self.heading.get(position)) is Keyword.HAND
+        return False
 
     @cached_property
     def is_long(self) -> bool:
@@ -138,6 +177,7 @@ class Entry(NamedTuple):
 class Row:
     """The scores of a hand or a whole game, or their sums. In a long table it is made of several lines."""
 
+    table: Table
     lines: list[Line]
     role: RowRole
     #: By `name_key`.
@@ -153,6 +193,22 @@ class Row:
         return self.lines[0]
 
     @property
+    def at(self) -> Location:
+        return self.table.grid.at(self.line.number)
+
+    @property
+    def day(self) -> tuple[object, ...]:
+        """What is equal for the rows of one day, however its date is written."""
+        texts = [text for role in _DAY if (text := self.table.cell(self.line, role))]
+        return tuple(written[:2] if (written := read_date(text)) else text for text in texts)
+
+    @property
+    def game(self) -> tuple[int | str, ...]:
+        """What it has in the columns that name its game."""
+        positions = [*self.table.positions(ColumnRole.GAME), *self.table.positions(ColumnRole.TITLE)]
+        return tuple(read_number(text) or text for text in map(self.line.get, positions))
+
+    @property
     def points(self) -> dict[str, int]:
         """By `name_key`, of those who have a number."""
         scores = ((key, entry.score) for key, entry in self.entries.items())
@@ -161,14 +217,36 @@ class Row:
     def score(self, player: str) -> Score:
         return (self.entries[player].score or NOT_THERE) if player in self.entries else BLANK
 
+    def named(self, role: ColumnRole) -> str:
+        """Return whom it names as winner or dealer. In a long table, a mark means the player of its line."""
+        names = []
+        for line in self.lines if self.table.positions(role) else ():
+            text = self.table.cell(line, role)
+            if self.table.is_long and (mark := read_mark(text)) is not None:
+                text = self.table.cell(line, ColumnRole.PLAYER) if mark else ""
+            names += [] if is_dash(text) or not text else [text]
+        return " & ".join(dict.fromkeys(names))
 
-def cell_key(table: Table, row: Row, name: str) -> tuple[str, Location]:
-    """Return the key that changes a player's points in this row, and where they stand."""
-    if entry := row.entries.get(name_key(name)):
-        at = table.grid.at(entry.line.number, entry.position)
-        return f"cell.{at.key}", at
-    at = table.grid.at(row.line.number)
-    return f"cell.{at.key}.{name}", at
+    def points_at(self, name: str) -> Location:
+        entry = self.entries.get(name_key(name))
+        return self.table.grid.at(entry.line.number, entry.position) if entry else self.at
+
+    def points_field(self, name: str) -> AnswerField:
+        """Return the answer that changes a player's points in this row."""
+        key = f"cell.{self.points_at(name).key}"
+        return AnswerField(key if name_key(name) in self.entries else f"{key}.{name}", [ABSENT], name)
+
+
+def players_in(rows: Sequence[Row]) -> list[str]:
+    """Return who played these hands: not a guest of other games, nor an unused seat."""
+    names = {key: entry.name for row in reversed(rows) for key, entry in row.entries.items()}
+    keys = list(dict.fromkeys(key for row in rows for key in row.entries))
+    scored = {key for row in rows for key, own in row.entries.items() if not own.score or own.score.points}
+    idle = [key for key in keys if key not in scored and not all(row.score(key).absent for row in rows)]
+    # One player without any points is in, if nobody else went out in the first hand.
+    if idle and len(rows) <= 10 and not any(rows[0].score(key).out for key in scored):
+        scored.add(max(idle, key=lambda key: sum(key in row.points for row in rows)))
+    return [names[key] for key in keys if key in scored]
 
 
 def rows_of(table: Table, options: ImportOptions) -> list[list[Row]]:
@@ -185,10 +263,12 @@ def rows_of(table: Table, options: ImportOptions) -> list[list[Row]]:
                 above[key] = entry._replace(score=entry.score and entry.score._replace(phase=phase))
         elif role in _WITH_SCORES:
             entries = {_name_key(entry.name): entry for entry in _entries(table, line, options)}
-            rows.append(Row([line], role, entries, read_number(table.cell(line, ColumnRole.HAND)), remarks))
+            rows.append(
+                Row(table, [line], role, entries, read_number(table.cell(line, ColumnRole.HAND)), remarks)
+            )
             remarks = []
     runs = list[list[Row]]()
-    for game in _gathered(table, rows) if table.is_long else [rows]:
+    for game in _gathered(rows) if table.is_long else [rows]:
         runs.append([])
         for row in game:
             if runs[-1] and any(table.rows[line.number] is RowRole.NEW for line in row.lines):
@@ -228,15 +308,7 @@ def _entry(table: Table, line: Line, name: str, positions: Sequence[int], option
 
 def _cell(table: Table, line: Line, name: str, position: int, options: ImportOptions) -> Entry:
     text = line.get(position)
-    score = read_score(text)
-    if table.layout is Layout.WINS and (mark := read_mark(text)) is not None:
-        score = Score(int(mark))
-    elif score and table.phase_first and score.phase is not None:
-        score = Score(score.phase, score.points)
-    elif score and table.negated and score.points:
-        score = score._replace(points=-score.points)
-    elif not text and table.is_unsaved(line, position):
-        score = None
+    score = table.read_score(text) if text or not table.is_unsaved(line, position) else None
     written, given = score.points if score else None, None
     if "cell" in options.kinds:
         key = f"cell.{table.grid.at(line.number, position).key}"
@@ -246,78 +318,52 @@ def _cell(table: Table, line: Line, name: str, position: int, options: ImportOpt
     return Entry(name, line, position, score, written, bool(given))
 
 
-def day_of(table: Table, line: Line) -> tuple[object, ...]:
-    """Return what is equal for the lines of one day, however its date is written."""
-    texts = [text for role in _DAY if (text := table.cell(line, role))]
-    return tuple(written[:2] if (written := read_date(text)) else text for text in texts)
-
-
-def game_of(table: Table, line: Line) -> tuple[int | str, ...]:
-    """Return what the line has in the columns that name its game."""
-    positions = [*table.positions(ColumnRole.GAME), *table.positions(ColumnRole.TITLE)]
-    return tuple(read_number(text) or text for text in map(line.get, positions))
-
-
-class _Placed(NamedTuple):
-    """A player's row in a long table, with its game and its day. A blank repeats the cell above."""
-
-    row: Row
-    player: str
-    game: tuple[int | str, ...]
-    day: tuple[object, ...]
-
-
-def _gathered(table: Table, rows: Sequence[Row]) -> Iterator[list[Row]]:
-    """Yield a long table's games, with a row for each hand. The date divides only what the numbers do not."""
-    by_number, last = defaultdict[object, list[_Placed]](list), None
+def _gathered(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """Yield a long table's games, with a row for each hand. A blank game, date or hand repeats the last."""
+    parts = defaultdict[tuple[tuple[int | str, ...], tuple[object, ...]], list[Row]](list)
+    game, day, number = tuple[int | str, ...](), tuple[object, ...](), None
     for row in (row for row in rows if row.entries):
-        game, day = game_of(table, row.line), day_of(table, row.line)
-        if last:
-            game = tuple(own or above for own, above in zip(game, last.game, strict=True))
-            day, row.number = day or last.day, last.row.number if row.number is None else row.number
-        last = _Placed(row, next(iter(row.entries)), game, day)
-        by_number[game].append(last)
-    games = defaultdict[object, list[_Placed]](list)
-    for number, own in by_number.items():
-        by_day = _repeats(own) or own[-1].row.number is None
-        for placed in own:
-            games[number, placed.day if by_day else ()].append(placed)
+        game = tuple(own or above for own, above in zip_longest(row.game, game))
+        day, number = row.day or day, number if row.number is None else row.number
+        row.number = number
+        parts[game, day].append(row)
 
-    def began(game: Sequence[_Placed]) -> tuple[object, ...]:
-        days = (day[0] or day[1] for placed in game for day in placed.day if isinstance(day, tuple))
-        return min(days, default=date.max), *(own if isinstance(own, int) else 0 for own in game[0].game)
+    def began(key: tuple[tuple[int | str, ...], tuple[object, ...]]) -> tuple[object, ...]:
+        days = (each[0] or each[1] for each in key[1] if isinstance(each, tuple))
+        return min(days, default=date.max), *(own if isinstance(own, int) else 0 for own in key[0])
 
-    joined = list[list[_Placed]]()
-    for own in sorted(games.values(), key=began):
-        goes_on = joined and joined[-1][-1].game == own[0].game and all((p.row.number or 0) > 1 for p in own)
-        joined.append([*joined.pop(), *own] if goes_on else own)
-    for own in joined:
-        yield from map(_hands, _split_at_restarts(own) if own[-1].row.number and _repeats(own) else [own])
-
-
-def _repeats(game: Sequence[_Placed]) -> bool:
-    scored = [(placed.row.number, placed.player) for placed in game if placed.row.role is not RowRole.SUM]
-    return len(set(scored)) < len(scored)
+    games, latest = list[list[Row]](), dict[object, list[Row]]()
+    for game, day in sorted(parts, key=began):
+        if game in latest and all((row.number or 0) > 1 for row in parts[game, day]):
+            # It was played on the next day.
+            latest[game] += parts[game, day]
+        else:
+            games.append(parts[game, day])
+            latest[game] = games[-1]
+    for own in games:
+        scored = [(row.number, *row.entries) for row in own if row.role is not RowRole.SUM]
+        repeats = own[-1].number and len(set(scored)) < len(scored)
+        yield from map(_hands, _split_at_restarts(own) if repeats else [own])
 
 
-def _split_at_restarts(games: Sequence[_Placed]) -> list[list[_Placed]]:
+def _split_at_restarts(rows: Sequence[Row]) -> list[list[Row]]:
     """Return the games of one day, which only their hand numbers tell apart."""
-    steps = Counter((after.row.number or 0) - (before.row.number or 0) for before, after in pairwise(games))
-    by_hand = steps[0] > len(games) / 3
-    apart, restarts, last = defaultdict[int, list[_Placed]](list), Counter[str](), dict[str, int]()
-    for placed in reversed(games) if steps[-1] > steps[1] else games:
-        whose, number = "" if by_hand else placed.player, placed.row.number or 0
+    steps = Counter((after.number or 0) - (before.number or 0) for before, after in pairwise(rows))
+    by_hand = steps[0] > len(rows) / 3
+    games, restarts, last = defaultdict[int, list[Row]](list), Counter[str](), dict[str, int]()
+    for row in reversed(rows) if steps[-1] > steps[1] else rows:
+        whose, number = "" if by_hand else next(iter(row.entries)), row.number or 0
         restarts[whose] += number <= 1 < last.get(whose, 0)
         last[whose] = number
-        apart[restarts[whose]].append(placed)
-    return list(apart.values())
+        games[restarts[whose]].append(row)
+    return list(games.values())
 
 
-def _hands(game: Sequence[_Placed]) -> list[Row]:
+def _hands(game: Sequence[Row]) -> list[Row]:
     """Return the game's hands in order, and then its sums. Without numbers, a player's next row is next."""
     hands, played = dict[tuple[bool, int], Row](), Counter[tuple[bool, str]]()
-    for row, player, *_ in game:
-        is_sum = row.role is RowRole.SUM
+    for row in game:
+        is_sum, player = row.role is RowRole.SUM, next(iter(row.entries))
         played[is_sum, player] += 1
         hand = hands.setdefault((is_sum, (not is_sum and row.number) or played[is_sum, player]), row)
         if hand is not row and player in hand.entries:

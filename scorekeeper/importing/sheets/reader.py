@@ -1,8 +1,7 @@
-"""Turns tables into games, as their mappings say. Every number is used, checked, left out or asked about."""
+"""Turns tables into games, as their mappings say, with the dates and winners that stand around them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -18,21 +17,20 @@ from ..findings import AnswerField, Findings, IncomingGame, Location
 from ..grid import Line
 from ..limits import check_games
 from ..matching import fingerprint
-from ..options import KEEP, NEW, NOBODY, OPTIONS, SAME, SKIP, ColumnRole, ImportOptions, Layout, RowRole
-from .cells import PHASE_10, Keyword, count_figures, keyword_of, read_mark, read_whole, split_names
-from .hands import GameOfHands, ask_for_points, named_in, players_in, seats_named
-from .mapping import HANDS, OWNED, Row, Table, cell_key, rows_of
+from ..options import KEEP, NOBODY, OPTIONS, SKIP, ColumnRole, ImportOptions, Layout, RowRole
+from .accounts import ask_about_columns, ask_about_rows, check_sums
+from .cells import PHASE_10, Keyword, keyword_of, read_whole, split_names
+from .hands import GameOfHands, ask_for_points, seats_named
+from .mapping import HANDS, OWNED, Row, Table, players_in, rows_of
 
 #: Beside these, a date is that of the file and not of the game.
 _ABOUT_THE_FILE = re.compile(r"export|print|generat|download|gedruckt|erstellt|imprim|genera|genere")
-_WHAT_IS = N_("What is “%(text)s”?")
 
 #: Words outside the scores, and where they stand.
 Text = tuple[str, Location]
 
 
 class SheetGame(NamedTuple):
-    table: Table
     #: Its hands, or its one row of totals.
     rows: Sequence[Row]
     date: WrittenDate
@@ -41,24 +39,27 @@ class SheetGame(NamedTuple):
 
     @property
     def at(self) -> Location:
-        return self.table.grid.at(self.rows[0].line.number)
+        return self.rows[0].at
+
+    @property
+    def leave_out(self) -> AnswerField:
+        return AnswerField(f"entry.{self.at.key}", [SKIP])
 
 
 def read_tables(tables: Sequence[Table], options: ImportOptions, findings: Findings) -> list[IncomingGame]:
     found, texts = list[SheetGame](), list[str]()
     for table in tables:
         if options.for_sheet("layout", table.grid.number) != SKIP:
-            _ask_about_roles(table, options, findings)
+            ask_about_columns(table, findings)
             # What a row is depends on what its columns are.
-            if table.layout and not any(
-                each.fields[0].kind in ("column", "owner") for each in findings.open_questions
-            ):
-                _ask_about_rows(table, findings)
+            unclear = any(each.fields[0].kind in ("column", "owner") for each in findings.open_questions)
+            if table.layout and not unclear:
+                ask_about_rows(table, findings)
                 found += _games(table, options, findings)
             check_games(len(found))
             texts += [table.cell(line, ColumnRole.DATE) for line in table.grid.lines]
     # A game that is left out raises no question, but is listed, so that it can be taken in again.
-    kept = [options.get(f"entry.{game.at.key}") != SKIP for game in found]
+    kept = [options.get(game.leave_out.key) != SKIP for game in found]
     dates = [
         game.date._replace(strict=game.date.strict and keep) for game, keep in zip(found, kept, strict=True)
     ]
@@ -70,89 +71,9 @@ def read_tables(tables: Sequence[Table], options: ImportOptions, findings: Findi
     for table in tables if games else ():
         for name, positions in table.players.items():
             if isinstance(name, str) and name_key(name) not in seated and table.lines(*HANDS, RowRole.GAME):
-                findings.note(
-                    table.grid.at(0, positions[0]),
-                    "column_empty",
-                    N_("%(name)s has no scores, and was left out."),
-                    name=quote(name),
-                )
+                message = N_("%(name)s has no scores, and was left out.")
+                findings.note(table.grid.at(0, positions[0]), "column_empty", message, name=quote(name))
     return games
-
-
-def _ask_about_roles(table: Table, options: ImportOptions, findings: Findings) -> None:
-    grid, body = table.grid, table.lines(*HANDS, RowRole.GAME, RowRole.UNKNOWN, RowRole.SHORT)
-    if not body:
-        if grid.named and not table.one_of_several:
-            findings.note(grid.at(), "sheet_ignored", N_("No scores were found on this worksheet."))
-        return
-    for position, (role, owner) in enumerate(table.columns):
-        at, heading = grid.at(0, position), table.heading.get(position)
-        cells = [cell for line in body[:300] if (cell := line.get(position))]
-        text, key = quote(heading or ", ".join(cells[:3])), table.column_key(position)
-        if role is ColumnRole.UNKNOWN:
-            ticks = [ColumnRole.LAID] * all(read_mark(cell) is not None for cell in cells)
-            findings.ask(at, "column_unclear", _WHAT_IS, [AnswerField(key, [KEEP, *ticks, SKIP])], text=text)
-        elif role in OWNED and owner not in table.players and cells:
-            fields = [AnswerField(table.column_key(position, "owner")), AnswerField(key, [SKIP])]
-            findings.ask(at, "column_unnamed", N_("Whose numbers are “%(text)s”?"), fields, text=text)
-        elif (
-            role is ColumnRole.TEXT
-            and cells
-            and position > min(table.positions(ColumnRole.POINTS), default=0)
-        ):
-            findings.note(
-                at, "column_ignored", N_("“%(text)s” holds no scores, and was left out."), text=text
-            )
-    if table.layout is None and not table.positions(ColumnRole.UNKNOWN):
-        fields = [AnswerField(f"layout.{grid.number}", OPTIONS["layout"])]
-        findings.ask(
-            grid.at(body[0].number),
-            "layout_unclear",
-            N_(
-                "It is not clear whether these numbers are points per hand, running totals, the"
-                " totals of whole games, or not Phase 10 scores at all."
-            ),
-            fields,
-        )
-    if table.negated:
-        findings.note(
-            grid.at(body[0].number),
-            "signs_dropped",
-            N_("All points are below zero, so the minus signs were ignored."),
-        )
-
-
-def _ask_about_rows(table: Table, findings: Findings) -> None:
-    for line in table.lines(RowRole.UNKNOWN, RowRole.NEW_OR_SAME, RowRole.SHORT):
-        at, role = table.grid.at(line.number), table.rows[line.number]
-        if role is RowRole.UNKNOWN:
-            _ask_about_row(table, line, "row_unclear", _WHAT_IS, findings)
-        elif role is RowRole.NEW_OR_SAME:
-            fields = [AnswerField(f"game.{at.key}", [NEW, SAME]), AnswerField(f"line.{at.key}", [SKIP])]
-            findings.ask(
-                at,
-                "game_or_gap",
-                N_("Does a new game start here, or does the one above go on?"),
-                fields,
-                for_all=AnswerField("game", [NEW, SAME]),
-            )
-        else:
-            findings.ask(
-                at,
-                "row_short",
-                N_(
-                    "This row is shorter than the others, so its points may have moved. Whose cell is"
-                    " missing?"
-                ),
-                [AnswerField(f"missing.{at.key}", [*map(str, table.players)])],
-            )
-
-
-def _ask_about_row(table: Table, line: Line, code: str, message: str, findings: Findings) -> None:
-    at, hands = table.grid.at(line.number), table.layout in (Layout.POINTS, Layout.RUNNING)
-    roles = [KEEP, SKIP] if count_figures(line.cells) else [RowRole.HEADING, SKIP]
-    field = AnswerField(f"line.{at.key}", roles, RowRole.HAND if hands else RowRole.GAME)
-    findings.ask(at, code, message, [field], text=quote(" ".join(line.filled)))
 
 
 def _games(table: Table, options: ImportOptions, findings: Findings) -> Iterator[SheetGame]:
@@ -162,43 +83,37 @@ def _games(table: Table, options: ImportOptions, findings: Findings) -> Iterator
         games += [hands] if (hands := [row for row in run if row.role in (*HANDS, RowRole.BONUS)]) else []
         games += [[row] for row in run if row.role is RowRole.GAME]
     check_games(len(games))
-    _check_sums(table, runs, findings)
+    check_sums(runs, findings)
     around, dated = _text_around(table), None
     year, usual = _year_in(around), _date_in(around)
-    winner = _winner_named(table, runs[0], around) if len(games) == 1 else None
+    winner = _winner_named(runs[0], around) if len(games) == 1 else None
     for rows in games:
         above = [_text_of(table, line) for line in reversed(rows[0].remarks)]
         year, title = _year_in(above) or year, _date_in(above)
         own = next((line for row in rows for line in row.lines if _date_text(table, line)), None)
         if not own and dated and not title:
             # A blank date repeats the one above, as on paper.
-            findings.note(
-                table.grid.at(rows[0].line.number),
-                "date_repeated",
-                N_("There is no date, so the one above was used."),
-            )
+            findings.note(rows[0].at, "date_repeated", N_("There is no date, so the one above was used."))
         if dated := own or (None if title else dated):
             position = (table.positions(ColumnRole.DATE) or table.positions(ColumnRole.YEAR))[0]
-            as_notes, at = (
-                AnswerField(table.column_key(position), [ColumnRole.NOTE]),
-                table.grid.at(dated.number, position),
-            )
+            at = table.grid.at(dated.number, position)
+            as_notes = AnswerField(table.column_key(position), [ColumnRole.NOTE])
             date = WrittenDate(_date_text(table, dated), at, year, strict=True, for_all=as_notes)
         else:
             text = (usual if rows is games[0] else title or usual) or ("", Location())
             date = WrittenDate(*text, year)
-        if _is_phase_10(table, rows[0], options, findings):
-            yield SheetGame(table, rows, date, winner)
+        if _is_phase_10(rows[0], options, findings):
+            yield SheetGame(rows, date, winner)
 
 
-def _is_phase_10(table: Table, row: Row, options: ImportOptions, findings: Findings) -> bool:
-    title = table.cell(row.line, ColumnRole.TITLE)
+def _is_phase_10(row: Row, options: ImportOptions, findings: Findings) -> bool:
+    title = row.table.cell(row.line, ColumnRole.TITLE)
     if not title or (PHASE_10.search(title) and not re.search("dice|wurfel|dados", fold_text(title))):
         return True
-    answer, at = options.get("titles"), table.grid.at(row.line.number)
+    answer = options.get("titles")
     message = N_("“%(text)s” does not look like Phase 10. What is to be done with all such games?")
     fields = [AnswerField("titles", OPTIONS["titles"])]
-    findings.ask(at, "other_titles", message, fields, answered=bool(answer), text=quote(title))
+    findings.ask(row.at, "other_titles", message, fields, answered=bool(answer), text=quote(title))
     return answer == KEEP
 
 
@@ -224,12 +139,11 @@ def _text_around(table: Table) -> list[Text]:
     return [*titles[:20], *headings, *foot[:20], (grid.title, grid.at())]
 
 
-def _winner_named(table: Table, rows: Sequence[Row], around: Sequence[Text]) -> Text | None:
+def _winner_named(rows: Sequence[Row], around: Sequence[Text]) -> Text | None:
     """Return the name in a line such as "Winner: Ann", or beside the sums."""
     split = ((text.partition(":"), at) for text, at in around)
     named = [(name.strip(), at) for (label, _, name), at in split if keyword_of(label) is Keyword.WINNER]
-    sums = (row for row in rows if row.role is RowRole.SUM)
-    named += [(named_in(table, row, ColumnRole.WINNER), table.grid.at(row.line.number)) for row in sums]
+    named += [(row.named(ColumnRole.WINNER), row.at) for row in rows if row.role is RowRole.SUM]
     return next((each for each in named if each[0]), None)
 
 
@@ -264,71 +178,19 @@ def _date_text(table: Table, line: Line) -> str:
     return " ".join(filter(None, [day, month, year]))
 
 
-def _check_sums(table: Table, runs: Sequence[Sequence[Row]], findings: Findings) -> None:
-    """Hold each sum against its whole game, the game so far, what came since the last sum, and all games."""
-    earlier = Counter[str]()
-    for run in runs:
-        totals, at_last_sum, checks = (
-            Counter[str](),
-            Counter[str](),
-            list[tuple[Row, list[Mapping[str, int]]]](),
-        )
-        for row in run:
-            if row.role is RowRole.SUM:
-                since = {key: total - at_last_sum[key] for key, total in totals.items()}
-                overall = {key: earlier[key] + totals[key] for key in row.entries}
-                checks.append((row, [at_last_sum := totals.copy(), since, overall]))
-            elif table.layout is Layout.RUNNING and row.role in HANDS:
-                totals = Counter({**totals, **{key: points for key, points in row.points.items() if points}})
-            else:
-                totals.update(row.points)
-        earlier.update(totals)
-        beside = {key: entry.total for key, entry in run[-1].entries.items() if entry.total is not None}
-        _note_differences(table, run[-1], beside if run[-1].role in HANDS else {}, totals, findings)
-        for row, others in checks:
-            written, candidates = row.points, [totals, *others]
-            agreeing = [sum(p == each.get(key) != 0 for key, p in written.items()) for each in candidates]
-            if max(agreeing):
-                _note_differences(table, row, written, candidates[agreeing.index(max(agreeing))], findings)
-            elif any(written.values()):
-                message = N_("“%(text)s” is not what the scores add up to, for any player. What is it?")
-                _ask_about_row(table, row.line, "sum_disagrees", message, findings)
-
-
-def _note_differences(
-    table: Table, row: Row, written: Mapping[str, int], totals: Mapping[str, int], findings: Findings
-) -> None:
-    for key, points in written.items():
-        if points != (counted := totals.get(key, 0)):
-            name, at = row.entries[key].name, table.grid.at(row.entries[key].line.number)
-            findings.note(
-                at,
-                "total_differs",
-                N_("The total for %(name)s is given as %(written)s, but the scores add up to %(counted)s."),
-                name=name,
-                written=points,
-                counted=counted,
-            )
-
-
 def _record(
     game: SheetGame, day: datetime | None, options: ImportOptions, findings: Findings
 ) -> GameRecord | None:
     """Return the game with its date, place and note, or None if it has no scores or is asked about."""
-    table, at = game.table, game.at
+    table, at = game.rows[0].table, game.at
     for row in game.rows:
         for line in row.repeated:
             spot, name = table.grid.at(line.number), quote(table.cell(line, ColumnRole.PLAYER))
-            findings.ask(
-                spot,
-                "row_twice",
-                N_("%(name)s has another row for this hand."),
-                [AnswerField(f"line.{spot.key}", [SKIP])],
-                name=name,
-            )
+            message = N_("%(name)s has another row for this hand.")
+            findings.ask(spot, "row_twice", message, [AnswerField(f"line.{spot.key}", [SKIP])], name=name)
         for entry in (entry for entry in row.entries.values() if entry.score is None):
-            text = options.get(cell_key(table, row, entry.name)[0]) or entry.line.get(entry.position)
-            ask_for_points(table, row, entry.name, text, findings)
+            text = options.get(row.points_field(entry.name).key) or entry.line.get(entry.position)
+            ask_for_points(row, entry.name, text, findings)
     read = _whole_game if game.rows[0].role is RowRole.GAME else _game_of_hands
     if not (record := read(game, day, options, findings)):
         return None
@@ -343,15 +205,10 @@ def _seat_names(game: SheetGame, names: Sequence[str], findings: Findings) -> tu
     """Return the names as they can be stored, or none after asking about too few or too many."""
     if MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         return findings.seat_names(names, game.at)
-    fields = [AnswerField(f"entry.{game.at.key}", [SKIP])]
+    message = N_("A game has %(least)s to %(most)s players, and this one has %(count)s.")
+    fields = [game.leave_out]
     findings.ask(
-        game.at,
-        "row_player_count",
-        N_("A game has %(least)s to %(most)s players, and this one has %(count)s."),
-        fields,
-        least=MIN_PLAYERS,
-        most=MAX_PLAYERS,
-        count=len(names),
+        game.at, "row_player_count", message, fields, least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names)
     )
     return ()
 
@@ -359,50 +216,34 @@ def _seat_names(game: SheetGame, names: Sequence[str], findings: Findings) -> tu
 def _game_of_hands(
     game: SheetGame, day: datetime | None, options: ImportOptions, findings: Findings
 ) -> GameRecord | None:
-    table, rows = game.table, game.rows
+    rows, table = game.rows, game.rows[0].table
     if not any(any(row.points.values()) for row in rows):
         return None
     if len(rows) > MAX_HANDS:
-        fields = [AnswerField(f"entry.{game.at.key}", [SKIP])]
-        findings.ask(
-            game.at,
-            "sheet_too_long",
-            N_("A game holds at most %(limit)s hands, and this one has more."),
-            fields,
-            limit=MAX_HANDS,
-        )
+        message = N_("A game holds at most %(limit)s hands, and this one has more.")
+        findings.ask(game.at, "sheet_too_long", message, [game.leave_out], limit=MAX_HANDS)
         return None
     if not (names := _seat_names(game, written := players_in(rows), findings)):
         return None
-    played = GameOfHands(table, rows, written, options, findings)
+    played = GameOfHands(rows, written, options, findings)
     if len(played.events) > MAX_EVENTS:
         raise refuse("too_many_events", limit=MAX_EVENTS)
     # Only the word "Hand" says that the count should begin with 1, and not go on from the game above.
     headed = any(keyword_of(table.heading.get(p)) is Keyword.HAND for p in table.positions(ColumnRole.HAND))
-    before = 0 if headed else None
-    for row in (hand.row for hand in played.hands):
+    before, hands = 0 if headed else None, [hand.row for hand in played.hands]
+    for row in hands:
         if before is not None and row.number and row.number != before + 1:
-            at = table.grid.at(row.line.number)
-            findings.note(
-                at,
-                "hand_out_of_step",
-                N_("This is hand %(number)s, where hand %(expected)s should come."),
-                number=row.number,
-                expected=before + 1,
-            )
+            message = N_("This is hand %(number)s, where hand %(expected)s should come.")
+            findings.note(row.at, "hand_out_of_step", message, number=row.number, expected=before + 1)
         before = row.number
-    text, at = game.winner or (played.winner_in_margin, table.grid.at(rows[-1].line.number))
+    text, at = game.winner or (played.winner_in_margin, rows[-1].at)
     if text and seats_named(text, written, options) != sorted(played.replay.state().winners):
-        findings.note(
-            at,
-            "winner_differs",
-            N_("The sheet names “%(text)s” as the winner, but the hands say otherwise. The hands count."),
-            text=quote(text),
+        message = N_(
+            "The sheet names “%(text)s” as the winner, but the hands say otherwise. The hands count."
         )
+        findings.note(at, "winner_differs", message, text=quote(text))
     return GameRecord(
-        fingerprint=fingerprint(
-            names, _uncorrected(table, [hand.row for hand in played.hands], written), day
-        ),
+        fingerprint=fingerprint(names, _uncorrected(hands, written), day),
         rules=played.rules,
         players=names,
         first_dealer=played.first_dealer,
@@ -410,7 +251,7 @@ def _game_of_hands(
     )
 
 
-def _uncorrected(table: Table, rows: Sequence[Row], names: Sequence[str]) -> list[list[int]]:
+def _uncorrected(rows: Sequence[Row], names: Sequence[str]) -> list[list[int]]:
     """Return the points of each hand as the file has them, so that it is known again after a correction."""
     keys, hands = [name_key(name) for name in names], list[list[int]]()
     before = dict.fromkeys(keys, 0)
@@ -419,7 +260,7 @@ def _uncorrected(table: Table, rows: Sequence[Row], names: Sequence[str]) -> lis
             key: own.written for key, own in row.entries.items() if own.written is not None
         }
         hands.append([max(0, written.get(key, 0) - before[key]) for key in keys])
-        if table.layout is Layout.RUNNING:
+        if row.table.layout is Layout.RUNNING:
             before |= {key: total for key, total in written.items() if total}
     return hands
 
@@ -427,11 +268,11 @@ def _uncorrected(table: Table, rows: Sequence[Row], names: Sequence[str]) -> lis
 def _whole_game(
     game: SheetGame, day: datetime | None, options: ImportOptions, findings: Findings
 ) -> GameRecord | None:
-    table, (row,), at = game.table, game.rows, game.at
-    named = named_in(table, row, ColumnRole.WINNER)
+    (row,), at = game.rows, game.at
+    table, named = row.table, row.named(ColumnRole.WINNER)
     text, text_at = (named, at) if named else game.winner or ("", at)
     everyone = (
-        [entry.name for entry in row.entries.values()] if table.players else _lineup(game, options, findings)
+        [own.name for own in row.entries.values()] if table.players else _lineup(row, options, findings)
     )
     seats, by_key = seats_named(text, everyone, options), {name_key(name): name for name in everyone}
     winners, points = {name_key(everyone[seat]) for seat in seats or ()}, row.points
@@ -442,20 +283,15 @@ def _whole_game(
         totals = dict.fromkeys(marked if any(points[key] != 1 for key in marked) else present)
         winners = winners or {key for key in marked if points[key] == 1}
     else:
-        totals = _totals(game, winners, findings)
+        totals = _totals(row, winners, findings)
     if not everyone or not all(entry.score for entry in row.entries.values()):
         return None
     if not (names := _seat_names(game, [by_key[key] for key in totals], findings)):
         return None
     if (seats is None or not winners <= totals.keys()) and f"winner.{at.key}" not in options.given:
         fields = [AnswerField(f"winner.{at.key}", [*names, NOBODY])]
-        findings.ask(
-            text_at,
-            "winner_unknown",
-            N_("The winner “%(text)s” is not one of this game's players."),
-            fields,
-            text=quote(text),
-        )
+        message = N_("The winner “%(text)s” is not one of this game's players.")
+        findings.ask(text_at, "winner_unknown", message, fields, text=quote(text))
     rules = options.rules_for(len(names))
     phases = _phases_completed([row.score(key).phase for key in totals], len(rules.phases))
     won = [seat for seat, key in enumerate(totals) if key in winners]
@@ -473,34 +309,30 @@ def _whole_game(
     )
 
 
-def _totals(game: SheetGame, winners: set[str], findings: Findings) -> dict[str, int | None]:
+def _totals(row: Row, winners: set[str], findings: Findings) -> dict[str, int | None]:
     """Return the totals of those who played. A 0 that has not won would take going out in every hand."""
-    (row,), totals = game.rows, dict[str, int | None]()
-    points, listed = row.points, any(isinstance(owner, int) for owner in game.table.players)
+    points, totals = row.points, dict[str, int | None]()
+    listed = any(isinstance(owner, int) for owner in row.table.players)
     enough = sum(map(bool, points.values())) >= MIN_PLAYERS
     for key, entry in row.entries.items():
         if row.score(key).absent or row.score(key).dash:
             continue
         if points.get(key) == 0 and enough and not entry.corrected and key not in winners:
-            findings.note(
-                cell_key(game.table, row, entry.name)[1],
-                "zero_left_out",
-                N_("%(name)s has 0 points for a whole game, and was taken as not having played."),
-                name=entry.name,
-            )
+            message = N_("%(name)s has 0 points for a whole game, and was taken as not having played.")
+            findings.note(row.points_at(entry.name), "zero_left_out", message, name=entry.name)
         elif key in points or listed:
             # Whoever is named in the row played, even if their total is not known.
             totals[key] = points.get(key)
     return totals
 
 
-def _lineup(game: SheetGame, options: ImportOptions, findings: Findings) -> list[str]:
+def _lineup(row: Row, options: ImportOptions, findings: Findings) -> list[str]:
     """Return who played on a sheet that lists only the winners, as the user has to say."""
-    given, lines = options.get("lineup") or "", game.table.grid.lines[:100]
-    cells = (game.table.cell(line, ColumnRole.WINNER) for line in lines if line is not game.table.heading)
+    given, lines = options.get("lineup") or "", row.table.lines(RowRole.GAME)[:100]
+    cells = (row.table.cell(line, ColumnRole.WINNER) for line in lines)
     fields = [AnswerField("lineup", label=", ".join(dict.fromkeys(n for c in cells for n in split_names(c))))]
     message = N_("The sheet says who won, but not who played. Who played these games?")
-    findings.ask(game.at, "lineup_missing", message, fields, answered=bool(given))
+    findings.ask(row.at, "lineup_missing", message, fields, answered=bool(given))
     return split_names(given)
 
 

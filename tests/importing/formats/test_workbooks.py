@@ -45,10 +45,10 @@ def test_the_same_sheet_in_another_format_is_a_duplicate(api):
 
 def test_repeated_rows_and_cells_keep_their_places(reader):
     names = row(cell("", 2) + cell("Ann") + cell("Ben") + cell("Cy"))
-    hands = row(cell("", 2) + cell("0") + cell("60", 2), 2) + row(cell("", 2) + FIVE + cell("?") + cell("0"))
+    hands = row(cell("", 2) + cell("60", 2) + cell("0"), 2) + row(cell("", 2) + cell("0") + FIVE + cell("?"))
     data = ods(row("", 3) + names + hands)
-    assert refusal(reader, data)[1].startswith("Row 7, column D")
-    assert outcomes(read(reader, data, {"cell.D7": "10"}))[0]["totals"] == {"Ann": 5, "Ben": 130, "Cy": 120}
+    assert refusal(reader, data)[1].startswith("Row 7, column E")
+    assert outcomes(read(reader, data, {"cell.E7": "10"}))[0]["totals"] == {"Ann": 120, "Ben": 125, "Cy": 10}
 
 
 def test_an_ods_formula_without_its_value_is_asked_about(reader):

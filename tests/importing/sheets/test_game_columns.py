@@ -27,7 +27,6 @@ def sheet(headings, games=GAMES, dates=DAYS):
         {"id": "Nr", "date": "Datum", "game": "Sitzung"},
         {"game": "Sesión", "id": "#", "date": "Fecha"},
         {"id": "Id", "game": "Numéro de la partie"},
-        {"id": "Lp", "game": "Gra"},
         {"id": "Lp", "hand": "Kolo"},
         {"id": "Id", "date": "Date"},
         {"date": "Date"},
@@ -39,6 +38,12 @@ def sheet(headings, games=GAMES, dates=DAYS):
 def test_three_games_on_two_evenings(reader, headings):
     answer = read(reader, as_csv(sheet(headings)))
     assert (played(answer), notes(answer)) == (PLAYED, [])
+
+
+def test_a_column_of_numbers_under_an_unknown_word_is_asked_about(reader):
+    text = as_csv(sheet({"id": "Lp", "game": "Gra"}))
+    assert refusal(reader, text) == ("column_unclear", "Column B: What is “Gra”?")
+    assert played(read(reader, text, {"column.B": "game"})) == PLAYED
 
 
 def test_an_id_gives_the_order_when_the_newest_row_is_first(reader):

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.importing.files import as_csv, import_file, outcomes, read, refusal, sample_rows
+from tests.importing.files import as_csv, import_file, outcomes, read, refusal, sample_rows, send
 from tests.importing.sheets.shapes import DAYS, GAMES, NAMES, PLAYED, days, notes, played
 
 _IDS = count(1)
@@ -38,15 +38,28 @@ def long(entries, **headings):
         {"player": "Spieler", "points": "Minuspunkte", "hand": "Runde", "game": "Spiel-Nr."},
         {"game": "Partida", "hand": "Número de ronda", "player": "Nombre del jugador", "points": "Puntos"},
         {"points": "Points", "player": "Nom du joueur", "date": "Date", "game": "Partie", "hand": "Manche"},
+    ],
+    ids=lambda headings: headings["player"],
+)
+def test_known_headings_in_any_order(reader, headings, order):
+    answer = read(reader, long(ORDERS[order], **headings))
+    assert (played(answer), notes(answer)) == (PLAYED, [])
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize(
+    "headings",
+    [
         {"id": "Lp", "game": "Gra", "hand": "Runda", "player": "Gracz", "points": "Punkty"},
         {"points": "Pisteet", "hand": "Kierros", "player": "Pelaaja", "game": "Peli"},
     ],
     ids=lambda headings: headings["player"],
 )
-def test_any_language_in_any_order(reader, headings, order):
-    answer = read(reader, long(ORDERS[order], **headings))
-    assert played(answer) == PLAYED
-    assert notes(answer) in ([], ["Column A: “Lp” holds no scores, and was left out."])
+def test_in_another_language_the_columns_that_count_are_asked_about(reader, headings, order):
+    text, roles = long(ORDERS[order], **headings), {"id": "skip", "game": "game", "hand": "hand"}
+    answers = {f"column.{'ABCDE'[at]}": roles[kind] for at, kind in enumerate(headings) if kind in roles}
+    assert [problem["field"] for problem in send(reader, text).json["problems"]] == [*answers]
+    assert played(read(reader, text, answers)) == PLAYED
 
 
 @pytest.mark.parametrize("order", ["as played", "newest first", "by player"])
@@ -56,7 +69,7 @@ def test_a_date_in_place_of_the_game(reader, order):
 
 
 @pytest.mark.parametrize("order", ["as played", "by player"])
-@pytest.mark.parametrize("key", [{"game": "Game"}, {"hand": "Hand"}, {"date": "Date"}, {"game": "Gra"}])
+@pytest.mark.parametrize("key", [{"game": "Game"}, {"hand": "Hand"}, {"date": "Date"}])
 def test_the_order_of_the_rows_in_place_of_a_column(reader, order, key):
     assert played(read(reader, long(ORDERS[order], **key, player="Player", points="Points"))) == PLAYED
 

@@ -55,6 +55,11 @@ def test_a_column_that_stands_apart_is_asked_about(reader, column, last):
     assert totals(read(reader, text, {key: "keep"}))[1] == {**RESULTS[1], column[0]: column[2]}
 
 
+def test_a_column_of_sums_with_a_slip_is_no_player(reader):
+    text = sample("misread/sum-column.csv").decode()
+    assert totals(read(reader, text.replace("10,20,0,30", "10,20,0,35"))) == totals(read(reader, text))
+
+
 def test_someone_added_after_the_winners_column_who_has_won_is_a_player(reader):
     text = "Date,Ann,Ben,Winner,Cy\n2024-12-24,100,200,Ann,\n2024-12-25,130,220,Cy,95"
     assert totals(read(reader, text)) == [RESULTS[0], {**RESULTS[1], "Cy": 95}]
@@ -65,12 +70,8 @@ def test_someone_added_after_the_winners_column_who_has_won_is_a_player(reader):
 @pytest.mark.parametrize("file", ["per-hand.csv", "running-totals.csv"])
 def test_a_player_named_like_a_heading(reader, file, old, name):
     text = sample(file).decode().replace(old, name)
-    answers = {}
-    if file == "running-totals.csv":
-        assert refusal(reader, text)[0] == "column_unclear"
-        answers = {f"column.{'ABCDE'[sample_rows(file)[0].index(old)]}": "keep"}
     expected = {name if key == old else key: total for key, total in EXPECTED[file][0]["totals"].items()}
-    assert totals(read(reader, text, answers)) == [expected]
+    assert totals(read(reader, text)) == [expected]
 
 
 def test_a_winner_named_like_a_heading(reader):

@@ -63,7 +63,7 @@ def test_layout_rules_date_and_names_can_be_corrected(api, member):
 
 
 def test_nothing_is_imported_until_every_question_is_answered(api, member):
-    preview = member.post("/import", {"pasted": "03/04/2025\nAnn,Ben,Cy\n0,10,60\n,,70\n5,0,?"})
+    preview = member.post("/import", {"pasted": "03/04/2025\nAnn,Ben,Cy,Hand\n0,10,60,1\n,,70,2\n5,0,?,3"})
     assert "Import 1 game" not in words(preview)
     preview = resend(member, preview, dates="mdy", **{"cell.B4": "20"})
     assert games(api)["games"] == []
