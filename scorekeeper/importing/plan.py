@@ -148,12 +148,9 @@ def make_plan(
 class _Planner:
     def __init__(self, family: Family, contents: Contents, context: ImportContext) -> None:
         self._contents, self._options, self._zone = contents, context.options, context.zone
-        self.plan = ImportPlan(contents, findings := contents.findings.copy())
-        self._findings, self._is_export, players = (
-            findings,
-            contents.format == "export",
-            roster(family, retired=True),
-        )
+        self._findings = contents.findings.copy()
+        self.plan, players = ImportPlan(contents, self._findings), roster(family, retired=True)
+        self._is_export = contents.format == "export"
         self._may_be_mended = contents.format not in ("export", "memory")
         self._spellings = {player.name_key: player.name for player in players}
         self._recognised = match_by_identity(players, contents.head.identities)

@@ -1,5 +1,6 @@
 """Proposes a role for each row of a table whose columns are known. A row unlike the others is doubted."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from statistics import fmean, median, multimode
 
 from ...games.names import name_key
 from ...rules.hands import infer_laid
-from ..dates import find_date
+from ..dates import find_date, read_date
 from ..grid import Line
 from ..options import KEEP, NEW, SAME, SKIP, ColumnRole, ImportOptions, Layout
 from ..options import RowRole as Role
@@ -24,6 +25,7 @@ from .cells import (
     is_place,
     keyword_of,
     label_of,
+    numbered,
     read_mark,
     read_number,
     split_heading,
@@ -33,6 +35,7 @@ from .mapping import HANDS, Row, Table, players_in, row_answer, rows_of
 
 #: More rows than any game has.
 _LONGEST_GAME = 80
+_YEAR = re.compile(r"^\D*\d{4}\D*$")
 
 Formula = Callable[[Sequence[float]], float]
 _STATISTICS: tuple[Formula, ...] = (fmean, min, max, median, len)
@@ -52,7 +55,9 @@ def _has_phases(line: Line) -> bool:
 
 def _is_sum(line: Line) -> bool:
     first, last = line.filled[0], line.filled[-1]
-    return Keyword.TOTAL in map(keyword_of, [first, last, *first.split()[:4]])
+    # Only "2024 total" counts at the end of a line, where a note may stand.
+    words = last.split() if numbered(last) else []
+    return Keyword.TOTAL in map(keyword_of, [first, last, *first.split()[:4], *words])
 
 
 def guess_rows(table: Table, known: Mapping[int, Role], options: ImportOptions) -> Table:
@@ -134,22 +139,24 @@ def _by_labels(table: Table) -> Iterator[tuple[int, Role]]:
         for role in (ColumnRole.DATE, ColumnRole.WINNER, ColumnRole.GAME)
     )
     labels = [any(map(line.get, margin)) for line in lines]
-    numbered, dated, won, counted, labelled = (
-        sum(map(bool, values)) > len(lines) / 2 for values in (numbers, dates, winners, games, labels)
+    days = [read_date(text) for text in dates]
+    counts, dated, by_day, won, titled, labelled = (
+        sum(map(bool, values)) > len(lines) / 2 for values in (numbers, dates, days, winners, games, labels)
     )
     for index, line in enumerate(lines):
         number, before = numbers[index], numbers[index - 1] if index else None
         after = numbers[index + 1] if index + 1 < len(lines) else None
-        if numbered and number is not None:
+        if counts and number is not None:
             repeated = before == number and (number > 1 or line.cells == lines[index - 1].cells)
             between = before is not None and after is not None and abs(after - before) == 1
             misfit = repeated or (between and number not in (before, after, 1))
         else:
-            lacks = not dates[index] if dated else won or (counted and not games[index])
+            lacks = not dates[index] if dated else won or (titled and not games[index])
             worded = any(text and not any(map(str.isdigit, text)) for text in (dates[index], games[index]))
-            misfit = (
-                numbered or (labels[index] and not labelled) or ((lacks or worded) and not winners[index])
-            )
+            # Such as "Season 2024".
+            rough = by_day and not days[index] and _YEAR.search(dates[index])
+            unvouched = (lacks or worded or rough) and not winners[index]
+            misfit = counts or (labels[index] and not labelled) or unvouched
         if misfit:
             yield line.number, Role.UNKNOWN
     for line, following in pairwise(table.grid.lines):
@@ -309,11 +316,11 @@ class _Starts:
             if not (rows := [row for row in run if row.role in HANDS]):
                 continue
             # "Spiel 1, Spiel 2, …" with a row each are hands.
-            numbered = len({row.game for row in rows}) < len(rows) and any(rows[0].game)
+            by_game = len({row.game for row in rows}) < len(rows) and any(rows[0].game)
             starts, game = [0], rows[0].game
             for index, row in enumerate(rows[1:], 1):
                 above = rows[max(starts[-1], index - 2) : index]
-                another = numbered and any(row.game) and row.game != game
+                another = by_game and any(row.game) and row.game != game
                 marked = another or self._is_marked(above, rows[index : index + 2])
                 if (self._answer(row) or (NEW if marked else SAME)) == NEW:
                     starts.append(index)
@@ -323,7 +330,7 @@ class _Starts:
             for start, stop in (
                 pairwise([*starts, len(rows)]) if self._table.layout is not Layout.RUNNING else ()
             ):
-                yield from self._divide(rows[start:stop], held=numbered or self._table.counts_hands)
+                yield from self._divide(rows[start:stop], held=by_game or self._table.counts_hands)
 
     def _answer(self, row: Row) -> str:
         own = {NEW: NEW, Role.HAND: SAME}.get(self._said.get(row.line.number, ""))

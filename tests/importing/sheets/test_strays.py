@@ -1,7 +1,7 @@
 """A row or a column of numbers that belongs to no game is asked about, or changes nothing."""
 
 import csv
-from itertools import accumulate
+from itertools import accumulate, permutations, zip_longest
 from random import Random
 from statistics import fmean
 
@@ -85,3 +85,19 @@ def test_a_stray_is_never_scored_unasked(name, seeds):
     assert whole
     strays = (with_stray(SHEETS[name], Random(f"{name}{seed}")) for seed in seeds)
     assert [stray for rows, stray in strays if games(rows, answers) not in (None, whole)] == []
+
+
+def results(rows, answers):
+    """Each game's totals, in whatever order the players sit, or None if something is asked."""
+    contents = read_file(as_csv(rows).encode(), ImportContext(ImportOptions(answers.items())))
+    records = [game.record for game in contents.games]
+    found = [{each.players[own.seat]: own.total for own in each.replay().standings} for each in records]
+    return None if contents.findings.open_questions else found
+
+
+@pytest.mark.parametrize("name", ["year-totals.csv", "footers.csv", "unlabelled-sums.csv", "sum-column.csv"])
+def test_sums_stay_out_in_any_order_of_the_columns(name):
+    whole, columns = results(SHEETS[name], {}), [*zip_longest(*SHEETS[name], fillvalue="")]
+    assert whole
+    for order in permutations(columns):
+        assert results(zip(*order, strict=True), {}) in (None, whole), [column[0] for column in order]
