@@ -1,6 +1,7 @@
 """Finds the turn that loses least, by branch and bound.
 
-Every run then ends up from 1 to 12, and a natural card may do well to leave its place to a Wild.
+Where only runs take cards and there are more cards than places, every run ends up from 1 to 12. That is
+solved apart, since a natural card may do well to leave its place to a Wild.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
@@ -111,7 +112,7 @@ class _Tree:
     def __init__(self, search: TurnSearch, targets: Sequence[Target]) -> None:
         self.search, self.hand = search, search.hand
         self.moves = Moves(search.hand, targets)
-        self.bound = LowerBound(self.moves, search.budget)
+        self.bound = LowerBound(self.moves)
         self.seen: set[Hashable] = set()
         search.budget.spend(5 * sum(map(len, self.moves.choices.values())))
 
@@ -123,7 +124,7 @@ class _Tree:
     def _visit(self, at: PartialTurn, least: int) -> None:
         if laid := self.moves.is_laid(at):
             self.search.offer(self.moves, at)
-        if least >= self.search.limit or (laid and not at.unplaced) or not self.bound.can_lay(at):
+        if least >= self.search.limit or (laid and not at.unplaced):
             return
         children = []
         for child in self._next(at):
