@@ -25,8 +25,9 @@ def test_it_has_an_example_that_runs_with_the_public_names_alone(documented):
     assert attempted and not failed
 
 
-def test_the_manuals_example_runs():
-    failed, attempted = doctest.testfile(f"{ROOT}/docs/rules.md", module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["rules.md", "solver.md"])
+def test_the_manuals_example_runs(page):
+    failed, attempted = doctest.testfile(f"{ROOT}/docs/{page}", module_relative=False, encoding="utf-8")
     assert attempted and not failed
 
 
