@@ -1,7 +1,5 @@
 """Refusals that are not about the input itself."""
 
-from typing import Any
-
 from .rules.problems import Problem, Refused
 
 
@@ -25,5 +23,5 @@ class Outdated(Exception):
     """The sender decided on an older revision of the game, and should see the newer one first."""
 
 
-def conflict(code: str, message: str = "", /, **params: Any) -> Conflict:
+def conflict(code: str, message: str = "", /, **params: object) -> Conflict:
     return Conflict(Problem(code, params, message=message))

@@ -7,8 +7,7 @@ from ..models import Family, RuleSet, db
 from ..rules.editions import CLASSIC
 from ..rules.options import load_rules
 from ..rules.problems import N_, Problem, refuse
-from ..rules.ruleset import Rules
-from ..storage.codec import rules_key
+from ..rules.ruleset import Rules, rules_key
 from ..storage.transactions import writing
 from .names import clean_name, clean_text, name_key
 

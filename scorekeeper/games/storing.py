@@ -125,7 +125,7 @@ def game_rows(record: GameRecord, state: GameState, game_id: str = "", **columns
 def _hand_rows(record: GameRecord, state: GameState) -> dict[int, Json]:
     """Return them by position, without the phases that nobody chose, which a correction would make stale."""
     corrected = [step.event.rules for step in record.timeline if isinstance(step.event, CorrectRules)]
-    ever_chosen = any(rules.order.chosen(1) for rules in (record.rules, *corrected))
+    ever_chosen = any(rules.order.players_choose for rules in (record.rules, *corrected))
     played = {} if ever_chosen else {hand.id: hand for hand in state.hands if hand.counted}
     rows = {}
     for step in record.timeline:

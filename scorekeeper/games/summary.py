@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..models import Game, Json
 from ..rules.events import Join, Leave, TakeOver
 from ..rules.hands import Result
+from ..rules.ruleset import rules_key
 from ..rules.state import GameState, PlayedHand, Status
-from ..storage.codec import rules_key
 
 
 class CountedHand(NamedTuple):

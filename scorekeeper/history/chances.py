@@ -145,7 +145,7 @@ def _ahead(rules: Rules, completed: tuple[int, ...] | list[int]) -> tuple[int, .
 
 def _hand_cost(rules: Rules) -> int:
     """Return what taking one more hand weighs in a result: nothing, where all take equally many."""
-    return 0 if rules.order.moves_up(laid=False) else _HAND
+    return _HAND if rules.order.must_lay else 0
 
 
 def _chances(rules: Rules, rates: Rates, positions: Mapping[int, _Position]) -> Chances:
@@ -195,8 +195,7 @@ def _runs(rules: Rules, rates: Rates, ahead: tuple[int, ...]) -> list[int]:
 @lru_cache(maxsize=64)
 def _phase_runs(rules: Rules, place: int, rate: float) -> list[int]:
     draw, hand = Random(place).random, _hand_cost(rules)
-    limit = 0 if place == len(rules.phases) - 1 else rules.max_tries
-    most_tries = 1 if rules.order.moves_up(laid=False) else limit
+    most_tries = rules.order.most_tries(last_phase=place == len(rules.phases) - 1)
     missed, laid = _leftovers(rules, None), _leftovers(rules, rules.phases[place])
     runs = []
     for _ in range(RUNS):

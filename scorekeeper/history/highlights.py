@@ -40,8 +40,6 @@ class HighlightKind(StrEnum):
 
 _ORDER = list(HighlightKind)
 _MISHAPS = _ORDER[_ORDER.index(HighlightKind.STUCK) :]
-#: By what the gap is measured in: the kind, and the least gap worth telling.
-_COMEBACKS = {"phases": (HighlightKind.COMEBACK, 2), "points": (HighlightKind.POINTS_COMEBACK, 50)}
 
 
 class Highlight(NamedTuple):
@@ -102,10 +100,11 @@ def _mishaps(found: list[Highlight]) -> list[Highlight]:
 
 
 def _wins(state: GameState, figures: dict[int, PlayerGameStats]) -> Iterator[Highlight]:
+    by_points = state.rules.order.ranks_by_points
+    comeback, least_gap = (HighlightKind.POINTS_COMEBACK, 50) if by_points else (HighlightKind.COMEBACK, 2)
     for seat in state.winners:
         own = figures[seat]
-        comeback, least = _COMEBACKS[state.rules.order.gap_unit]
-        if own.behind >= least:
+        if own.behind >= least_gap:
             yield Highlight(comeback, seat, own.behind, own.behind_hand)
         if own.whole and own.laid_run == own.hands >= 3:
             yield Highlight(HighlightKind.FLAWLESS, seat, own.hands)

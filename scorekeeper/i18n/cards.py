@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from flask import g, has_app_context
 
 from ..rules.cards import Card, Colour, Kind
-from ..rules.editions import PURPLE_EDITIONS
+from ..rules.editions import PRINTED
 from ..rules.phases import Group, GroupKind, Phase
 from ..rules.problems import N_
 from ..rules.ruleset import Rules
@@ -37,7 +37,8 @@ def is_purple() -> bool:
     """Return whether purple takes the place of blue in the rules, or else the game, of this request."""
     if not has_app_context():
         return False
-    return g.get("edition", "game" in g and g.game.rules.get("edition")) in PURPLE_EDITIONS
+    edition = g.get("edition", "game" in g and g.game.rules.get("edition"))
+    return bool(edition) and PRINTED[edition].purple
 
 
 def colour_name(colour: Colour) -> str:

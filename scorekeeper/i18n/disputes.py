@@ -6,8 +6,9 @@ A search may show an answer under any question, so each sentence is true by itse
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..rules.editions import PRINTED
 from ..rules.phases import GroupKind, Phase
-from ..rules.ruleset import HOUSE_NUMBERS, Rules
+from ..rules.ruleset import Rules
 from .translate import _
 
 
@@ -29,14 +30,14 @@ class Article:
 
 
 def winning(rules: Rules) -> list[Article]:
-    if rules.progress.ranks_by_points:
+    if rules.order.ranks_by_points:
         text = [_("The lowest total after the last hand wins. Phases laid do not affect the ranks.")]
     elif not rules.keep_points:
         text = [_("The first to complete every phase wins. The others rank by phases completed.")]
     else:
         text = [
             _("The first to complete every phase wins, whatever their points. They need not go out.")
-            if rules.progress.players_choose
+            if rules.order.players_choose
             else _(
                 "The first to lay Phase %(number)s wins, whatever their points. They need not go out.",
                 number=rules.phases[-1].number,
@@ -50,10 +51,10 @@ def winning(rules: Rules) -> list[Article]:
 
 def _ties(rules: Rules) -> Article:
     title, keywords = _("What if there is a tie?"), _("tiebreak equal same points both two finish together")
-    if rules.progress.ranks_by_points:
+    if rules.order.ranks_by_points:
         return Article("ties", title, [], keywords, [_("Players level on the lowest total share the win.")])
     conventions = [_("The replay scores no points, and is dealt again if nobody goes out.")]
-    if rules.progress.players_choose:
+    if rules.order.players_choose:
         replay = _("Finishers level on the lowest total play one more hand, without the others.")
         conventions.insert(0, _("Each replays the phase that they finished with."))
     else:
@@ -63,7 +64,7 @@ def _ties(rules: Rules) -> Article:
         )
     if not rules.keep_points:
         replay = _("All who finish in the same hand play their last phase again, without the others.")
-    if rules.edition == "ravensburger":
+    if not PRINTED[rules.edition].prints_tiebreak:
         conventions.insert(0, _("This edition's sheet prints no tie-break, so the classic one is used."))
     text = [replay, _("The first to go out wins. The table may agree to share the win instead.")]
     return Article("ties", title, text, keywords, conventions)
@@ -111,7 +112,7 @@ def laying(rules: Rules) -> list[Article]:
             _("Must the phases be played in order?"),
             [
                 _("Go for any phase that you have not completed, and say which when you lay it.")
-                if rules.progress.players_choose
+                if rules.order.players_choose
                 else _("The phases are played in the order of the list. A longer run earns no later phase.")
             ],
             _("choose pick jump ahead any different"),
@@ -120,14 +121,12 @@ def laying(rules: Rules) -> list[Article]:
 
 
 def _missed(rules: Rules) -> Article:
-    if not rules.progress.must_lay:
+    if not rules.order.must_lay:
         text = [_("Each phase gets one hand. Everyone moves on, whether they laid it or not.")]
     else:
         text = [_("A phase that you have not laid when the hand ends is still to be done. You try again.")]
-    if rules.progress.must_lay and not rules.progress.players_choose:
+    if rules.order.must_lay and not rules.order.players_choose:
         text.append(_("Everyone who laid moves up, whether or not they went out."))
-    if rules.max_tries:
-        text.append(_(HOUSE_NUMBERS["max_tries"].meaning, count=rules.max_tries))
     if rules.keep_points:
         text.append(_("Every card in your hand counts against you."))
     keywords = _("miss fail finish complete make get stay stuck repeat again advance move up next")

@@ -68,7 +68,6 @@ def why_won(state: GameState, names: Mapping[int, str]) -> str:
 add_messages(
     {
         "own_cards_only": N_("This phone enters only its own player's cards."),
-        "one_phase_for_all": N_("With one hand per phase, everyone must start on the same phase."),
         "field_invalid": lambda p: str(p["text"]),
         "name_missing": N_("A name cannot be empty."),
         "same_player": N_("%(player)s is listed twice. Two people need two different names."),

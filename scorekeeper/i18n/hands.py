@@ -68,22 +68,13 @@ def _would_complete(p: Params) -> str:
 add_messages(
     {
         # Refused
-        "player_missing": N_("Nothing is entered for this player yet."),
         "unknown_player": N_("“%(player)s” is not in this game."),
         "two_out": N_("Only one player can go out."),
         "out_with_points": N_("Whoever went out holds no cards and scores 0."),
         "out_not_laid": N_("Nobody can go out without laying their phase."),
-        "melds_not_laid": N_("Melds are entered, so the phase was laid."),
-        "phase_done": N_("Phase %(phase)s is already completed, and cannot be completed twice."),
-        "wrong_phase": N_("That is not the phase this player is on."),
         # Doubted
-        "nobody_out": N_("Nobody went out, and a hand normally ends when somebody does."),
         "impossible_total": _impossible_total,
         "card_count": lambda p: count_doubt(p["phase"], p["most"], p["held"]),
-        # Flagged after a correction
-        "after_the_end": N_("The game had already ended, so this hand is kept but not counted."),
-        "no_tie": N_("There is no tie to break here, so this hand is kept but not counted."),
-        "other_tie": N_("Other players are tied now, so this hand is kept but not counted."),
         # Consequences
         "would_win": N_("%(player)s would win the game."),
         "would_complete": _would_complete,

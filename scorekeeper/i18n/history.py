@@ -149,7 +149,7 @@ def record_unit(record: Record) -> str:
     """Return the unit to show under the record's number, such as "hands"."""
     count = record.value
     match record.feat:
-        case RecordKind.COMEBACK if record.rules.order.gap_unit == "points":
+        case RecordKind.COMEBACK if record.rules.order.ranks_by_points:
             return ngettext("point behind", "points behind", count)
         case RecordKind.COMEBACK:
             return ngettext("phase behind", "phases behind", count)
@@ -179,7 +179,7 @@ def record_words(record: Record) -> str:
                 count,
                 **values,
             )
-        case RecordKind.COMEBACK if record.rules.order.gap_unit == "points":
+        case RecordKind.COMEBACK if record.rules.order.ranks_by_points:
             return ngettext(
                 "A family record for %(names)s: a win from %(num)s point behind. It was %(previous)s.",
                 "A family record for %(names)s: a win from %(num)s points behind. It was %(previous)s.",

@@ -107,7 +107,6 @@ add_messages(
         "referee_busy": N_("The referee is busy with other hard questions. Ask again in a moment."),
         "unusual_count": _unusual_count,
         "illegal_table_group": _illegal_group,
-        "colours_could_help": N_("With the colours filled in, more cards might be played."),
         "hit_skip": N_("A Skip can only be discarded, never hit."),
         "hit_wrong_colour": lambda p: _(
             "This group takes only cards in %(colour)s, not %(cards)s.",
@@ -133,10 +132,6 @@ add_messages(
             numbers=all_of(p["numbers"]),
             cards=card_names(p["cards"]),
         ),
-        "stricter_naturals": N_("Not at tables whose house rule asks for a natural card in every group."),
-        "looser_naturals": N_("Without the house rule of a natural card in every group, this could be laid."),
-        "stricter_discard": N_("At tables whose house rule asks for a last discard, this would not go out."),
-        "looser_discard": N_("Without the house rule that you must discard, this would go out."),
         "more_decks": lambda p: ngettext(
             "With one deck this would be legal.", "With %(num)s decks this would be legal.", p["decks"]
         ),

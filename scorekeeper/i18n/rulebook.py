@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..models import RuleSet
 from ..rules.cards import NUMBERS
+from ..rules.editions import PRINTED
 from ..rules.phases import GroupKind, Phase
 from ..rules.problems import N_
 from ..rules.ruleset import HOUSE_NUMBERS, Progress, Rules
@@ -61,27 +63,6 @@ _KIND_MEANINGS = {
     GroupKind.EVENODD: N_("All even numbers or all odd ones, in any colours."),
     GroupKind.COLOREVENODD: N_("All even numbers or all odd ones, in one colour."),
 }
-#: What is known of each edition beyond its phases, and what is not.
-_EDITION_NOTES = {
-    "masters": (
-        N_(
-            "As printed, each player names a phase after the deal and has a save pile."
-            " It is for 2 to 6 players; the older tin is for 2 to 4, and has 2 Skips."
-        ),
-        N_("Not known: the card values, whether saved cards score, and the current deck."),
-    ),
-    "master_de": (
-        N_(
-            "As printed, every special card costs 20, jokers cover only 1 to 6 or 7 to 12,"
-            " and one action card raises a hand to 11."
-        ),
-        N_("Not known: the full deck, and whether the run of 8 in Phase 4 must be in one colour."),
-    ),
-    "flip": (
-        N_("On its wild side a card is any colour, and a star is any number. It is for 2 to 6 players."),
-        N_("Not known: the card values and the deck."),
-    ),
-}
 _ADVANCING = {
     Progress.IN_ORDER: N_("Lay your phase and you move on to the next. If you do not, you try it again."),
     Progress.ANY_ORDER: N_("Go for any phase that you have not completed, and say which when you lay it."),
@@ -114,7 +95,11 @@ def chapters(rules: Rules, own: Sequence[RuleSet] = ()) -> list[Chapter]:
         Chapter("mistakes", _("Mistakes"), disputes.mistakes(rules)),
         Chapter("phases", _("Odds and tips"), [*map(_phase, rules.phases)]),
     ]
-    return [chapter for chapter in found if chapter.entries]
+    return [
+        Chapter(key, title, [_with_house_numbers(article, rules) for article in articles])
+        for key, title, articles in found
+        if articles
+    ]
 
 
 def stop_words() -> str:
@@ -137,6 +122,16 @@ def synonyms() -> list[str]:
     ).split(";")
 
 
+def _with_house_numbers(article: Article, rules: Rules) -> Article:
+    """Return the article with the meaning of each house rule that bears on it."""
+    meanings = [
+        _(option.meaning, count=count)
+        for name, option in HOUSE_NUMBERS.items()
+        if option.article == article.key and (count := getattr(rules, name))
+    ]
+    return replace(article, text=[*article.text, *meanings])
+
+
 def _house_rules(rules: Rules, own: Sequence[RuleSet]) -> list[Article]:
     """Return an article for each house rule with a number, and for each line in the family's own words."""
     numbers = [
@@ -153,11 +148,11 @@ def _house_rules(rules: Rules, own: Sequence[RuleSet]) -> list[Article]:
 
 
 def _edition(rules: Rules) -> list[Article]:
-    if rules.edition not in _EDITION_NOTES:
+    if not (details := PRINTED[rules.edition].details):
         notes = edition_notes(rules.edition)
         return [Article("edition", edition_name(rules.edition), notes, "")] if notes else []
     text = [
-        *map(_, _EDITION_NOTES[rules.edition]),
+        *map(_, details),
         _(
             "Where a fact is not known, this page and the odds go by the classic game. Check them against the"
             " sheet in your box, and change the rules if it differs."

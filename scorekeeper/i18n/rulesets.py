@@ -1,6 +1,6 @@
 """Rule sets in a few words, and why one makes no sense."""
 
-from ..rules.editions import EDITIONS
+from ..rules.editions import EDITIONS, PRINTED
 from ..rules.options import included_switches
 from ..rules.phases import GroupKind
 from ..rules.problems import N_
@@ -11,40 +11,14 @@ from .referee import kind_name
 from .translate import _, ngettext
 from .variants import progress_style
 
-_EDITIONS = {
-    "classic": N_("Classic"),
-    "masters": N_("Masters"),
-    "master_de": N_("German Master"),
-    "flip": N_("Flip"),
-    "ravensburger": N_("Ravensburger"),
-}
-_EDITION_NOTES = {
-    "masters": (
-        N_("The classic phases in any order, declared after the deal. Each player has a save pile."),
-        N_("Not known: the deck, the card values, and whether saved cards score."),
-    ),
-    "master_de": (
-        N_("Ten phases of its own, and every special card costs 20."),
-        N_("Not known: the full deck, and whether Phase 4 must be in one colour."),
-    ),
-    "flip": (
-        N_("Ten phases of its own, most with a run in one colour."),
-        N_("Not known: the deck and the card values."),
-    ),
-    "ravensburger": (
-        N_("The classic phases. A Joker costs 20, and purple takes the place of blue."),
-        N_("This edition's sheet prints no tie-break, so the classic one is used."),
-    ),
-}
-
 
 def edition_name(edition: str) -> str:
-    return _(_EDITIONS[edition])
+    return _(PRINTED[edition].name)
 
 
 def edition_notes(edition: str) -> list[str]:
     """Return what sets the edition apart, and then what is not known about it."""
-    return [_(note) for note in _EDITION_NOTES.get(edition, ())]
+    return [_(note) for note in PRINTED[edition].notes]
 
 
 def group_kinds() -> dict[str, str]:

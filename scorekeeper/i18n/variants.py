@@ -207,18 +207,18 @@ class ProgressStyle:
         return _("%(names)s can win by laying this phase", names=one_of(names))
 
     def pad_words(self) -> dict[str, str]:
-        return {
+        words = {
             "laidKeys": _("%(name)s laid, and moves up", name="{name}"),
             "lastKeys": _("%(name)s laid the last phase", name="{name}"),
             "staysKeys": _("%(name)s stays on Phase %(phase)s", name="{name}", phase="{phase}"),
             "laidRow": _("Moves up"),
             "lastRow": _("Finishes"),
             "staysRow": _("Stays"),
-        } | (self._not_laid_words() if self.rules.max_tries else {})
-
-    def _not_laid_words(self) -> dict[str, str]:
-        """Return the words for where someone who did not lay may move up all the same."""
-        return {"staysKeys": _("%(name)s did not lay", name="{name}"), "staysRow": _("Not laid")}
+        }
+        # Someone who did not lay may move up all the same.
+        if self.rules.order.most_tries(last_phase=False):
+            words |= {"staysKeys": _("%(name)s did not lay", name="{name}"), "staysRow": _("Not laid")}
+        return words
 
 
 class AnyOrderStyle(ProgressStyle):
@@ -248,7 +248,7 @@ class EveryoneAdvancesStyle(ProgressStyle):
     def pad_words(self) -> dict[str, str]:
         laid = _("%(name)s laid", name="{name}")
         rows = {"laidRow": _("Laid"), "lastRow": _("Laid")}
-        return {"laidKeys": laid, "lastKeys": laid} | rows | self._not_laid_words()
+        return super().pad_words() | {"laidKeys": laid, "lastKeys": laid} | rows
 
 
 _PROGRESS_STYLES = {

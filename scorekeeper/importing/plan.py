@@ -20,8 +20,8 @@ from ..games.storing import GameRows, game_rows
 from ..models import Cup, Family, Game, Player, SyncStatus, db, joined_edit_ids, new_edit_id, new_id, now
 from ..rules.events import Totals
 from ..rules.problems import N_, Problem, Refused, quote, refuse
+from ..rules.ruleset import rules_key
 from ..rules.state import GameState, Reason, Status
-from ..storage.codec import rules_key
 from .findings import AnswerField, Findings, Location
 from .matching import (
     SAME_START,

@@ -53,15 +53,8 @@ def check_deal(players: int, rules: Rules) -> list[Problem]:
     if needed <= rules.decks * DECK_SIZE:
         return []
     params = {"players": players, "hand_size": rules.hand_size, "cards": rules.decks * DECK_SIZE}
-    return [
-        Problem(
-            "deck_too_small",
-            {**params, "within": "decks"},
-            message=N_(
-                "%(cards)s cards are too few to deal %(hand_size)s each to %(players)s players. Add a deck."
-            ),
-        )
-    ]
+    message = N_("%(cards)s cards are too few to deal %(hand_size)s each to %(players)s players. Add a deck.")
+    return [Problem("deck_too_small", {**params, "within": "decks"}, message=message)]
 
 
 _KINDS = (Kind.WILD, Kind.SKIP, Kind.HIGH, Kind.LOW)

@@ -311,7 +311,7 @@ class TakeOver(SeatChange):
         if table.find(self.seat) or not (taken := table.find(self.other)):
             return None
         cost = table.reoccupy(taken, self.missed) if taken.left else 0
-        taken.seat, taken.sitting_out = self.seat, None
+        taken.seat, taken.sitting_out, taken.tries = self.seat, None, 0
         return replace(self, missed=cost)
 
 

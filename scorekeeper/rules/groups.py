@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from .cards import NUMBERS, SKIP, WILD, Card, Colour
 from .phases import Group
@@ -27,6 +26,11 @@ class LaidGroup:
     colour: Colour | None = None
 
 
+def blaming(code: str, at: Sequence[Entered], /, **params: object) -> Problem:
+    """Return a problem that names these cards, and marks them among those entered."""
+    return Problem(code, {"cards": tuple(card for _, card in at), **params}, cards=tuple(i for i, _ in at))
+
+
 def check_group(group: Group, entered: Sequence[Entered]) -> list[Problem]:
     """Return the reasons why these cards are not this group. A card without a colour fits any colour."""
     kind = group.kind
@@ -34,9 +38,8 @@ def check_group(group: Group, entered: Sequence[Entered]) -> list[Problem]:
     wilds = sum(card == WILD for _, card in entered)
     problems = []
 
-    def fault(code: str, at: Sequence[Entered] = (), **params: Any) -> None:
-        named = {"group": group, "cards": tuple(card for _, card in at), **params}
-        problems.append(Problem(code, named, cards=tuple(i for i, _ in at)))
+    def fault(code: str, at: Sequence[Entered] = (), **params: object) -> None:
+        problems.append(blaming(code, at, group=group, **params))
 
     if skips := [item for item in entered if item[1] == SKIP]:
         fault("skip_in_group", skips)

@@ -1,7 +1,7 @@
 """Turns what was entered at the end of a hand into results, and says what in them the rules exclude."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import gcd
 
@@ -57,6 +57,8 @@ class Deal:
     rules: Rules
     choices: Mapping[int, tuple[Phase, ...]]
     tiebreak: bool = False
+    #: By seat, the tries used up on the present phase, where only so many are allowed.
+    tries: Mapping[int, int] = field(default_factory=dict, compare=False)
 
 
 def settle(deal: Deal, entries: Mapping[int, Entry], *, ask: bool = True) -> dict[int, Result]:
@@ -81,14 +83,8 @@ def settle_each(
     deal: Deal, entries: Mapping[int, Entry], *, ask: bool = True
 ) -> tuple[dict[int, Result], list[Problem]]:
     """Return the results that can be worked out, and the problems with the rest."""
-    results, problems = (
-        {},
-        [
-            Problem("not_in_hand", seat=s, message=N_("This player is not dealt into this hand."))
-            for s in entries
-            if s not in deal.choices
-        ],
-    )
+    not_in_hand = Problem.of("not_in_hand", N_("This player is not dealt into this hand."))
+    results, problems = {}, [not_in_hand.about(seat) for seat in entries if seat not in deal.choices]
     someone_out = any(entry.out for entry in entries.values())
     for seat, choices in deal.choices.items():
         entry = entries.get(seat, Entry())
@@ -111,6 +107,11 @@ def infer_laid(rules: Rules, choices: Sequence[Phase], points: int) -> bool | No
     if points in unlaid:
         return None if fits_laid else False
     return fits_laid or points < min(unlaid)
+
+
+def as_kept(rules: Rules, result: Result) -> Result:
+    """Return the result without its points and cards, if these rules keep none."""
+    return result if rules.keep_points else replace(result, points=0, cards=None)
 
 
 def recount(rules: Rules, result: Result) -> Result:
@@ -141,23 +142,25 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
 
     named = [phase for phase in choices if phase.number == entry.phase]
     if entry.phase is not None and not named:
-        done = rules.progress.players_choose and rules.phase(entry.phase)
-        raise refuse("phase_done" if done else "wrong_phase", phase=entry.phase)
+        if rules.order.players_choose and rules.phase(entry.phase):
+            message = N_("Phase %(phase)s is already completed, and cannot be completed twice.")
+            raise refuse("phase_done", message, phase=entry.phase)
+        raise refuse("wrong_phase", N_("That is not the phase this player is on."), phase=entry.phase)
     choices = named or choices
 
     # Where a card can be worth nothing, a zero beside a named player out is just a total.
     free_cards = someone_out and any(0 in possible_totals(rules, phase) for phase in (None, *choices))
     out = _is_out(entry, points, cards, melds, zero_is_out=not (free_cards or rules.floating))
     if points is None and not out and (rules.keep_points or (entry.laid is None and not melds)):
-        raise refuse("player_missing")
+        raise refuse("player_missing", N_("Nothing is entered for this player yet."))
 
     laid = True if out or melds else entry.laid
     if laid is None:
         laid = len(cards) < rules.hand_size if cards else infer_laid(rules, choices, points or 0)
     if laid is None:
-        laid = bool(named) and rules.progress.players_choose
+        laid = bool(named) and rules.order.players_choose
         # With face values most totals fit either way.
-        if not laid and ask and rules.values.face and rules.progress.must_lay:
+        if not laid and ask and rules.values.face and rules.order.must_lay:
             raise refuse(
                 "laid_unknown",
                 N_("%(points)s points is possible either way. Was the phase laid?"),
@@ -166,9 +169,8 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
     if laid and len(choices) > 1:
         raise refuse("phase_needed", N_("Which phase was laid?"))
     phase = rules.order.phase_played(choices[0], laid=laid)
-    if not rules.keep_points:
-        points, cards = 0, []
-    return Result(out, laid, points or 0, phase, format_cards(cards) or None, format_groups(melds) or None)
+    result = Result(out, laid, points or 0, phase, format_cards(cards) or None, format_groups(melds) or None)
+    return as_kept(rules, result)
 
 
 def _is_out(
@@ -179,8 +181,10 @@ def _is_out(
         out = zero_is_out and points == 0 and not cards and entry.laid is not False
     if out and (points or cards):
         raise refuse("out_with_points")
-    if entry.laid is False and (out or melds):
-        raise refuse("out_not_laid" if out else "melds_not_laid")
+    if entry.laid is False and out:
+        raise refuse("out_not_laid")
+    if entry.laid is False and melds:
+        raise refuse("melds_not_laid", N_("Melds are entered, so the phase was laid."))
     return out
 
 
@@ -227,7 +231,8 @@ def doubt_hand(deal: Deal, results: Mapping[int, Result]) -> list[Problem]:
     [(1, 'impossible_total')]
     """
     rules = deal.rules
-    doubts = [] if any(result.out for result in results.values()) else [Problem("nobody_out")]
+    nobody_out = Problem.of("nobody_out", N_("Nobody went out, and a hand normally ends when somebody does."))
+    doubts = [] if any(result.out for result in results.values()) else [nobody_out]
     shown: list[tuple[int, Card]] = []
     totals: dict[int, tuple[int, range]] = {}
     for seat, result in results.items() if not deal.tiebreak else ():
@@ -250,13 +255,8 @@ def doubt_hand(deal: Deal, results: Mapping[int, Result]) -> list[Problem]:
     if surplus := check_copies(known, rules):
         doubts += [replace(problem, seat=shown[problem.cards[-1]][0], cards=()) for problem in surplus]
     elif totals and not fit_together(rules, known, list(totals.values())):
-        doubts.append(
-            Problem(
-                "totals_beyond_deck",
-                seat=max(totals, key=lambda seat: totals[seat][0]),
-                message=N_("The deck does not hold enough cards for all of these totals at once."),
-            )
-        )
+        message = N_("The deck does not hold enough cards for all of these totals at once.")
+        doubts.append(Problem.of("totals_beyond_deck", message, seat=max(totals, key=lambda s: totals[s][0])))
     return [replace(doubt, forceable=True) for doubt in doubts]
 
 

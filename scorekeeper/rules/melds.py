@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import count, permutations
+from itertools import chain, count, permutations
 
 from .cards import SKIP, WILD, Card, require_numbers
 from .deck import check_copies
 from .grouping import find_grouping
-from .groups import Entered, LaidGroup, check_group, lay_out, typed_run, wrapped_numbers
+from .groups import Entered, LaidGroup, blaming, check_group, lay_out, typed_run, wrapped_numbers
 from .phases import Group, Phase
 from .problems import N_, Problem
 from .ruleset import Rules
@@ -16,10 +16,7 @@ from .ruleset import Rules
 Piles = Sequence[Sequence[Entered]]
 
 
-@dataclass(frozen=True)
-class MeldVerdict:
-    #: In the phase's order. For an illegal meld, the nearest that the cards come.
-    groups: tuple[LaidGroup, ...]
+class Verdict:
     problems: tuple[Problem, ...]
 
     @property
@@ -30,6 +27,13 @@ class MeldVerdict:
     def undecided(self) -> bool:
         """Whether the only problem is that colours were not given."""
         return [problem.code for problem in self.problems] == ["colours_needed"]
+
+
+@dataclass(frozen=True)
+class MeldVerdict(Verdict):
+    #: In the phase's order. For an illegal meld, the nearest that the cards come.
+    groups: tuple[LaidGroup, ...]
+    problems: tuple[Problem, ...]
 
 
 def check_meld(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> MeldVerdict:
@@ -56,12 +60,6 @@ def check_meld(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> M
         verdict = _judge_loose(phase, list(enumerate(cards)), rules)
     problems = [replace(problem, cards=tuple(sorted(problem.cards))) for problem in verdict.problems]
     return replace(verdict, problems=(*problems, *check_copies(cards, rules)))
-
-
-def depends_on_natural_rule(phase: Phase, typed: Sequence[Sequence[Card]], rules: Rules) -> bool:
-    """Return whether switching `natural_per_group` would reverse the verdict."""
-    other = replace(rules, natural_per_group=not rules.natural_per_group)
-    return check_meld(phase, typed, rules).legal != check_meld(phase, typed, other).legal
 
 
 def _judge_parts(phase: Phase, parts: Piles, rules: Rules) -> MeldVerdict:
@@ -129,7 +127,7 @@ def _judge(phase: Phase, piles: Piles, rules: Rules, strays: Sequence[Entered] =
         # Words such as "the second set" need the group's place among those of its kind.
         alike = [i for i, other in enumerate(phase.groups) if other.kind is group.kind]
         place = {"index": index, "nth": alike.index(index) + 1 if len(alike) > 1 else 0}
-        problems += [replace(problem, params={**problem.params, **place}) for problem in found]
+        problems += [problem.adding(**place) for problem in found]
         unshown += [i for i, card in pile if group.kind.one_colour and card.number and not card.colour]
 
     for code, at in (
@@ -137,15 +135,10 @@ def _judge(phase: Phase, piles: Piles, rules: Rules, strays: Sequence[Entered] =
         ("stray_cards", [item for item in strays if item[1] != SKIP]),
     ):
         if at:
-            problems.append(Problem(code, {"cards": tuple(c for _, c in at)}, cards=tuple(i for i, _ in at)))
+            problems.append(blaming(code, at))
     if not any_natural and not problems:
-        problems.append(
-            Problem(
-                "natural_needed",
-                cards=tuple(i for pile in piles for i, _ in pile),
-                message=N_("A phase cannot be all Wilds: it needs one natural card."),
-            )
-        )
+        message, wilds = N_("A phase cannot be all Wilds: it needs one natural card."), chain(*piles)
+        problems.append(Problem("natural_needed", cards=tuple(i for i, _ in wilds), message=message))
     if unshown and not problems:
         problems.append(Problem("colours_needed", cards=tuple(unshown)))
     return MeldVerdict(tuple(map(lay_out, phase.groups, piles)), tuple(problems))

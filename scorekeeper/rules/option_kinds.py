@@ -81,6 +81,8 @@ class HouseNumber(Number):
     #: For the rules page, with `%(count)s`.
     meaning: str = field(kw_only=True)
     hint: str = field(kw_only=True)
+    #: The key of an article on that page whose answer would be wrong without its `meaning`.
+    article: str = field(default="", kw_only=True)
 
 
 class ChoiceWords(NamedTuple):

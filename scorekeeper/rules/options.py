@@ -1,7 +1,7 @@
 """Reads rule sets and phases from plain data, and corrects them option by option."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -34,9 +34,9 @@ def read_rules(data: object) -> Rules:
     Raises `Refused` with a problem for each key that is unknown or makes no sense, or for each phase that
     does not fit in a hand.
 
-    >>> rules = read_rules({"phases": [2, "colorrun4+set3"], "floating": True})
-    >>> [str(phase) for phase in rules.phases], rules.must_discard
-    (['set3+run4', 'colorrun4+set3'], True)
+    >>> rules = read_rules({"phases": [2, "colorrun4+set3"], "values": {"wild": 20}})
+    >>> [str(phase) for phase in rules.phases], rules.values.wild
+    (['set3+run4', 'colorrun4+set3'], 20)
     """
     if data is None:
         return CLASSIC
@@ -50,7 +50,7 @@ def read_rules(data: object) -> Rules:
     rules = replace(base, **options | {"values": replace(base.values, **options.get("values", {}))})
     oversize = [problem for phase in rules.phases for problem in _oversize(phase, rules)]
     if oversize:
-        raise Refused(*_in_field(oversize, "phases"))
+        raise Refused(*(problem.adding(within="phases") for problem in oversize))
     rules.check_combination()
     included: dict[str, Any] = {name: SWITCHES[name].value(played=True) for name in included_switches(rules)}
     return replace(rules, **included)
@@ -69,19 +69,24 @@ def _load_rules(text: str) -> Rules:
 def patched(rules: Rules, changes: Mapping[str, object]) -> dict[str, object]:
     """Return the rules as plain data with these keys changed. Another edition keeps only the decks."""
     given = {key: value for key, value in changes.items() if value is not None}
-    kept: dict[str, Any] = (
-        rules.to_dict() if given.get("edition", rules.edition) == rules.edition else {"decks": rules.decks}
-    )
+    same_edition = given.get("edition", rules.edition) == rules.edition
+    kept: dict[str, object] = rules.to_dict() if same_edition else {"decks": rules.decks}
     if "phases" in given:
         kept.pop("numbers", None)
-    if isinstance(values := given.get("values"), dict):
-        given["values"] = kept.get("values", {}) | values
+    if same_edition and isinstance(values := given.get("values"), dict):
+        given["values"] = vars(rules.values) | values
     return kept | given
 
 
 def included_switches(rules: Rules) -> set[str]:
     """Return the names of the switches that are played because another switch includes them."""
     return {each.includes for each in SWITCHES.values() if each.includes and each.is_played(rules)}
+
+
+def toggled(rules: Rules, name: str) -> Rules:
+    """Return the rules with this switch the other way, and without any switch that includes it."""
+    changed: dict[str, Any] = {each.name: each.default for each in SWITCHES.values() if each.includes == name}
+    return replace(rules, **changed | {name: not getattr(rules, name)})
 
 
 def read_phase(value: object, rules: Rules) -> Phase:
@@ -130,7 +135,7 @@ def _phases(data: object, numbers: object, base: Rules) -> tuple[Phase, ...]:
         except Refused as refused:
             problems += refused.problems
     if problems:
-        raise Refused(*_in_field(problems, "phases"))
+        raise Refused(*(problem.adding(within="phases") for problem in problems))
     if numbers is None:
         own = [phase.number for phase in phases]
     elif isinstance(numbers, list) and len(numbers) == len(phases):
@@ -152,10 +157,6 @@ def _oversize(phase: Phase, rules: Rules) -> list[Problem]:
         wilds = sum(max(0, size - copies(natural(1, Colour.RED), rules.decks)) for size in sizes)
         return [replace(each, forceable=False, cards=()) for each in check_copies([WILD] * wilds, rules)]
     return [Problem("phase_beyond_hand", {"phase": phase, "size": phase.size, "hand_size": rules.hand_size})]
-
-
-def _in_field(problems: Iterable[Problem], field: str) -> list[Problem]:
-    return [replace(problem, params={**problem.params, "within": field}) for problem in problems]
 
 
 def _record(shapes: Mapping[str, Shape]) -> Record:

@@ -24,9 +24,18 @@ class Problem:
     #: Its sentence in English, marked with `N_`. With plurals or several causes, `i18n` has it.
     message: str = field(default="", compare=False, repr=False)
 
-    def about(self, seat: int, *, forceable: bool = False) -> Self:
+    @classmethod
+    def of(cls, code: str, message: str = "", /, *, seat: int | None = None, **params: object) -> Self:
+        """Return the problem with this sentence, which `params` fill in."""
+        return cls(code, params, seat, message=message)
+
+    def about(self, seat: int) -> Self:
         """Return this problem as one of the player in that seat."""
-        return replace(self, seat=seat, forceable=forceable)
+        return replace(self, seat=seat, forceable=False)
+
+    def adding(self, **params: object) -> Self:
+        """Return this problem with more parameters."""
+        return replace(self, params={**self.params, **params})
 
 
 class Refused(ValueError):
@@ -37,9 +46,9 @@ class Refused(ValueError):
         self.problems = problems
 
 
-def refuse(code: str, message: str = "", /, **params: Any) -> Refused:
+def refuse(code: str, message: str = "", /, *, seat: int | None = None, **params: object) -> Refused:
     """Return a `Refused` with one problem, for the caller to raise."""
-    return Refused(Problem(code, params, message=message))
+    return Refused(Problem(code, params, seat, message=message))
 
 
 def quote(value: object) -> str:

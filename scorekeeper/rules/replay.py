@@ -2,15 +2,28 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
 
 from .events import Adjust, ChangeEvent, CorrectRules, Dealer, Event, HandEvent, HeadStart, SeatChange, SitOut
-from .hands import Deal, Result, recount
+from .hands import Deal, Result, as_kept, recount
 from .options import AMENDABLE, amend
 from .problems import N_, Problem, Refused
 from .ruleset import Rules
 from .seating import Seating, SeatState
 from .state import GameState, PlayedChange, PlayedHand, Reason, Standing, Status
+
+# How a hand may no longer fit, once something before it was corrected.
+_AFTER_THE_END = Problem.of(
+    "after_the_end", N_("The game had already ended, so this hand is kept but not counted.")
+)
+_NO_TIE = Problem.of("no_tie", N_("There is no tie to break here, so this hand is kept but not counted."))
+_OTHER_TIE = Problem.of("other_tie", N_("Other players are tied now, so this hand is kept but not counted."))
+_NOT_AT_TABLE = Problem.of(
+    "not_at_table", N_("This player was not at the table then, so their points are not counted.")
+)
+_NO_RESULT = Problem.of("no_result", N_("This player was at the table, but has no result in this hand."))
+_PHASE_NOT_OPEN = Problem.of(
+    "phase_not_open", N_("The phase laid here was not open to this player, so it earns nothing.")
+)
 
 
 def replay_game(rules: Rules, seats: Sequence[int], dealer: int, events: Sequence[Event]) -> GameState:
@@ -29,7 +42,7 @@ def replay_game(rules: Rules, seats: Sequence[int], dealer: int, events: Sequenc
     """
     # By their places among the events, the changes that took effect ahead of them.
     played, in_order = dict[int, PlayedChange](), set[int]()
-    ever_chosen = rules.progress.players_choose
+    ever_chosen = rules.order.players_choose
     # A correction of the rules holds from the first hand, and so does a head start.
     for index, event in enumerate(events):
         if isinstance(event, CorrectRules):
@@ -38,7 +51,7 @@ def replay_game(rules: Rules, seats: Sequence[int], dealer: int, events: Sequenc
                 played[index] = PlayedChange(replace(event, rules=rules), True)
             except Refused:
                 played[index] = PlayedChange(event, False)
-            ever_chosen = ever_chosen or rules.progress.players_choose
+            ever_chosen = ever_chosen or rules.order.players_choose
         elif not ever_chosen:
             in_order.add(event.id)
     game = Replay(rules, seats, dealer, in_order)
@@ -58,14 +71,8 @@ def _late_adjustments(events: Sequence[Event], end: int) -> dict[int, Adjust]:
     return {at: e for at, e in later if isinstance(e, Adjust) and (at < beyond or e.after_end)}
 
 
-def failed_tries(timeline: Sequence[PlayedHand | PlayedChange], seat: int, phase: int, rules: Rules) -> int:
-    """Return how many of the seat's latest hands were failed tries at this phase, as far as they count."""
-    if phase == rules.phases[-1].number:
-        return 0
-    hands = (line for line in reversed(timeline) if isinstance(line, PlayedHand) and line.counted)
-    own = (hand.results[seat] for hand in hands if seat in hand.results and seat in hand.deal.choices)
-    failed = takewhile(lambda result: result.phase == phase and not result.laid, own)
-    return len(list(islice(failed, rules.max_tries)))
+def _waits(change: ChangeEvent) -> bool:
+    return isinstance(change, SeatChange) and change.waits > 0
 
 
 class Replay:
@@ -119,11 +126,9 @@ class Replay:
     def _change(self, change: ChangeEvent) -> PlayedChange:
         seating = self._seating
         # Only the dealer can change during a tie-break.
-        held = isinstance(change, SeatChange) and (
-            change.waits or not (seating.playing or isinstance(change, Dealer))
-        )
+        too_late = isinstance(change, SeatChange) and not (seating.playing or isinstance(change, Dealer))
         before = sum(player.total for player in seating.seats)
-        played = None if seating.ended or held else change.apply(seating)
+        played = None if seating.ended or too_late or _waits(change) else change.apply(seating)
         if isinstance(played, SitOut):
             # It counts as applied only once a hand has charged it, since a later change may cancel it.
             self._sit_outs[played.seat] = len(self._timeline), played
@@ -136,15 +141,15 @@ class Replay:
 
         Seats in `seen` are dealt in even if they were due to sit out.
         """
-        if self._seating.status is Status.TIEBREAK:
-            last = {
-                c.seat: tuple(filter(None, [self._rules.phase(c.completed[-1])])) for c in self._seating.tied
-            }
-            return Deal(self._rules, last, tiebreak=True)
-        if self._seating.status is not Status.PLAYING:
+        rules, seating = self._rules, self._seating
+        if seating.status is Status.TIEBREAK:
+            last = {each.seat: (*filter(None, [rules.phase(each.completed[-1])]),) for each in seating.tied}
+            return Deal(rules, last, tiebreak=True)
+        if not seating.playing:
             return None
-        playing = [c for c in self._seating.present if c.sitting_out is None or c.seat in seen]
-        return Deal(self._rules, {player.seat: self._seating.choices(player) for player in playing})
+        playing = [each for each in seating.present if each.sitting_out is None or each.seat in seen]
+        tries = {each.seat: each.tries for each in seating.seats if each.tries}
+        return Deal(rules, {player.seat: seating.choices(player) for player in playing}, tries=tries)
 
     def state(self) -> GameState:
         deal, seating = self.deal(), self._seating
@@ -188,115 +193,82 @@ class Replay:
                     index, change = self._sit_outs[player.seat]
                     lines[index] = PlayedChange(change, True, pending=True)
             for index, line in enumerate(lines):
-                if (
-                    isinstance(line, PlayedChange)
-                    and isinstance(line.change, SeatChange)
-                    and line.change.waits
-                ):
+                if isinstance(line, PlayedChange) and _waits(line.change):
                     lines[index] = replace(line, pending=True)
         return tuple(lines)
 
     def _play(self, hand: HandEvent) -> PlayedHand:
-        if not self._rules.keep_points:
-            # It may be older than that rule.
-            hand = replace(
-                hand, results={s: replace(r, points=0, cards=None) for s, r in hand.results.items()}
-            )
-        deal = self.deal(hand.results)
+        # The hand may be older than a correction of the rules.
+        hand = HandEvent(
+            hand.id, {s: as_kept(self._rules, r) for s, r in hand.results.items()}, hand.tiebreak
+        )
+        deal, seating = self.deal(hand.results), self._seating
         if deal is None or deal.tiebreak != hand.tiebreak:
-            return self._uncounted(hand, "no_tie" if hand.tiebreak else "after_the_end")
-        dealer = self._seating.dealer(deal.choices)
+            return self._uncounted(hand, _NO_TIE if hand.tiebreak else _AFTER_THE_END)
+        dealer = seating.dealer(deal.choices)
         if deal.tiebreak:
             out = [seat for seat, result in hand.results.items() if result.out]
             if not set(out) <= set(deal.choices) <= set(hand.results):
-                return self._uncounted(hand, "other_tie")
+                return self._uncounted(hand, _OTHER_TIE)
             if out:
-                self._seating.finish(
-                    [each for each in self._seating.tied if each.seat in out], Reason.TIEBREAK
-                )
+                seating.finish([each for each in seating.tied if each.seat in out], Reason.TIEBREAK)
             phases = {seat: choices[0].number for seat, choices in deal.choices.items() if choices}
             results = {seat: replace(r, phase=phases.get(seat, r.phase)) for seat, r in hand.results.items()}
             misfits = list[Problem]()
         else:
             results, misfits = self._score(deal, hand)
-            self._seating.look_for_winner()
-        self._seating.pass_deal(dealer)
+            seating.look_for_winner()
+        seating.pass_deal(dealer)
         return self._played(hand, True, dealer, deal, results, misfits)
 
     def _score(self, deal: Deal, hand: HandEvent) -> tuple[dict[int, Result], list[Problem]]:
         """Add a hand to the totals and phases. Return its results as counted, and what does not fit."""
-        results = {seat: recount(self._rules, result) for seat, result in hand.results.items()}
-        misfits = [
-            Problem(
-                "not_at_table",
-                seat=s,
-                forceable=True,
-                message=N_("This player was not at the table then, so their points are not counted."),
-            )
-            for s in results
-            if s not in deal.choices
-        ]
-        progress = self._rules.progress
-        scores = (results[seat].points for seat in deal.choices if seat in results)
-        missed_cost = self._rules.order.missed_hand_cost(scores)
+        rules = self._rules
+        results = {seat: recount(rules, result) for seat, result in hand.results.items()}
+        misfits = [_NOT_AT_TABLE.about(seat) for seat in results if seat not in deal.choices]
+        missed_cost = rules.order.missed_hand_cost(results[s].points for s in deal.choices if s in results)
         for player in self._seating.seats:
             if player.left:
                 player.missed += missed_cost
                 continue
             numbers = [phase.number for phase in self._seating.choices(player)]
-            result, passed = results.get(player.seat), None
-            if result is None and player.sitting_out is not None:
+            if result := results.get(player.seat):
+                result = results[player.seat] = self._on_its_phase(hand, result, numbers)
+                player.total += result.points - (rules.out_bonus if result.out else 0)
+                if result.laid and result.phase not in numbers:
+                    misfits.append(_PHASE_NOT_OPEN.about(player.seat).adding(phase=result.phase))
+            elif player.sitting_out is not None:
                 self._charge_sit_out(player, missed_cost if player.for_highest else player.sitting_out)
-            elif result is None:
-                misfits.append(
-                    Problem(
-                        "no_result",
-                        seat=player.seat,
-                        forceable=True,
-                        message=N_("This player was at the table, but has no result in this hand."),
-                    )
-                )
             else:
-                player.total += result.points - (self._rules.out_bonus if result.out else 0)
-                # A file states a phase even where nobody chose it.
-                unchosen = result.phase is None or (hand.id in self._in_order and result.phase not in numbers)
-                if (not progress.players_choose or (result.laid and unchosen)) and result.phase != numbers[0]:
-                    result = results[player.seat] = replace(result, phase=numbers[0])
-                if result.laid and result.phase in numbers:
-                    passed = result.phase
-                elif result.laid:
-                    misfits.append(
-                        Problem(
-                            "phase_not_open",
-                            {"phase": result.phase},
-                            player.seat,
-                            True,
-                            message=N_(
-                                "The phase laid here was not open to this player, so it earns nothing."
-                            ),
-                        )
-                    )
-                elif self._is_last_try(player.seat, numbers[0]):
-                    passed = numbers[0]
-            if not progress.must_lay:
-                passed = numbers[0]
-            if passed:
-                player.completed.append(passed)
+                misfits.append(_NO_RESULT.about(player.seat))
+            self._advance(player, result, numbers)
             player.sitting_out = None
         return results, misfits
 
-    def _is_last_try(self, seat: int, phase: int) -> bool:
-        """Return whether a player who fails this phase now moves up anyway."""
-        rules = self._rules
-        limited = rules.max_tries > 0 and phase != rules.phases[-1].number
-        return limited and failed_tries(self._timeline, seat, phase, rules) + 1 >= rules.max_tries
+    def _on_its_phase(self, hand: HandEvent, result: Result, numbers: Sequence[int]) -> Result:
+        """Return the result on the first of these open phases, unless its player chose one."""
+        # A file states a phase even where nobody chose it.
+        unchosen = result.phase is None or (hand.id in self._in_order and result.phase not in numbers)
+        assigned = not self._rules.order.players_choose or (result.laid and unchosen)
+        return replace(result, phase=numbers[0]) if assigned and result.phase != numbers[0] else result
+
+    def _advance(self, player: SeatState, result: Result | None, numbers: Sequence[int]) -> None:
+        """Move the player up if this hand does that. Without a result, they did not play it."""
+        order = self._rules.order
+        most_tries = order.most_tries(last_phase=numbers[0] == self._rules.phases[-1].number)
+        if result and not result.laid and most_tries:
+            player.tries += 1
+        if result and result.laid and result.phase and result.phase in numbers:
+            player.move_to([*player.completed, result.phase])
+        elif not order.must_lay or 0 < most_tries <= player.tries:
+            player.move_to([*player.completed, numbers[0]])
 
     def _charge_sit_out(self, player: SeatState, points: int) -> None:
         index, change = self._sit_outs[player.seat]
         player.total += points
         self._timeline[index] = PlayedChange(replace(change, points=points), True, points)
 
-    def _uncounted(self, hand: HandEvent, why: str) -> PlayedHand:
+    def _uncounted(self, hand: HandEvent, why: Problem) -> PlayedHand:
         """Return a hand that stays on the sheet without counting, for the reason `why`."""
         results, choices = dict(hand.results), {}
         for seat, result in hand.results.items():
@@ -307,10 +279,10 @@ class Replay:
             if result.phase is None:
                 played = self._rules.order.phase_played(choices[seat][0], laid=result.laid)
                 results[seat] = replace(result, phase=played)
-        if self._rules.progress.players_choose and not hand.tiebreak:
+        if self._rules.order.players_choose and not hand.tiebreak:
             choices = dict.fromkeys(choices, self._rules.phases)
         deal = Deal(self._rules, choices, hand.tiebreak)
-        return self._played(hand, False, None, deal, results, [Problem(why, forceable=True)])
+        return self._played(hand, False, None, deal, results, [why])
 
     def _played(
         self,
@@ -323,6 +295,5 @@ class Replay:
     ) -> PlayedHand:
         totals = {player.seat: player.total for player in self._seating.seats}
         completed = {player.seat: len(player.completed) for player in self._seating.seats}
-        return PlayedHand(
-            hand.id, self._hands, counted, dealer, deal, results, totals, completed, (*misfits,)
-        )
+        flags = tuple(replace(misfit, forceable=True) for misfit in misfits)
+        return PlayedHand(hand.id, self._hands, counted, dealer, deal, results, totals, completed, flags)

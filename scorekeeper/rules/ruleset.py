@@ -1,41 +1,28 @@
 """One game's rules, and the table of options. A new house rule is one more annotated field of `Rules`."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
-from typing import Annotated, Any, Literal
+from functools import lru_cache
+from hashlib import sha256
+from typing import Annotated, Literal
 
 from .cards import Card
 from .option_kinds import ChoiceWords, HouseNumber, Number, Numbers, OneOf, Switch, options_of
 from .phases import Phase
 from .problems import N_, refuse
 from .shapes import STORED
-from .variants import AnyOrder, EveryoneAdvances, InOrder, PhasesOnly, Points
+from .variants import AnyOrder, EveryoneAdvances, InOrder, LimitedTries, PhasesOnly, Points
 
 
 class Progress(StrEnum):
-    """How players get through the list of phases. Its flags are for the replay and the readers of files."""
+    """The stored name of an order of play. What each means is asked of `Rules.order`."""
 
     IN_ORDER = "in_order"
     ANY_ORDER = "any_order"
     #: Printed as "ten hands".
     EVERYONE_ADVANCES = "everyone_advances"
-
-    @cached_property
-    def players_choose(self) -> bool:
-        """Whether each player picks a phase, and so has to say which one they laid."""
-        return self is Progress.ANY_ORDER
-
-    @cached_property
-    def must_lay(self) -> bool:
-        """Whether a player moves on only by laying. If not, the whole table is always on one phase."""
-        return self is not Progress.EVERYONE_ADVANCES
-
-    @cached_property
-    def ranks_by_points(self) -> bool:
-        """Whether the total alone ranks the players. A tie is then shared, and a missed hand costs points."""
-        return not self.must_lay
 
 
 _ORDER_OF = {
@@ -150,12 +137,13 @@ class Rules:
                 "After try %(count)s at a phase you move up, laid or not. The last phase must be laid."
             ),
             hint=N_("Then you move up anyway, or 0 for no limit"),
+            article="missed",
         ),
     ] = 0
 
     def check_combination(self) -> None:
         """Raise `Refused` if one option needs what another takes away."""
-        if self.progress.ranks_by_points and not self.keep_points:
+        if self.order.ranks_by_points and not self.keep_points:
             message = N_("With one hand per phase only points decide, so they must be kept.")
             raise refuse("points_decide", message, within="keep_points")
         if self.out_bonus and not self.keep_points:
@@ -167,7 +155,7 @@ class Rules:
 
     @property
     def order(self) -> InOrder:
-        return _ORDER_OF[self.progress]
+        return LimitedTries(self.max_tries) if self.max_tries else _ORDER_OF[self.progress]
 
     @property
     def scoring(self) -> Points:
@@ -180,15 +168,13 @@ class Rules:
 
     def is_last(self, choices: Sequence[Phase]) -> bool:
         """Return whether a player with these open phases has only one left to complete."""
-        return len(choices) == 1 and bool(
-            self.order.chosen(choices[0].number) or choices[0] == self.phases[-1]
-        )
+        return len(choices) == 1 and (self.order.players_choose or choices[0] == self.phases[-1])
 
     def phase(self, number: int | None) -> Phase | None:
         """Return the phase with this number, or None if the list has none."""
         return next((phase for phase in self.phases if phase.number == number), None)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         """Return the rules as plain data for `read_rules`.
 
         Every option is spelled out, so that a later change to an edition cannot alter a stored game.
@@ -206,3 +192,18 @@ SWITCHES = {name: option for name, option in OPTIONS.items() if isinstance(optio
 HOUSE_NUMBERS = {name: option for name, option in OPTIONS.items() if isinstance(option, HouseNumber)}
 #: The numbers of the deal, in the order in which pages show them.
 NUMBER_OPTIONS = {name: option for name, option in reversed([*OPTIONS.items()]) if type(option) is Number}
+
+#: The options that are in the key even at their defaults. Adding one would change every stored key.
+_ALWAYS_IN_KEY = ("progress", "hand_size", "values", "natural_per_group", "must_discard", "floating")
+
+
+@lru_cache(maxsize=256)
+def rules_key(rules: Rules) -> str:
+    """Return the key by which games under the same rules are grouped.
+
+    The number of decks follows the size of the table, so it does not count. An option that is newer than
+    the key counts only away from its default, so that adding one changes no stored game's key.
+    """
+    unused = {name for name, option in OPTIONS.items() if getattr(rules, name) == option.default}
+    keyed = {name: v for name, v in rules.to_dict().items() if name in _ALWAYS_IN_KEY or name not in unused}
+    return sha256(json.dumps({**keyed, "decks": 0}, sort_keys=True).encode()).hexdigest()[:12]

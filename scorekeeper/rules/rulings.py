@@ -7,11 +7,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .cards import Card
-from .melds import MeldVerdict, check_meld, depends_on_natural_rule
+from .melds import MeldVerdict, check_meld
+from .options import toggled
 from .phases import Phase
-from .problems import Problem
+from .problems import N_, Problem
 from .referee import Advice, TableGroup, advise, find_missing, phases_made, plan_turn
 from .ruleset import DECKS, Rules
+
+_STRICTER_NATURALS = Problem.of(
+    "stricter_naturals", N_("Not at tables whose house rule asks for a natural card in every group.")
+)
+_LOOSER_NATURALS = Problem.of(
+    "looser_naturals", N_("Without the house rule of a natural card in every group, this could be laid.")
+)
+_STRICTER_DISCARD = Problem.of(
+    "stricter_discard", N_("At tables whose house rule asks for a last discard, this would not go out.")
+)
+_LOOSER_DISCARD = Problem.of(
+    "looser_discard", N_("Without the house rule that you must discard, this would go out.")
+)
 
 
 @dataclass(frozen=True)
@@ -72,8 +86,8 @@ def _meld_remarks(
 ) -> list[Problem]:
     """Return a note for each house rule or number of decks that would reverse the verdict on a lay-down."""
     remarks = []
-    if depends_on_natural_rule(phase, typed, rules):
-        remarks.append(Problem("stricter_naturals" if verdict.legal else "looser_naturals"))
+    if check_meld(phase, typed, toggled(rules, "natural_per_group")).legal != verdict.legal:
+        remarks.append(_STRICTER_NATURALS if verdict.legal else _LOOSER_NATURALS)
     if {problem.code for problem in verdict.problems} == {"too_many_copies"}:
         enough = [decks for decks in DECKS if check_meld(phase, typed, replace(rules, decks=decks)).legal]
         remarks += [Problem("more_decks", {"decks": decks}) for decks in enough[:1]]
@@ -92,12 +106,12 @@ def _hand_remarks(
     """Return a note for each house rule that would change the advice. `phase` is None once it is laid."""
     remarks = []
     if phase and len(phase.groups) > 1:
-        other = replace(rules, natural_per_group=not rules.natural_per_group)
+        other = toggled(rules, "natural_per_group")
         if find_missing(phase, cards, other).can_lay != advice.can_lay:
-            remarks.append(Problem("stricter_naturals" if advice.can_lay else "looser_naturals"))
+            remarks.append(_STRICTER_NATURALS if advice.can_lay else _LOOSER_NATURALS)
     # With more cards than the phase takes, one can always be held back for the discard.
     if phase and advice.can_lay and len(cards) == phase.size:
-        other = replace(rules, must_discard=not rules.must_discard, floating=False)
+        other = toggled(rules, "must_discard")
         if plan_turn(phase, cards, table, other).can_go_out != advice.plan.can_go_out:
-            remarks.append(Problem("looser_discard" if rules.must_discard else "stricter_discard"))
+            remarks.append(_LOOSER_DISCARD if rules.must_discard else _STRICTER_DISCARD)
     return remarks

@@ -44,6 +44,13 @@ class SeatState:
     missed: int = 0
     #: The phases that a head start gave.
     began_with: tuple[int, ...] = ()
+    #: The hands in which the present phase was not laid, where only so many are allowed.
+    tries: int = 0
+
+    def move_to(self, completed: list[int]) -> None:
+        """Put just these phases behind the player."""
+        if completed != self.completed:
+            self.completed, self.tries = completed, 0
 
 
 class Seating:
@@ -111,7 +118,7 @@ class Seating:
 
     def fitted(self, completed: Sequence[int]) -> list[int]:
         """Return phases that were given to someone, fitted to the rules as they are now."""
-        if self.rules.progress.players_choose:
+        if self.rules.order.players_choose:
             behind = [number for number in dict.fromkeys(completed) if self.rules.phase(number)]
         else:
             # As many steps along the list as before, like everyone else.
@@ -121,13 +128,13 @@ class Seating:
 
     def place(self, player: SeatState, completed: Sequence[int]) -> None:
         """Put these phases behind someone who joins, unless the whole table is on one phase."""
-        if self.rules.progress.must_lay:
-            player.completed = self.fitted(completed)
+        if self.rules.order.must_lay:
+            player.move_to(self.fitted(completed))
 
     def begin_with(self, player: SeatState, completed: tuple[int, ...]) -> None:
         """Give the player a head start of these phases."""
         player.began_with = completed
-        if self.rules.progress.must_lay:
+        if self.rules.order.must_lay:
             player.completed = self.fitted(completed)
         else:
             # The whole table is on one phase, so only what everybody was given counts.
@@ -138,7 +145,7 @@ class Seating:
     def reoccupy(self, empty: SeatState, missed: int | None) -> int:
         """Put an empty seat back in the game, and return what the hands that it missed cost."""
         cost = self.rules.order.missed_hand_cost([empty.missed if missed is None else missed])
-        if not self.rules.progress.must_lay:
+        if not self.rules.order.must_lay:
             empty.completed = list(self.present[0].completed)
         empty.total, empty.left, empty.missed = empty.total + cost, False, 0
         return cost
@@ -150,7 +157,7 @@ class Seating:
             return
         lowest = min(player.total for player in finishers)
         best = [player for player in finishers if player.total == lowest]
-        if self.rules.progress.ranks_by_points:
+        if self.rules.order.ranks_by_points:
             self.finish(best, Reason.LOWEST_TOTAL)
         elif len(best) > 1:
             self.status, self.tied = Status.TIEBREAK, best

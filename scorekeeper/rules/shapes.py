@@ -196,14 +196,9 @@ class Record(Shape):
                 except Refused as refused:
                     problems += refused.problems
             elif key not in members and context.dialect is Dialect.API:
-                params = {"field": name, "key": quote(key), "known": ", ".join(members)}
-                problems.append(
-                    Problem(
-                        "unknown_key",
-                        params,
-                        message=N_("%(field)s has no key “%(key)s”. Its keys are: %(known)s."),
-                    )
-                )
+                message = N_("%(field)s has no key “%(key)s”. Its keys are: %(known)s.")
+                known = ", ".join(members)
+                problems.append(Problem.of("unknown_key", message, field=name, key=quote(key), known=known))
         if problems:
             raise Refused(*problems)
         return self.build(**values)

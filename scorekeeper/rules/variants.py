@@ -1,12 +1,11 @@
 """What differs between the orders of play, and between games with and without points.
 
-The first class of each kind is the classic game, and the others override what they do differently. Code
-outside the replay asks `rules.order` and `rules.scoring`, and tests no option. How the variants are shown
-is in `i18n.variants`.
+The first class of each kind is the classic game, and the others override what they do differently. Other
+code asks `rules.order` and `rules.scoring`. How the variants are shown is in `i18n.variants`.
 """
 
 from collections.abc import Collection, Container, Iterable, Sequence
-from typing import Literal
+from dataclasses import dataclass
 
 from .phases import Phase
 from .problems import N_, refuse
@@ -15,8 +14,12 @@ from .problems import N_, refuse
 class InOrder:
     """Each player lays the phases as they are listed, and moves up only by laying."""
 
-    #: What the gap to the leader is measured in.
-    gap_unit: Literal["phases", "points"] = "phases"
+    #: Each player picks a phase, and so has to say which one they laid.
+    players_choose = False
+    #: Laying is what moves a player up. If not, the whole table is always on one phase.
+    must_lay = True
+    #: The total alone ranks the players, and a tie is shared.
+    ranks_by_points = False
 
     def open_phases(self, phases: Iterable[Phase], completed: Container[int]) -> tuple[Phase, ...]:
         """Return the phases that a player may lay next, given the numbers of those they have completed."""
@@ -24,11 +27,11 @@ class InOrder:
 
     def assigned(self, number: int | None) -> int | None:
         """Return the number of a phase that was played, unless it was the player's to choose."""
-        return number
+        return None if self.players_choose else number
 
     def chosen(self, number: int | None) -> int | None:
         """Return the number of a phase that was played, if it was the player's to choose."""
-        return None if self.assigned(number) else number
+        return number if self.players_choose else None
 
     def current_phase(self, choices: Sequence[Phase]) -> int | None:
         """Return the number of the phase that a player with these open phases has to lay, if there is one."""
@@ -39,14 +42,18 @@ class InOrder:
         return phase.number if laid else self.assigned(phase.number)
 
     def moves_up(self, *, laid: bool) -> bool:
-        return laid
+        return laid or not self.must_lay
+
+    def most_tries(self, *, last_phase: bool) -> int:
+        """Return after how many hands on a phase a player moves up without having laid it, or 0 for never."""
+        return 0
 
     def rank_key(self, completed: int, total: int) -> tuple[int, int]:
         """Return a key that sorts the leader first, from a count of completed phases and a total."""
         return -completed, total
 
     def gap_mark(self, completed: int, total: int) -> int:
-        """Return where a player stands in `gap_unit`. The leader's mark is the lowest."""
+        """Return where a player stands, in phases or in points. The leader's mark is the lowest."""
         return -completed
 
     def missed_hand_cost(self, scores: Iterable[int]) -> int:
@@ -84,14 +91,23 @@ class InOrder:
         return asked
 
 
+@dataclass(frozen=True)
+class LimitedTries(InOrder):
+    """Nobody is stuck on a phase for long, but the last one must be laid."""
+
+    limit: int
+
+    def most_tries(self, *, last_phase: bool) -> int:
+        return 0 if last_phase else self.limit
+
+
 class AnyOrder(InOrder):
-    """Each player picks a phase, and so has to say which one they laid."""
+    """Each player goes for any phase that they have not completed."""
+
+    players_choose = True
 
     def open_phases(self, phases: Iterable[Phase], completed: Container[int]) -> tuple[Phase, ...]:
         return tuple(phase for phase in phases if phase.number not in completed)
-
-    def assigned(self, number: int | None) -> None:
-        return None
 
     def phases_before(self, phases: Sequence[Phase], start: Phase) -> list[int]:
         raise refuse(
@@ -107,10 +123,11 @@ class AnyOrder(InOrder):
 class EveryoneAdvances(InOrder):
     """The whole table is always on one phase, and the total alone ranks the players."""
 
-    gap_unit = "points"
+    must_lay = False
+    ranks_by_points = True
 
-    def moves_up(self, *, laid: bool) -> bool:
-        return True
+    def most_tries(self, *, last_phase: bool) -> int:
+        return 1
 
     def rank_key(self, completed: int, total: int) -> tuple[int, int]:
         return 0, total
@@ -130,7 +147,8 @@ class EveryoneAdvances(InOrder):
 
     def check_head_starts(self, completed: Iterable[Collection[int]]) -> None:
         if len(set(map(len, completed))) > 1:
-            raise refuse("one_phase_for_all")
+            message = N_("With one hand per phase, everyone must start on the same phase.")
+            raise refuse("one_phase_for_all", message)
 
     def changed_head_start(self, had: tuple[int, ...], asked: tuple[int, ...]) -> tuple[int, ...]:
         self.check_head_starts([had, asked or had])

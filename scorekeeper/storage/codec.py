@@ -1,31 +1,12 @@
 """The engine's values as the JSON that is stored, and back. Defaults are left out."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
-from hashlib import sha256
 
 from ..models import Change, Hand, Json
 from ..rules.events import ChangeEvent, ChangeKind, Event, HandEvent, read_change, write_change
 from ..rules.hands import Deal, Result
-from ..rules.ruleset import OPTIONS, Rules
 from ..rules.shapes import STORED
-
-#: The options that are in the key even at their defaults. Adding one would change every stored key.
-_ALWAYS_IN_KEY = ("progress", "hand_size", "values", "natural_per_group", "must_discard", "floating")
-
-
-@lru_cache(maxsize=256)
-def rules_key(rules: Rules) -> str:
-    """Return the key by which games under the same rules are grouped.
-
-    The number of decks follows the size of the table, so it does not count. An option that is newer than
-    the key counts only away from its default, so that adding one changes no stored game's key.
-    """
-    unused = {name for name, option in OPTIONS.items() if getattr(rules, name) == option.default}
-    keyed = {name: v for name, v in rules.to_dict().items() if name in _ALWAYS_IN_KEY or name not in unused}
-    return sha256(json.dumps({**keyed, "decks": 0}, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def dump_results(results: Mapping[int, Result]) -> Json:

@@ -63,7 +63,7 @@ def test_the_pad_infers_and_doubts_what_the_server_does_and_asks_where_that_gues
     for rules, given in every_option(progress):
         table = {"rules": data(member.get(f"/games/{api.start(**given)['id']}").text, "pad")["rules"]}
         hands = [(phase,) for phase in (rules.phases[0], rng.choice(rules.phases[1:]))]
-        if rules.progress.players_choose:
+        if rules.order.players_choose:
             hands.append(rules.phases)
         for choices in hands:
             entries = entries_for(rules, choices[0], rng)
@@ -72,7 +72,7 @@ def test_the_pad_infers_and_doubts_what_the_server_does_and_asks_where_that_gues
             for entry, (score, is_doubted) in zip(entries, judged, strict=True):
                 results, _ = settle_each(deal, {0: Entry(out=True), 1: Entry(**entry)})
                 result, case = results.get(1), (given, choices, entry)
-                is_unsaid = "laid" not in entry and not (rules.progress.players_choose and "phase" in entry)
+                is_unsaid = "laid" not in entry and not (rules.order.players_choose and "phase" in entry)
                 if is_unsaid and "points" in entry and infer_laid(rules, choices, entry["points"]) is None:
                     assert score is None and not (result and result.laid), case
                     continue

@@ -3,7 +3,7 @@
 import pytest
 
 from scorekeeper.rules.editions import EDITIONS
-from scorekeeper.storage.codec import rules_key
+from scorekeeper.rules.ruleset import rules_key
 
 
 @pytest.mark.parametrize(

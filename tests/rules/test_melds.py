@@ -1,7 +1,7 @@
 import pytest
 
 from scorekeeper.rules.cards import Colour, format_groups, parse_groups
-from scorekeeper.rules.melds import depends_on_natural_rule
+from scorekeeper.rules.rulings import rule_on_meld
 from tests.rules.table import codes, judge, refusal, rules
 
 EXAMPLES = {
@@ -130,10 +130,10 @@ def test_the_phase_as_a_whole_needs_a_natural_card_unless_the_house_wants_one_in
 def test_a_verdict_says_when_it_hangs_on_a_natural_card_in_each_group():
     first, strict = rules().phase(1), rules(natural_per_group=True)
     assert codes(judge(1, "5 5 5 + W W W", natural_per_group=True).problems) == ["natural_per_group"]
-    assert depends_on_natural_rule(first, parse_groups("5 5 5 + W W W"), rules())
-    assert depends_on_natural_rule(first, parse_groups("5 5 5 + W W W"), strict)
+    assert rule_on_meld(first, parse_groups("5 5 5 + W W W"), rules()).remarks
+    assert rule_on_meld(first, parse_groups("5 5 5 + W W W"), strict).remarks
     # Without the plus the fives can be shared out.
-    assert not depends_on_natural_rule(first, parse_groups("5 5 5 W W W"), strict)
+    assert not rule_on_meld(first, parse_groups("5 5 5 W W W"), strict).remarks
 
 
 def test_a_colour_group_without_colours_is_undecided():

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from ..cards import Card
 from ..phases import Phase
-from ..problems import Problem
+from ..problems import N_, Problem
 from ..ruleset import Rules
 from .hits import check_copies_with
 from .solver.draws import Discard, Draws, LookAhead
 from .solver.missing import Distance, PartGroup, find_missing
 from .solver.plan import DiscardStep, Plan, plan_turn
-from .table_groups import TableGroup, with_table_index
+from .table_groups import TableGroup
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def advise(
     plan = plan_turn(None if laid else phase, cards, table, rules)
     distance = Distance(0, ()) if laid else find_missing(phase, cards, rules)
     shown = [card for group in table for card in group.cards]
-    problems = [problem for i, group in enumerate(table) for problem in with_table_index(group.problems, i)]
+    problems = [problem.adding(table_index=i) for i, group in enumerate(table) for problem in group.problems]
     problems += check_copies_with(cards, shown, rules)
     problems += _colour_questions(None if laid else phase, cards, table, distance, plan)
     last = plan.steps[-1]
@@ -103,5 +103,6 @@ def _colour_questions(
     unknown = tuple(i for i, group in enumerate(table) if group.colour_unknown)
     any_colours = own_colours or any(group.group.kind.one_colour for group in table)
     if plan.left and any_colours and (unshown or (unknown and any(card.natural for card in cards))):
-        return [Problem("colours_could_help", {"table_indexes": unknown}, cards=unshown)]
+        message = N_("With the colours filled in, more cards might be played.")
+        return [Problem("colours_could_help", {"table_indexes": unknown}, cards=unshown, message=message)]
     return []

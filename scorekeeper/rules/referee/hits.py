@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from ..cards import NUMBERS, SKIP, WILD, Card, Colour
 from ..deck import check_copies
-from ..groups import Entered
+from ..groups import Entered, blaming
+from ..melds import Verdict
 from ..problems import Problem
 from ..ruleset import Rules
 from .solver.missing import require_hand
@@ -24,19 +24,10 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class HitVerdict:
+class HitVerdict(Verdict):
     #: The cards that fit, in an order in which they can be played.
     hits: tuple[Hit, ...]
     problems: tuple[Problem, ...]
-
-    @property
-    def legal(self) -> bool:
-        return not self.problems
-
-    @property
-    def undecided(self) -> bool:
-        """Whether the only problem is that colours were not given."""
-        return [problem.code for problem in self.problems] == ["colours_needed"]
 
 
 def check_hit(group: TableGroup, cards: Sequence[Card], rules: Rules) -> HitVerdict:
@@ -87,10 +78,9 @@ class _Chain:
         hits = self._on_run(entered) if shape.is_run else self._on_other(entered)
         return HitVerdict(tuple(hits), tuple(self.problems))
 
-    def _reject(self, code: str, entered: list[Entered], at: Sequence[Entered], **params: Any) -> None:
+    def _reject(self, code: str, entered: list[Entered], at: Sequence[Entered], **params: object) -> None:
         if at:
-            named = {"group": self.group.group, "cards": tuple(card for _, card in at), **params}
-            self.problems.append(Problem(code, named, cards=tuple(i for i, _ in at)))
+            self.problems.append(blaming(code, at, group=self.group.group, **params))
             entered[:] = [item for item in entered if item not in at]
 
     def _on_other(self, entered: list[Entered]) -> list[Hit]:

@@ -8,6 +8,7 @@ from ..groups import LaidGroup, check_group, lay_out
 from ..phases import MIN_GROUP_SIZE, Group, GroupKind, Phase
 from ..problems import N_, Problem, Refused, quote, refuse
 from ..ruleset import Rules
+from ..shapes import as_list, as_object, text
 from .solver.shapes import Shape, shapes_of
 
 MAX_TABLE_GROUPS = 60
@@ -78,7 +79,7 @@ def table_group(
     faults = check_group(Group(kind, shortest), entered)
     if rules.natural_per_group and not faults and not any(card.natural for card in cards):
         faults.append(Problem("natural_per_group", {"group": group}, cards=tuple(range(len(cards)))))
-    reasons = tuple(replace(f, params={**f.params, "group": group, "index": 0, "nth": 0}) for f in faults)
+    reasons = tuple(fault.adding(group=group, index=0, nth=0) for fault in faults)
     problem = Problem("illegal_table_group", {"group": group, "cards": tuple(cards), "reasons": reasons})
     laid = lay_out(group, entered)
     laid = replace(laid, cards=tuple(cards[i] for i in laid.positions))
@@ -99,17 +100,14 @@ def read_table_group(
     >>> [str(card) for card in group.accepts]
     ['3', '8', 'W']
     """
-    if not isinstance(data, Mapping):
-        raise refuse("expected_object", field=field)
-    kind, cards = data.get("kind"), data.get("cards")
+    given = as_object(field, data)
+    kind = given.get("kind")
     name = kind.strip().lower().replace("colour", "color") if isinstance(kind, str) else ""
     if name not in list(GroupKind):
         raise refuse(
             "unknown_choice", field=f"{field}.kind", text=quote(kind or ""), known=", ".join(GroupKind)
         )
-    if not isinstance(cards, str):
-        raise refuse("expected_text", field=f"{field}.cards")
-    kind = GroupKind(name)
+    kind, cards = GroupKind(name), text(f"{field}.cards", given.get("cards"))
     shortest = shortest_groups(phases if kind.is_run else ()).get(kind, MIN_GROUP_SIZE)
     return table_group(kind, parse_cards(cards), rules, shortest=shortest)
 
@@ -124,15 +122,14 @@ def read_table(data: object, rules: Rules, *, phases: Sequence[Phase] = ()) -> t
     """
     if data is None:
         return ()
-    if not isinstance(data, list | tuple):
-        raise refuse("expected_list", field="table")
-    require_table_size(len(data))
+    items = as_list("table", data)
+    require_table_size(len(items))
     groups, problems = [], list[Problem]()
-    for index, item in enumerate(data):
+    for index, item in enumerate(items):
         try:
             groups.append(read_table_group(item, rules, "table", phases=phases))
         except Refused as refused:
-            problems += with_table_index(refused.problems, index)
+            problems += [problem.adding(table_index=index) for problem in refused.problems]
     if problems:
         raise Refused(*problems)
     return tuple(groups)
@@ -145,11 +142,6 @@ def require_table_size(groups: int) -> None:
             N_("That is too many groups on the table: at most %(limit)s."),
             limit=MAX_TABLE_GROUPS,
         )
-
-
-def with_table_index(problems: Sequence[Problem], index: int) -> list[Problem]:
-    """Return the problems, marked as those of the group at this index of the table."""
-    return [replace(problem, params={**problem.params, "table_index": index}) for problem in problems]
 
 
 def _next_numbers(shape: Shape) -> Sequence[int]:

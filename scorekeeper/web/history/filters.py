@@ -17,9 +17,8 @@ from ...i18n.rulesets import rules_name
 from ...models import Family, Player, RuleSet, db
 from ...rules.options import load_rules
 from ...rules.problems import N_, quote, refuse
-from ...rules.ruleset import Rules
+from ...rules.ruleset import Rules, rules_key
 from ...rules.shapes import whole_number
-from ...storage.codec import rules_key
 from ..access import current_family
 from ..http.locale import viewer_zone
 

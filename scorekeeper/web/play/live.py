@@ -25,7 +25,6 @@ from ...rules.hands import Deal
 from ...rules.melds import check_meld
 from ...rules.phases import Phase
 from ...rules.problems import Problem
-from ...rules.replay import failed_tries
 from ...rules.ruleset import Rules
 from ...rules.state import GameState, PlayedHand, Standing
 from ..access.seats import only_own_cards, seats_freed
@@ -48,7 +47,7 @@ def snapshot(table: LoadedGame, follow: str = "table.page") -> Json:
         "rematch": rematch and url_for(follow, game_id=rematch.id),
         "heading": heading(state, table.names),
         "players": [_player(table, seat) for seat in sheet_columns(table)],
-        "hands": [_hand(state, hand) for hand in state.hands],
+        "hands": [_hand(hand) for hand in state.hands],
         "next": _next_deal(state, state.deal) if state.deal else None,
         "draft": draft,
         "melds": _meld_faults(state.deal, draft) if state.deal else {},
@@ -68,15 +67,13 @@ def _player(table: LoadedGame, seat: int) -> Json:
     }
 
 
-def _hand(state: GameState, hand: PlayedHand) -> Json:
+def _hand(hand: PlayedHand) -> Json:
     added = hand.counted and not hand.tiebreak
     return {
         "id": hand.id,
         "counted": hand.counted,
         "tiebreak": hand.tiebreak,
-        "seats": [
-            _seat(state, hand.number - 1, seat, choices) for seat, choices in hand.deal.choices.items()
-        ],
+        "seats": [_seat(hand.deal, seat, choices) for seat, choices in hand.deal.choices.items()],
         "results": {
             seat: {"out": result.out, "laid": result.laid, "points": result.points, "phase": result.phase}
             for seat, result in hand.results.items()
@@ -88,7 +85,7 @@ def _hand(state: GameState, hand: PlayedHand) -> Json:
 def _next_deal(state: GameState, deal: Deal) -> Json:
     """Return those dealt in, and those who sit this hand out with the points that costs them."""
     seats = [
-        _seat(state, len(state.hands), standing.seat, deal.choices.get(standing.seat, standing.choices))
+        _seat(deal, standing.seat, deal.choices.get(standing.seat, standing.choices))
         | ({} if standing.seat in deal.choices else {"sitsOut": _sit_out_cost(standing)})
         for standing in state.standings
         if standing.seat in deal.choices or standing.sitting_out
@@ -96,13 +93,9 @@ def _next_deal(state: GameState, deal: Deal) -> Json:
     return {"seats": seats, "dealer": state.dealer, "tiebreak": deal.tiebreak}
 
 
-def _seat(state: GameState, hands: int, seat: int, choices: Sequence[Phase]) -> Json:
-    """Return a player as they were dealt in after so many hands."""
-    rules = state.rules
-    tries = rules.max_tries and failed_tries(state.hands[:hands], seat, choices[0].number, rules)
-    return {"seat": seat, "choices": [phase.number for phase in choices]} | (
-        {"tries": tries} if tries else {}
-    )
+def _seat(deal: Deal, seat: int, choices: Sequence[Phase]) -> Json:
+    tries = {"tries": deal.tries[seat]} if seat in deal.tries else {}
+    return {"seat": seat, "choices": [phase.number for phase in choices], **tries}
 
 
 def _sit_out_cost(standing: Standing) -> int | str:

@@ -77,9 +77,9 @@ def _rules_data(rules: Rules) -> dict[str, Any]:
     return {
         "values": asdict(rules.values),
         "mostCards": MAX_CARDS,
-        "playersChoose": rules.progress.players_choose,
-        "mustLay": rules.progress.must_lay,
-        "ranksByPoints": rules.progress.ranks_by_points,
+        "playersChoose": rules.order.players_choose,
+        "mustLay": rules.order.must_lay,
+        "ranksByPoints": rules.order.ranks_by_points,
         "order": [phase.number for phase in rules.phases],
         "phases": {phase.number: _leftovers(rules, phase) for phase in rules.phases},
         "unlaid": _leftovers(rules, None),

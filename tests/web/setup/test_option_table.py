@@ -9,7 +9,6 @@ from jsonschema import validate
 from scorekeeper.rules import CLASSIC, Rules, read_rules, ruleset
 from scorekeeper.rules.option_kinds import Switch, options_of
 from scorekeeper.rules.ruleset import HOUSE_NUMBERS, NUMBER_OPTIONS, SWITCHES
-from scorekeeper.storage import codec
 from tests.support.clients import words
 from tests.support.forms import fields, games, send
 
@@ -53,11 +52,10 @@ def test_a_new_option_changes_a_key_only_away_from_its_default(monkeypatch, defa
     class LaterRules(Rules):
         later: Annotated[bool, Switch("Later", "")] = default
 
-    key = codec.rules_key(CLASSIC)
-    for module in (ruleset, codec):
-        monkeypatch.setattr(module, "OPTIONS", options_of(LaterRules))
-    assert codec.rules_key(LaterRules(**vars(CLASSIC))) == key
-    assert codec.rules_key(LaterRules(**vars(CLASSIC), later=not default)) != key
+    key = ruleset.rules_key(CLASSIC)
+    monkeypatch.setattr(ruleset, "OPTIONS", options_of(LaterRules))
+    assert ruleset.rules_key(LaterRules(**vars(CLASSIC))) == key
+    assert ruleset.rules_key(LaterRules(**vars(CLASSIC), later=not default)) != key
 
 
 @pytest.mark.parametrize(("field", "text"), [("progress", "backwards"), ("edition", "tiles"), ("wild", "-1")])
