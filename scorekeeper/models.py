@@ -1,16 +1,11 @@
-"""What is stored. Hands and changes share one order, and are never really deleted.
-
-A copy of a game is a later state of another if it has that one's last edit id. Counters could not tell, since
-two places count alike and a restore moves them. Statements that bypass the ORM must set `edit_ids` too.
-"""
+"""What is stored. Hands and changes share one order, and are never really deleted."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
 from typing import Any, ClassVar
 from uuid import uuid4
-from weakref import WeakKeyDictionary
 
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import (
@@ -23,18 +18,26 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
-    event,
     false,
-    inspect,
     true,
 )
-from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, relationship
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from .rules.events import ChangeEvent, ChangeKind, HandEvent, read_change, write_change
+from .rules.hands import Entry, Result
+from .rules.options import load_rules
+from .rules.ruleset import Rules
+from .rules.shapes import STORED
 
 ID_LENGTH = 12
+#: Older ones are dropped. A copy that is further behind is then asked about.
+MAX_EDIT_IDS = 1000
 _EDIT_ID_LENGTH = 8
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 Json = dict[str, Any]
+#: A hand's, by seat number.
+Results = Mapping[int, Result]
 
 
 def now() -> datetime:
@@ -55,6 +58,12 @@ def new_key() -> str:
 
 def new_edit_id() -> str:
     return new_id()[:_EDIT_ID_LENGTH]
+
+
+def joined_edit_ids(*lists: Iterable[str]) -> tuple[str, ...]:
+    """Return the ids of all the lists, each once. The last one stays last."""
+    newest_first = dict.fromkeys(reversed([each for ids in lists for each in ids]))
+    return tuple(reversed(newest_first))[-MAX_EDIT_IDS:]
 
 
 class Words(TypeDecorator[tuple[str, ...]]):
@@ -83,6 +92,39 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+class StoredRules(TypeDecorator[Rules]):
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: Rules | None, dialect: Dialect) -> object:
+        return value and value.to_dict()
+
+    def process_result_value(self, value: object, dialect: Dialect) -> Rules:
+        return load_rules(value)
+
+
+class StoredResults(TypeDecorator[Results]):
+    impl = JSON(none_as_null=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: Results | None, dialect: Dialect) -> object:
+        return value and {str(seat): result.to_dict() for seat, result in value.items()}
+
+    def process_result_value(self, value: Json | None, dialect: Dialect) -> Results | None:
+        return None if value is None else {int(seat): Result(**result) for seat, result in value.items()}
+
+
+class StoredEntry(TypeDecorator[Entry]):
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: Entry | None, dialect: Dialect) -> object:
+        return value and value.to_dict()
+
+    def process_result_value(self, value: Json | None, dialect: Dialect) -> Entry:
+        return Entry(**value or {})
+
+
 class Base(DeclarativeBase):
     # SQLite migrations can only alter constraints that have names.
     metadata = MetaData(
@@ -99,6 +141,9 @@ class Base(DeclarativeBase):
         Json: JSON(none_as_null=True),
         list[int]: JSON,
         tuple[str, ...]: Words,
+        Rules: StoredRules,
+        Results: StoredResults,
+        Entry: StoredEntry,
     }
 
 
@@ -183,7 +228,7 @@ class RuleSet(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     family_id: Mapped[str] = mapped_column(ForeignKey("family.id", ondelete="CASCADE"), index=True)
     name: Mapped[str]
-    rules: Mapped[Json]
+    rules: Mapped[Rules]
     is_default: Mapped[bool] = mapped_column(default=False)
     #: What else the family plays by, in its own words: a rule to a line.
     own_rules: Mapped[str] = mapped_column(default="", server_default="")
@@ -238,11 +283,14 @@ class _Event(_OfGame):
 class Hand(_Event):
     __tablename__ = "hand"
 
-    #: By seat number.
-    results: Mapped[Json]
+    results: Mapped[Results]
     tiebreak: Mapped[bool] = mapped_column(default=False)
     #: The game's version when this hand was last written.
     version: Mapped[int] = mapped_column(default=0)
+
+    @property
+    def event(self) -> HandEvent:
+        return HandEvent(self.position, self.results, self.tiebreak)
 
 
 class Change(_Event):
@@ -251,7 +299,16 @@ class Change(_Event):
     __tablename__ = "change"
 
     kind: Mapped[str]
-    details: Mapped[Json]
+    #: Read and written through `event`.
+    details: Mapped[dict[str, object]] = mapped_column(JSON)
+
+    @property
+    def event(self) -> ChangeEvent:
+        return read_change(ChangeKind(self.kind), self.position, self.details, STORED)
+
+    @event.setter
+    def event(self, change: ChangeEvent) -> None:
+        self.kind, self.details = change.kind.value, write_change(change, STORED)
 
 
 class IdempotencyKey(_OfGame):
@@ -269,7 +326,7 @@ class DraftEntry(_OfGame):
     __tablename__ = "draft_entry"
 
     seat: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    entry: Mapped[Json]
+    entry: Mapped[Entry]
 
 
 class LogEntry(Base):
@@ -284,8 +341,8 @@ class LogEntry(Base):
     position: Mapped[int]
     #: What the hand was called at the time.
     number: Mapped[int | None]
-    before: Mapped[Json | None]
-    after: Mapped[Json | None]
+    before: Mapped[Results | None]
+    after: Mapped[Results | None]
     #: Whose phone did it, if that had a seat.
     by_seat: Mapped[int | None]
 
@@ -327,9 +384,9 @@ class Game(Base):
     family_id: Mapped[str] = mapped_column(ForeignKey("family.id", ondelete="CASCADE"))
     #: Stays with the game through export and import.
     uuid: Mapped[str] = mapped_column(default=lambda: str(uuid4()))
-    first_rules: Mapped[Json]
+    first_rules: Mapped[Rules]
     first_dealer: Mapped[int] = mapped_column(default=0)
-    #: Also the order of the family's games. Any time but the present comes from `games.start_times`.
+    #: Also the order of the family's games. Any time but the present comes from `games.details.StartTimes`.
     started_at: Mapped[datetime] = mapped_column(default=now)
     #: `started_at` is a date from a sheet or a calendar, and shows the same in every time zone.
     zoneless: Mapped[bool] = mapped_column(default=False)
@@ -378,11 +435,13 @@ class Game(Base):
     hand_count: Mapped[int] = mapped_column(default=0)
     #: Its number, which also follows hands that do not count. None once the game has ended.
     next_hand: Mapped[int | None]
-    rules: Mapped[Json] = mapped_column(default=dict)
+    rules: Mapped[Rules]
     #: Equal for games played under equal rules.
     rules_key: Mapped[str] = mapped_column(default="")
-    #: Each seat's `games.figures`, once the game is finished.
+    #: Each seat's `PlayerGameStats`, once the game is finished.
     stats: Mapped[Json | None]
+    #: Set by a migration that needs the game replayed, which `games.upgrading` does at the next start.
+    upgrade_due: Mapped[bool] = mapped_column(default=False, server_default=false(), index=True)
 
     family: Mapped[Family] = relationship()
     cup: Mapped[Cup | None] = relationship()
@@ -401,6 +460,16 @@ class Game(Base):
     def cup_name(self) -> str:
         return self.cup.name if self.cup else ""
 
+    @property
+    def timeline(self) -> list[Hand | Change]:
+        """Its hands and changes in their order, the undone ones included."""
+        rows: list[Hand | Change] = [*self.hands, *self.changes]
+        return sorted(rows, key=lambda row: row.position)
+
+    @property
+    def first_seats(self) -> list[int]:
+        return [seat.number for seat in self.seats if not seat.late]
+
     def start_in(self, zone: tzinfo) -> datetime:
         """Return when it began by the clocks of this zone or, if it is zoneless, by any."""
         return self.started_at.replace(tzinfo=None) if self.zoneless else self.started_at.astimezone(zone)
@@ -410,6 +479,11 @@ class Game(Base):
         if player_id is None:
             return None
         return next((seat.number for seat in self.seats if seat.player_id == player_id), None)
+
+    def mark_edited(self, edit_id: str = "") -> None:
+        """Make this state a later one than any other copy has."""
+        self.edit_ids = joined_edit_ids(self.edit_ids, [edit_id or new_edit_id()])
+        self.sync_status = SyncStatus.ONLY_HERE
 
 
 class Seat(Base):
@@ -431,37 +505,3 @@ class Seat(Base):
     won: Mapped[bool] = mapped_column(default=False)
 
     player: Mapped[Player] = relationship(lazy="joined", innerjoin=True)
-
-
-#: Older ones are dropped. A copy that is further behind is then asked about.
-MAX_EDIT_IDS = 1000
-#: What an export holds of a game, and can be edited.
-_CONTENT = (
-    *("started_at", "zoneless", "undated", "deleted_at", "place", "note", "cup", "skipped"),
-    *("seats", "hands", "changes", "draft"),
-)
-_edit_id_of_transaction = WeakKeyDictionary[object, str]()
-
-
-def joined_edit_ids(*lists: Iterable[str]) -> tuple[str, ...]:
-    """Return the ids of all the lists, each once. The last one stays last."""
-    newest_first = dict.fromkeys(reversed([each for ids in lists for each in ids]))
-    return tuple(reversed(newest_first))[-MAX_EDIT_IDS:]
-
-
-def add_edit_id(game: Game, edit_id: str) -> None:
-    game.edit_ids, game.sync_status = joined_edit_ids(game.edit_ids, [edit_id]), SyncStatus.ONLY_HERE
-
-
-@event.listens_for(Session, "before_flush")
-def _identify_edits(session: Session, *_: object) -> None:
-    for row in session.dirty:
-        if isinstance(row, Hand | Change | DraftEntry) and session.is_modified(row):
-            game = session.get_one(Game, row.game_id)
-        elif isinstance(row, Game) and any(
-            inspect(row).attrs[name].history.has_changes() for name in _CONTENT
-        ):
-            game = row
-        else:
-            continue
-        add_edit_id(game, _edit_id_of_transaction.setdefault(session.get_transaction(), new_edit_id()))

@@ -8,7 +8,7 @@ from flask import Flask, request
 from flask_migrate import Migrate
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from .games.upgrading import refresh_summaries
+from .games.upgrading import upgrade_games
 from .models import db
 from .settings import Settings, StartupError, current_settings, resource_folder
 from .storage.backups import backups_folder, database_file, list_backups, schema_version
@@ -52,8 +52,8 @@ def open_storage(app: Flask, settings: Settings) -> None:
 
 
 def _upgrade(settings: Settings) -> None:
-    if migrate(db.engine, backups_folder(settings)):
-        refresh_summaries()
+    migrate(db.engine, backups_folder(settings))
+    upgrade_games()
 
 
 def _upgrade_at_next_request(app: Flask, settings: Settings) -> None:

@@ -1,12 +1,11 @@
 """Give each cup a row of its own, and tell the imported games that had no date."""
 
 import secrets
+import unicodedata
 from datetime import timedelta
 
 import sqlalchemy as sa
 from alembic import op
-
-from scorekeeper.games.names import name_key
 
 revision = "0007"
 down_revision = "0006"
@@ -53,7 +52,7 @@ def _make_cups(table: sa.Table) -> None:
     connection, cups = op.get_bind(), {}
     games = connection.execute(sa.select(_GAME).where(_GAME.c.cup != "").order_by(_GAME.c.started_at))
     for game in games.all():
-        cups.setdefault((game.family_id, name_key(game.cup)), []).append(game)
+        cups.setdefault((game.family_id, _name_key(game.cup)), []).append(game)
     for (family_id, key), games in cups.items():
         cup_id, awarded = secrets.token_hex(6), any(game.ends_cup for game in games)
         names = {"name": games[0].cup, "name_key": key, "identities": cup_id}
@@ -62,6 +61,11 @@ def _make_cups(table: sa.Table) -> None:
         )
         ids = [game.id for game in games]
         connection.execute(_GAME.update().where(_GAME.c.id.in_(ids)).values(cup_id=cup_id))
+
+
+def _name_key(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
 
 
 def _find_undated() -> None:

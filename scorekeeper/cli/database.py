@@ -8,7 +8,6 @@ from sqlalchemy import select
 from .. import create_app
 from ..games.loading import load_game
 from ..games.summary import summarise
-from ..games.upgrading import refresh_summaries
 from ..models import Family, Game, db
 from ..settings import Settings, StartupError
 from ..storage import backups, restoring
@@ -54,8 +53,8 @@ def restore(file: Path | None) -> None:
             "Today's links could not be read, so links have returned to what they were in the backup."
             " Replace again any that was replaced since; `scorekeeper link` prints a family's."
         )
+    # Starting upgrades the games of a backup that an earlier release made.
     with create_app(settings).app_context():
-        refresh_summaries()
         db.engine.dispose()
 
 

@@ -4,7 +4,6 @@ from datetime import tzinfo
 from uuid import NAMESPACE_URL, uuid5
 
 from ..games.loading import LoadedGame
-from ..models import Json
 from ..rules.state import Status
 from .document import compact_json
 
@@ -20,7 +19,7 @@ def write_bgsplay(table: LoadedGame, zone: tzinfo, about: str, my_player_id: int
     start = game.start_in(zone)
     changed = {"modificationDate": start.strftime(_MOMENT)}
 
-    def named(kind: str, key: object, number: int, name: str) -> Json:
+    def named(kind: str, key: object, number: int, name: str) -> dict[str, object]:
         # The same in every export, so that the app can recognise whom it has seen before.
         uuid = uuid5(NAMESPACE_URL, f"scorekeeper:{kind}:{key}")
         return {"id": number, "uuid": str(uuid).upper(), "name": name, **changed}

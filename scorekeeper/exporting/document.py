@@ -10,9 +10,9 @@ from ..games.children import START_BONUSES, START_PHASES
 from ..games.families import MAX_FAMILY_NAME
 from ..games.names import clean_name
 from ..games.players import PLAYER_COLOURS, roster
-from ..games.record import MAX_IDENTITIES, GameRecord, Identities, read_stored_rules, typed_text, write_game
+from ..games.record import MAX_IDENTITIES, GameRecord, Identities, RulesInFile, typed_text, write_game
 from ..games.rule_sets import MAX_OWN_RULES, rule_sets
-from ..models import Family, Json, now
+from ..models import Family, now
 from ..rules.editions import CLASSIC
 from ..rules.problems import N_, quote, refuse
 from ..rules.shapes import Plain, text
@@ -63,7 +63,7 @@ class ListedPlayer:
 @dataclass(frozen=True)
 class ListedRules:
     name: Name
-    rules: Annotated[Json, Plain(lambda name, value: read_stored_rules(name, value).to_dict(), {})]
+    rules: RulesInFile
     default: bool = False
     own_rules: Annotated[str, typed_text(MAX_OWN_RULES, lines=True)] = ""
 
@@ -114,6 +114,7 @@ def game_line(record: GameRecord) -> bytes:
 def write_document(head: Head, games: Sequence[bytes], **more: object) -> bytes:
     """Return the document with a line per game, so that ordinary tools can search and compare it."""
     written = {key: own for key, own in asdict(head).items() if own or key not in ("anonymous", "home_url")}
+    written["rule_sets"] = [vars(each) | {"rules": each.rules.to_dict()} for each in head.rule_sets]
     about = {"format": FORMAT, "version": VERSION, "exported_at": now().isoformat(timespec="seconds")}
     start = compact_json({**about, **written, "usual_rules": CLASSIC.to_dict(), **more}).encode()
     return b"".join([start[:-1], b',"games":[\n', b",\n".join(games), b"\n]}\n"])

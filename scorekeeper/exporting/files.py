@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import selectinload
 
 from ..games.loading import LoadedGame, load_game
-from ..games.record import game_record
+from ..games.storing import game_record
 from ..models import Family, Game, LogEntry, db, now
 from . import document
 from .bgstats import write_bgsplay

@@ -12,7 +12,8 @@ from io import BytesIO, StringIO
 from typing import Any, NamedTuple
 
 from ..games.loading import LoadedGame
-from ..games.record import Outcome, Rematch, game_record, write_game, write_step
+from ..games.record import Outcome, Rematch, write_game, write_step
+from ..games.storing import game_record
 from ..models import Json
 from ..rules.events import Adjust, HandEvent
 from ..rules.state import PlayedChange
@@ -125,12 +126,8 @@ def score_sheet(table: LoadedGame, day: date, words: ExportWords) -> Worksheet:
     for hand in state.timeline:
         if isinstance(hand, PlayedChange):
             if hand.points:
-                rows.append(
-                    [
-                        hand.change.note or None if isinstance(hand.change, Adjust) else None,
-                        *(hand.points if seat == hand.change.subject else None for seat in seats),
-                    ]
-                )
+                note = hand.change.note if isinstance(hand.change, Adjust) else None
+                rows.append([note, *(hand.points if seat == hand.change.subject else None for seat in seats)])
             continue
         label = words["tiebreak"] if hand.tiebreak else hand.number if hand.counted else f"({hand.number})"
         rows.append([label, *(hand.results[seat].points if seat in hand.results else None for seat in seats)])

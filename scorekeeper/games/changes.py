@@ -4,18 +4,17 @@ Seat changes that followed a hand which was undone wait until it is saved again,
 with the players who played it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import select
 
 from ..errors import Missing, Unconfirmed
-from ..models import Change, DraftEntry, Game, Json, LogEntry, db
+from ..models import Change, DraftEntry, Game, LogEntry, Results, db
 from ..rules.events import ChangeEvent, ChangeKind, CorrectRules, Ending, Join, SeatChange, TakeOver
-from ..rules.problems import N_, Problem, Refused, refuse
+from ..rules.problems import N_, Problem, refuse
 from ..rules.ruleset import MIN_PLAYERS
 from ..rules.state import GameState, Status
-from ..storage.codec import change_row, dump_details, load_change
 from .loading import LoadedGame, editing, replay_and_store
 from .log import Action, log_action
 from .seats import check_change, check_players
@@ -33,7 +32,7 @@ def make_change(game: Game, change: ChangeEvent, *, confirmed: bool = True) -> L
             return table
         if isinstance(checked, TakeOver):
             _pass_on_draft(game, checked.other, checked.seat)
-        game.changes.append(row := change_row(checked, table.next_position()))
+        game.changes.append(row := Change(position=table.next_position(), event=checked))
         log_action(game, Action.CHANGED, row.position)
         after = replay_and_store(game)
         if not confirmed:
@@ -48,7 +47,7 @@ def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Loaded
             raise Missing(Problem("no_such_change"))
         if row.deleted:
             return table
-        change = load_change(row)
+        change = row.event
         if isinstance(change, TakeOver):
             _hand_back(game, change)
         row.deleted = True
@@ -65,7 +64,7 @@ def postpone_changes(game: Game, hand_id: int, hands: int) -> bool:
     """Make the seat changes after this hand wait for so many more hands. Return whether there are any."""
     later = [(row, change) for row, change in _seat_changes(game) if row.position > hand_id]
     for row, change in later:
-        row.details = dump_details(replace(change, waits=max(change.waits + hands, 0)))
+        row.event = replace(change, waits=max(change.waits + hands, 0))
     return bool(later)
 
 
@@ -74,7 +73,7 @@ def move_after_new_hand(table: LoadedGame, hand_id: int) -> None:
     for row, change in _seat_changes(table.game):
         if change.waits:
             row.deleted = True
-            table.game.changes.append(change_row(change, table.next_position()))
+            table.game.changes.append(Change(position=table.next_position(), event=change))
     postpone_changes(table.game, hand_id, -1)
 
 
@@ -82,30 +81,29 @@ def stop_waiting(game: Game) -> LoadedGame:
     """Make the waiting changes now: the hand that was undone will not be entered again."""
     with editing(game):
         for row, change in _seat_changes(game):
-            row.details = dump_details(replace(change, waits=0))
+            row.event = replace(change, waits=0)
         return replay_and_store(game)
 
 
 def renumber_seats(game: Game, new_seat: Callable[[int], int | None], after: int = 0) -> None:
     """Rewrite the seats in all that stands `after` this position. A seat that gets None is taken out."""
 
-    def moved(results: Json) -> Json:
-        seats = {seat: new_seat(int(seat)) for seat in results}
-        return {str(new): results[seat] for seat, new in seats.items() if new is not None}
+    def moved(results: Results) -> Results:
+        return {new: result for seat, result in results.items() if (new := new_seat(seat)) is not None}
 
     for hand in game.hands:
         if hand.position > after:
             hand.results = moved(hand.results)
     dropped = set[int]()
     for row in [row for row in game.changes if row.position > after]:
-        if change := load_change(row).reseated(new_seat):
-            row.details = dump_details(change)
+        if change := row.event.reseated(new_seat):
+            row.event = change
         else:
             game.changes.remove(row)
             dropped.add(row.position)
     logged = select(LogEntry).where(LogEntry.game_id == game.id, LogEntry.position > after)
     for entry in db.session.scalars(logged).all():
-        entry.before, entry.after = (results and moved(results) for results in (entry.before, entry.after))
+        entry.before, entry.after = entry.before and moved(entry.before), entry.after and moved(entry.after)
         if entry.by_seat is not None and new_seat(entry.by_seat) is None:
             entry.by_seat = None
         if entry.position in dropped:
@@ -113,7 +111,7 @@ def renumber_seats(game: Game, new_seat: Callable[[int], int | None], after: int
 
 
 def _seat_changes(game: Game) -> list[tuple[Change, SeatChange]]:
-    changes = ((row, load_change(row)) for row in game.changes if not row.deleted)
+    changes = ((row, row.event) for row in game.changes if not row.deleted)
     return [(row, change) for row, change in changes if isinstance(change, SeatChange)]
 
 
@@ -130,14 +128,10 @@ def _pass_on_draft(game: Game, giver: int, taker: int) -> None:
 def _hand_back(game: Game, change: TakeOver) -> None:
     """Give all that the newcomer did in a seat back to the player they took it from."""
     new, old = change.seat, change.other
-    later = (load_change(row) for row in game.changes if row.position > change.id and not row.deleted)
+    later = (row.event for row in game.changes if row.position > change.id and not row.deleted)
     if any(each.subject == old for each in later):
-        raise Refused(
-            Problem(
-                "came_back",
-                seat=old,
-                message=N_("%(player)s has come back to the table since. Undo that first."),
-            )
+        raise refuse(
+            "came_back", N_("%(player)s has come back to the table since. Undo that first."), seat=old
         )
     _pass_on_draft(game, new, old)
     renumber_seats(game, lambda seat: old if seat == new else seat, after=change.id)
@@ -152,13 +146,9 @@ def _can_deal(state: GameState) -> bool:
 
 def _confirm(change: ChangeEvent, before: GameState, after: GameState) -> None:
     """Raise as `require_confirmation` does, and also if new card values change a total."""
+    message = N_("%(player)s would have %(now)s points, not %(was)s.")
     totals = [
-        Problem(
-            "would_total",
-            {"now": now.total, "was": was.total},
-            now.seat,
-            message=N_("%(player)s would have %(now)s points, not %(was)s."),
-        )
+        Problem.of("would_total", message, seat=now.seat, now=now.total, was=was.total)
         for now in after.standings
         if isinstance(change, CorrectRules) and (was := before.standing(now.seat)) and was.total != now.total
     ]
@@ -181,46 +171,28 @@ def _outcome(before: GameState, after: GameState) -> list[Problem]:
     if after.winners:
         return [Problem("would_win", seat=seat) for seat in after.winners]
     if after.status is Status.TIEBREAK:
-        return [Problem("would_tie", message=N_("The game would go to a tie-break."))]
-    return [
-        Problem(
-            "would_not_win",
-            seat=seat,
-            message=N_("%(player)s would no longer have won, and the game would go on."),
-        )
-        for seat in before.winners
-    ] or [Problem("would_go_on", message=N_("The game would go on."))]
+        return [Problem.of("would_tie", N_("The game would go to a tie-break."))]
+    if before.winners:
+        message = N_("%(player)s would no longer have won, and the game would go on.")
+        return [Problem.of("would_not_win", message, seat=seat) for seat in before.winners]
+    return [Problem.of("would_go_on", N_("The game would go on."))]
 
 
-def _phases(before: GameState, after: GameState) -> list[Problem]:
-    found = []
+def _phases(before: GameState, after: GameState) -> Iterator[Problem]:
     for standing in after.standings:
-        was = before.standing(standing.seat)
+        seat, was = standing.seat, before.standing(standing.seat)
         if was is None or set(was.completed) == set(standing.completed):
             continue
-        in_order = after.rules.order.current_phase(standing.choices)
-        if in_order and not was.choices:
-            found.append(
-                Problem(
-                    "would_be_back_on",
-                    {"now": standing.choices[0].number},
-                    standing.seat,
-                    message=N_("%(player)s would be on Phase %(now)s."),
-                )
+        now = after.rules.order.current_phase(standing.choices)
+        if now is None:
+            yield Problem.of("would_complete", seat=seat, phases=sorted(standing.completed))
+        elif not was.choices:
+            yield Problem.of(
+                "would_be_back_on", N_("%(player)s would be on Phase %(now)s."), seat=seat, now=now
             )
-        elif in_order:
-            params = {"now": standing.choices[0].number, "was": was.choices[0].number}
-            found += [
-                Problem(
-                    "would_be_on",
-                    params,
-                    standing.seat,
-                    message=N_("%(player)s would be on Phase %(now)s, not Phase %(was)s."),
-                )
-            ] * (params["now"] != params["was"])
-        else:
-            found.append(Problem("would_complete", {"phases": sorted(standing.completed)}, standing.seat))
-    return found
+        elif now != was.choices[0].number:
+            message = N_("%(player)s would be on Phase %(now)s, not Phase %(was)s.")
+            yield Problem.of("would_be_on", message, seat=seat, now=now, was=was.choices[0].number)
 
 
 def _hands(before: GameState, after: GameState) -> list[Problem]:

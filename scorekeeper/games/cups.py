@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Select, delete, exists, func, select
 
 from ..errors import Missing
-from ..models import Cup, Family, Game, add_edit_id, db, new_edit_id, now
+from ..models import Cup, Family, Game, db, now
 from ..rules.problems import N_, Problem, quote, refuse
 from ..rules.state import Status
 from ..storage.transactions import writing
@@ -138,13 +138,8 @@ def require_cup(family: Family, name: str) -> ListedCup:
     """Return the listed cup of this name. Raises `Missing`."""
     if listed := cups_of(family).get(cup_name(family, name)):
         return listed
-    raise Missing(
-        Problem(
-            "no_such_cup",
-            {"name": quote(name)},
-            message=N_("No game is in a cup called “%(name)s”. It may have been renamed."),
-        )
-    )
+    message = N_("No game is in a cup called “%(name)s”. It may have been renamed.")
+    raise Missing(Problem.of("no_such_cup", message, name=quote(name)))
 
 
 def rename_cup(family: Family, name: str, text: str) -> str:
@@ -171,7 +166,7 @@ def set_awarded(family: Family, name: str, awarded: bool) -> None:
         if awarded != cup.awarded:
             cup.decisions += 1
             # A cup travels with its games, so one of them has to be news to the other side.
-            add_edit_id(games[0], new_edit_id())
+            games[0].mark_edited()
 
 
 def _drop_empty_cups(family: Family) -> None:

@@ -12,11 +12,13 @@ from sqlalchemy import select
 from ..models import Game, db, now
 from ..rules.events import Totals
 from ..rules.problems import N_, quote, refuse
-from ..storage.codec import dump_details
 from ..storage.transactions import writing
 from .loading import editing, replay_and_store
 from .names import clean_text
 
+MAX_PLACE = 100
+MAX_NOTE = 2000
+FIRST_YEAR = 1900
 #: When a game counts as played if only its date is known.
 MIDDAY = time(12)
 
@@ -63,11 +65,6 @@ class StartTimes:
         self._taken.add(start)
         if zoneless:
             self._last_of_day[start.date()] = max(start, self._last_of_day.get(start.date(), start))
-
-
-MAX_PLACE = 100
-MAX_NOTE = 2000
-FIRST_YEAR = 1900
 
 
 def read_day(text: str) -> date:
@@ -124,7 +121,7 @@ def name_winners(game: Game, seats: Collection[int]) -> None:
             raise refuse("winner_not_seated", N_("Only someone who played in this game can be its winner."))
         if set(seats) != set(table.state.winners):
             [row] = [row for row in game.changes if row.position == totals.id]
-            row.details = dump_details(replace(totals, seats=tuple(sorted(set(seats)))))
+            row.event = replace(totals, seats=tuple(sorted(set(seats))))
             replay_and_store(game)
 
 

@@ -4,18 +4,24 @@ An entry marked `out` may still hold the total entered before, which comes back 
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ..errors import Unconfirmed, conflict
 from ..models import DraftEntry, Game, Json
-from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
-from ..rules.problems import N_, Problem, Refused
+from ..rules.hands import Entry
+from ..rules.problems import N_, Problem, Refused, refuse
 from ..rules.state import PlayedHand
-from .entries import dump_entry, read_entries
+from .entries import read_entries, respelled
 from .hands import Saved, check_against_saved, record_hand
 from .loading import LoadedGame, editing
 
 
 def draft_of(table: LoadedGame) -> dict[int, Json]:
+    """Return `drafted_entries` as the plain data that phones send."""
+    return {seat: entry.to_dict() for seat, entry in drafted_entries(table).items()}
+
+
+def drafted_entries(table: LoadedGame) -> dict[int, Entry]:
     deal = table.state.deal
     return {row.seat: row.entry for row in table.game.draft if deal and row.seat in deal.choices}
 
@@ -51,7 +57,8 @@ def save_draft(game: Game, *, after: int, revision: int | None) -> Saved:
     with editing(game, revision=revision) as table:
         if saved := table.hand_after(after):
             return Saved(table, saved.id, new=False)
-        return record_hand(game, {seat: _uncovered(entry) for seat, entry in draft_of(table).items()})
+        entries = drafted_entries(table).items()
+        return record_hand(game, {seat: _uncovered(entry).to_dict() for seat, entry in entries})
 
 
 def attach_melds(game: Game, seat: int, melds: str, phase: int | None = None) -> None:
@@ -59,10 +66,10 @@ def attach_melds(game: Game, seat: int, melds: str, phase: int | None = None) ->
     with editing(game) as table:
         if table.state.deal is None or seat not in table.state.deal.choices:
             raise conflict("not_seated")
-        entry = {**draft_of(table).get(seat, {}), "melds": melds, "laid": None}
+        entry = replace(drafted_entries(table).get(seat, Entry()), melds=melds, laid=None)
         if len(table.state.deal.choices[seat]) > 1:
-            entry["phase"] = phase
-        _enter(table, {seat: entry}, table.newest_hand)
+            entry = replace(entry, phase=phase)
+        _enter(table, {seat: entry.to_dict()}, table.newest_hand)
 
 
 def mark_skipped(game: Game, seat: int, *, confirmed: bool = True) -> None:
@@ -70,13 +77,8 @@ def mark_skipped(game: Game, seat: int, *, confirmed: bool = True) -> None:
         if table.state.deal is None or seat not in table.state.deal.choices:
             raise conflict("not_seated")
         if seat in game.skipped and not confirmed:
-            raise Unconfirmed(
-                Problem(
-                    "skipped_again",
-                    seat=seat,
-                    message=N_("%(player)s must have a normal turn before being skipped again."),
-                )
-            )
+            message = N_("%(player)s must have a normal turn before being skipped again.")
+            raise Unconfirmed(Problem.of("skipped_again", message, seat=seat))
         game.skipped = sorted({*game.skipped, seat})
         game.revision += 1
 
@@ -95,41 +97,25 @@ def _enter(table: LoadedGame, given: Mapping[int, object], after: int, *, may_mo
     entries, problems = read_entries(given, deal.rules)
     if problems:
         raise Refused(*problems)
-    draft = draft_of(table)
+    draft = drafted_entries(table)
     for seat in entries.keys() & deal.choices.keys():
         if entries[seat].out:
-            if not may_move_out and any(entry.get("out") for other, entry in draft.items() if other != seat):
-                raise Refused(Problem("two_out", seat=seat))
+            if not may_move_out and any(entry.out for other, entry in draft.items() if other != seat):
+                raise refuse("two_out", seat=seat)
             # The latest word on who went out stands.
-            draft = {other: _not_out(entry) for other, entry in draft.items()}
-        draft[seat] = _normalised(dump_entry(entries[seat]))
-    _store(table.game, draft)
+            draft = {other: replace(entry, out=None) for other, entry in draft.items()}
+        draft[seat] = respelled(entries[seat])
+    _store(table.game, {seat: entry for seat, entry in draft.items() if entry != Entry()})
 
 
-def _not_out(entry: Json) -> Json:
-    return {key: value for key, value in entry.items() if key != "out"}
-
-
-def _uncovered(entry: Json) -> Json:
+def _uncovered(entry: Entry) -> Entry:
     """Return the entry without the total or cards that its Out has covered."""
-    covered = ("points", "cards", "laid") if entry.get("out") else ()
-    return {key: value for key, value in entry.items() if key not in covered}
+    return replace(entry, points=None, cards=None, laid=None) if entry.out else entry
 
 
-def _normalised(entry: Json) -> Json:
-    """Return the entry with its cards in the one spelling that other phones read."""
-    if "cards" in entry:
-        entry["cards"] = format_cards(parse_cards(entry["cards"]))
-    if "melds" in entry:
-        melds = parse_groups(entry["melds"])
-        require_numbers(card for group in melds for card in group)
-        entry["melds"] = format_groups(melds)
-    return entry
-
-
-def _store(game: Game, draft: Mapping[int, Json]) -> None:
+def _store(game: Game, draft: Mapping[int, Entry]) -> None:
     rows = {row.seat: row for row in game.draft}
     for seat, entry in draft.items():
         rows.setdefault(seat, DraftEntry(seat=seat)).entry = entry
-    game.draft = [row for seat, row in rows.items() if draft.get(seat)]
+    game.draft = [rows[seat] for seat in draft]
     game.revision += 1

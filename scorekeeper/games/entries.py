@@ -1,10 +1,10 @@
 """Reads what was said about a hand from plain data, and judges it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
-from ..models import Json
+from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
 from ..rules.hands import POINTS, Deal, Entry, Result, doubt_hand, settle_each
 from ..rules.options import PHASE_SCHEMA, read_phase
 from ..rules.problems import Problem, Refused
@@ -49,16 +49,22 @@ def read_entries(data: Mapping[int, object], rules: Rules) -> tuple[dict[int, En
     return entries, problems
 
 
-def dump_entry(entry: Entry | Result) -> Json:
-    return {name: value for name, value in vars(entry).items() if value is not None}
+def respelled(entry: Entry) -> Entry:
+    """Return the entry with its cards in the one spelling that other phones read. Raises `Refused`."""
+    cards, melds = parse_cards(entry.cards or ""), parse_groups(entry.melds or "")
+    require_numbers(card for group in melds for card in group)
+    return replace(
+        entry, cards=entry.cards and format_cards(cards), melds=entry.melds and format_groups(melds)
+    )
 
 
-def entry_of(result: Result, rules: Rules) -> Json:
+def entry_of(result: Result, rules: Rules) -> Entry:
     """Return what someone would enter to get this result."""
-    entry = dump_entry(result)
-    entry |= {"points": rules.scoring.recorded(result.points), "phase": rules.order.chosen(result.phase)}
-    implied = ["laid", "points"] if result.out else ["out", *["points"] * bool(result.cards)]
-    return {name: value for name, value in entry.items() if name not in implied and value is not None}
+    phase = rules.order.chosen(result.phase)
+    if result.out:
+        return Entry(out=True, melds=result.melds, phase=phase)
+    points = None if result.cards else rules.scoring.recorded(result.points)
+    return Entry(laid=result.laid, points=points, cards=result.cards, melds=result.melds, phase=phase)
 
 
 def judge_entries(

@@ -16,7 +16,6 @@ from ..rules.hands import Result, settle_each
 from ..rules.problems import N_, Problem, refuse
 from ..rules.shapes import Plain, text
 from ..rules.state import PlayedChange, PlayedHand
-from ..storage.codec import dump_entered
 from .changes import move_after_new_hand, postpone_changes, require_confirmation
 from .entries import judge_entries, read_entries
 from .loading import MAX_HANDS, LoadedGame, editing, replay_and_store
@@ -38,13 +37,8 @@ class Disagreement(Conflict):
     """Somebody else's account of this hand got there first."""
 
     def __init__(self, theirs: PlayedHand, mine: Mapping[int, Result] | None) -> None:
-        super().__init__(
-            Problem(
-                "hand_differs",
-                {"number": theirs.number},
-                message=N_("Hand %(number)s is already saved with different results."),
-            )
-        )
+        message = N_("Hand %(number)s is already saved with different results.")
+        super().__init__(Problem.of("hand_differs", message, number=theirs.number))
         self.theirs, self.mine = theirs, mine
 
 
@@ -85,7 +79,7 @@ def record_hand(
             raise conflict("game_over")
         if len(table.state.hands) >= MAX_HANDS:
             raise refuse("too_many_hands", limit=MAX_HANDS)
-        results = dump_entered(deal, judge_entries(deal, given, force=force, problems=problems))
+        results = deal.as_stored(judge_entries(deal, given, force=force, problems=problems))
 
         hand_id = table.next_position()
         game.hands.append(
@@ -156,7 +150,7 @@ def correct_hand(
             raise Disagreement(hand, results)
         if results == hand.results:
             return table
-        stored = dump_entered(hand.deal, results)
+        stored = hand.deal.as_stored(results)
         log_action(game, Action.CORRECTED, hand_id, hand.number, row.results, stored)
         row.results, row.version = stored, game.version + 1
         return _apply(table, confirmed)
@@ -172,20 +166,9 @@ def delete_hand(game: Game, hand_id: int, *, seen: int | None = None, confirmed:
         also = _adjustments_after(table, hand)
         if hand is not table.state.hands[-1]:
             return _apply(table, confirmed, also=also)
-        waiting = not table.state.ending and postpone_changes(game, hand_id, 1)
-        also += (
-            [
-                Problem(
-                    "would_wait",
-                    {"number": hand.number},
-                    message=N_(
-                        "The seat changes made since would wait until hand %(number)s is saved again."
-                    ),
-                )
-            ]
-            if waiting
-            else []
-        )
+        if not table.state.ending and postpone_changes(game, hand_id, 1):
+            message = N_("The seat changes made since would wait until hand %(number)s is saved again.")
+            also.append(Problem.of("would_wait", message, number=hand.number))
         # Going back a phase is the very point of undoing the last hand.
         return _apply(table, confirmed, phases=False, also=also)
 
@@ -237,17 +220,11 @@ def _apply(
     before: LoadedGame, confirmed: bool, *, phases: bool = True, also: Sequence[Problem] = ()
 ) -> LoadedGame:
     after = replay_and_store(before.game)
-    dropped = []
     # The unfinished hand was entered as the one after the last, and must not be taken for another.
     if before.game.draft and before.last_hand != after.last_hand:
         before.game.draft.clear()
-        dropped = [
-            Problem(
-                "would_clear_hand",
-                {"number": len(before.state.hands) + 1},
-                message=N_("What is entered for hand %(number)s would be cleared."),
-            )
-        ]
+        message = N_("What is entered for hand %(number)s would be cleared.")
+        also = [Problem.of("would_clear_hand", message, number=len(before.state.hands) + 1), *also]
     if not confirmed:
-        require_confirmation(before.state, after.state, phases=phases, also=[*dropped, *also])
+        require_confirmation(before.state, after.state, phases=phases, also=also)
     return after

@@ -5,13 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..errors import Missing, Outdated, conflict
-from ..models import Change, Game, Hand, Player, db, now
+from ..models import Game, Hand, Player, db, now
 from ..rules.events import Event
-from ..rules.options import load_rules
 from ..rules.problems import N_, Problem, refuse
 from ..rules.replay import replay_game
 from ..rules.state import GameState, PlayedHand
-from ..storage.codec import load_event
 from ..storage.transactions import writing
 from .names import name_key
 from .summary import summarise
@@ -64,16 +62,15 @@ class LoadedGame:
         raise Missing(Problem("no_such_hand"))
 
     def next_position(self) -> int:
-        rows = _rows(self.game)
+        rows = self.game.timeline
         if len(rows) >= MAX_EVENTS:
             raise refuse("too_many_events", limit=MAX_EVENTS)
         return max(rows[-1].position if rows else 0, self.game.base_version) + 1
 
 
 def load_game(game: Game) -> LoadedGame:
-    events = [load_event(row) for row in _rows(game) if not row.deleted]
-    first_seats = [seat.number for seat in game.seats if not seat.late]
-    state = replay_game(load_rules(game.first_rules), first_seats, game.first_dealer, events)
+    events = [row.event for row in game.timeline if not row.deleted]
+    state = replay_game(game.first_rules, game.first_seats, game.first_dealer, events)
     return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state)
 
 
@@ -117,8 +114,3 @@ def replay_and_store(game: Game) -> LoadedGame:
     if game.id in db.session.info.get("edited", ()):
         db.session.info["edited"][game.id] = table
     return table
-
-
-def _rows(game: Game) -> list[Hand | Change]:
-    rows: list[Hand | Change] = [*game.hands, *game.changes]
-    return sorted(rows, key=lambda row: row.position)

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from sqlalchemy import select
 
-from ..models import Game, Json, LogEntry, db
+from ..models import Game, LogEntry, Results, db
 
 
 class Action(StrEnum):
@@ -26,8 +26,8 @@ def log_action(
     action: Action,
     position: int,
     number: int | None = None,
-    before: Json | None = None,
-    after: Json | None = None,
+    before: Results | None = None,
+    after: Results | None = None,
 ) -> None:
     entry = LogEntry(
         game_id=game.id, action=action.value, position=position, number=number, before=before, after=after

@@ -37,16 +37,11 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
             count = together.count(None)
             raise conflict("sat_together" if count else "sat_together_in_bin", count=count, **names)
         if not confirmed:
-            raise Unconfirmed(
-                Problem(
-                    "would_merge",
-                    names,
-                    message=N_(
-                        "All games of %(one)s will count for %(other)s, and the name %(one)s will go."
-                        " That cannot be undone."
-                    ),
-                )
+            message = N_(
+                "All games of %(one)s will count for %(other)s, and the name %(one)s will go."
+                " That cannot be undone."
             )
+            raise Unconfirmed(Problem("would_merge", names, message=message))
         redraw_games_of(family, player)
         db.session.execute(update(Seat).where(Seat.player_id == player.id).values(player_id=into.id))
         into.retired = into.retired and player.retired
@@ -75,13 +70,8 @@ def remove_player(family: Family, player_id: int, *, confirmed: bool = True) -> 
                 name=player.name,
             )
         if not confirmed:
-            raise Unconfirmed(
-                Problem(
-                    "would_remove_player",
-                    {"name": player.name},
-                    message=N_("%(name)s will be taken off the list of players."),
-                )
-            )
+            message = N_("%(name)s will be taken off the list of players.")
+            raise Unconfirmed(Problem.of("would_remove_player", message, name=player.name))
         for game, seat in unused_seats(player):
             forget_seat(game, seat)
         db.session.delete(player)

@@ -4,14 +4,14 @@ docs/export-format.md describes its JSON. Reading that trusts nothing, since a f
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property, lru_cache, partial
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from ..models import MAX_EDIT_IDS, Change, Hand, Json, LogEntry
+from ..models import MAX_EDIT_IDS
 from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
 from ..rules.events import (
     MAX_ADJUSTMENT_NOTE,
@@ -27,7 +27,7 @@ from ..rules.events import (
     read_change,
     write_change,
 )
-from ..rules.hands import POINTS, Result
+from ..rules.hands import POINTS, Entry, Result
 from ..rules.options import PhaseNumber, load_rules
 from ..rules.problems import N_, Refused, quote, refuse
 from ..rules.replay import replay_game
@@ -49,10 +49,9 @@ from ..rules.shapes import (
     write_json,
 )
 from ..rules.state import GameState
-from ..storage.codec import dump_results, load_change, load_results
 from .cups import CupRecord, clean_cup_name
-from .entries import dump_entry, read_entry
-from .loading import MAX_EVENTS, LoadedGame
+from .entries import read_entry, respelled
+from .loading import MAX_EVENTS
 from .log import Action
 from .names import clean_names, clean_text, name_key
 from .upgrading import LoggedStep, tell_choices
@@ -63,8 +62,6 @@ MAX_STORED_PLACE, MAX_STORED_NOTE = 200, 10_000
 MAX_IDENTITIES = 100
 _STEPS = range(1, MAX_EVENTS + 1)
 
-T = TypeVar("T")
-
 
 @contextmanager
 def within(path: str) -> Iterator[None]:
@@ -74,7 +71,7 @@ def within(path: str) -> Iterator[None]:
     except Refused as refused:
         paths = [".".join(filter(None, [path, p.params.get("within")])) for p in refused.problems]
         moved = zip(refused.problems, paths, strict=True)
-        raise Refused(*(replace(p, params={**p.params, "within": full}) for p, full in moved)) from None
+        raise Refused(*(problem.adding(within=full) for problem, full in moved)) from None
 
 
 def short_list(name: str, value: object, limit: int) -> Sequence[object]:
@@ -84,7 +81,7 @@ def short_list(name: str, value: object, limit: int) -> Sequence[object]:
     return items
 
 
-def read_stored_rules(name: str, value: object) -> Rules:
+def _rules(name: str, value: object) -> Rules:
     with within(name):
         try:
             return load_rules(as_object(name, value))
@@ -134,6 +131,7 @@ def _melds(given: str) -> str | None:
 
 Token = Annotated[str, Plain(_token, {})]
 Identities = Annotated[tuple[str, ...], Plain(_identities, {}, list)]
+RulesInFile = Annotated[Rules, Plain(_rules, {}, Rules.to_dict)]
 Instant = Annotated[datetime, Plain(partial(_moment, zone=UTC), {}, datetime.isoformat)]
 
 
@@ -143,12 +141,15 @@ class BySeat(Shape):
 
     item: Shape
 
-    def read(self, name: str, value: object, context: Context) -> dict[int, object]:
+    def read(self, name: str, value: object, context: Context) -> dict[int, Any]:
         given = read_by_seat(name, value, context).items()
         return {seat: self.item.read(name, each, context) for seat, each in given if each is not None}
 
     def write(self, value: Mapping[int, object], context: Context) -> object:
         return {SeatShape().write(seat, context): self.item.write(v, context) for seat, v in value.items()}
+
+
+_DRAFT = BySeat(Plain(as_object, {}, Entry.to_dict))
 
 
 @dataclass(frozen=True)
@@ -172,7 +173,6 @@ class ResultsShape(Shape):
     def results(self, name: str, value: object, context: Context) -> dict[int, Result]:
         results = {}
         for seat, given in self._by_seat.read(name, value, context).items():
-            assert isinstance(given, ResultJson)
             cards, melds = _cards(given.cards or ""), _melds(given.melds) if given.melds else None
             if given.out and (given.points or cards or not given.laid):
                 raise refuse("out_with_points" if given.laid else "out_not_laid")
@@ -297,7 +297,7 @@ class GameRecord:
     cup_decisions: Annotated[int, range(10**6)] = 0
     cup_identities: Identities = ()
     fingerprint: Token | None = None
-    rules: Annotated[Rules, Plain(read_stored_rules, {}, Rules.to_dict)]
+    rules: RulesInFile
     players: tuple[str, ...]
     joined_later: Players = ()
     first_dealer: Annotated[int | None, SeatShape()] = None
@@ -305,7 +305,7 @@ class GameRecord:
     outcome: Outcome = Outcome()
     rematch: Rematch = Rematch()
     skipped: Players = ()
-    unfinished_hand: Annotated[Mapping[int, Json], BySeat(shape_of(object))] = field(default_factory=dict)
+    unfinished_hand: Annotated[Mapping[int, Entry], _DRAFT] = field(default_factory=dict)
     log: tuple[Logged, ...] = ()
     edit_ids: Annotated[tuple[str, ...], Key(file="marks"), Plain(_edit_ids, {}, " ".join)] = ()
 
@@ -354,14 +354,14 @@ def read_game(data: Mapping[str, object], max_hands: int = MAX_EVENTS) -> GameRe
     first_seats = [seat for seat in range(len(listed)) if seat not in late]
     if not MIN_PLAYERS <= len(first_seats) <= MAX_PLAYERS:
         raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(first_seats))
-    given = {**data, "players": names.players, "rules": data.get("rules") or {}}
+    given = {**data, "players": names.players, "rules": data.get("rules") or {}, "unfinished_hand": None}
     record = read_json(GameRecord, given, "games", Context(Dialect.FILE, Names(names.players, first_seats)))
     if len(record.hands) > max_hands:
         raise refuse("too_many_hands", limit=max_hands)
     with within("log"):
         _check_log(record)
     untold = {at for at, step in enumerate(timeline, 1) if as_object("timeline", step).get("given") is None}
-    steps, draft = _with_choices(record, untold), _checked_draft(record)
+    steps, draft = _with_choices(record, untold), _read_draft(record, data.get("unfinished_hand"))
     return replace(record, timeline=steps, unfinished_hand=draft, skipped=(*dict.fromkeys(record.skipped),))
 
 
@@ -381,86 +381,18 @@ def _with_choices(record: GameRecord, untold: set[int]) -> tuple[Step, ...]:
     for entry in record.log:
         event = events[entry.step - 1]
         before = event.results if entry.before is True and isinstance(event, HandEvent) else entry.before
-        stored = None if isinstance(before, bool) else dump_results(before)
-        log.append(LoggedStep(entry.action, entry.step, stored))
+        log.append(LoggedStep(entry.action, entry.step, None if isinstance(before, bool) else before))
     undone, dealer = {step.event.id for step in record.timeline if step.undone}, record.first_dealer or 0
     told = tell_choices(record.rules, record.first_seats, dealer, events, undone, log, untold)
     return tuple(Step(told.get(step.event.id, step.event), step.undone) for step in record.timeline)
 
 
-def _checked_draft(record: GameRecord) -> dict[int, Json]:
+def _read_draft(record: GameRecord, data: object) -> dict[int, Entry]:
+    """Return the entries of the unfinished hand, which only the game's latest rules can read."""
     rules = [record.rules, *(event.rules for event in record.events if isinstance(event, CorrectRules))][-1]
-    draft, spellings = {}, dict[str, Callable[[str], str | None]](cards=_cards, melds=_melds)
-    for seat, given in record.unfinished_hand.items():
-        phase = as_object("unfinished_hand", given).get("phase")
+    draft = {}
+    for seat, given in _DRAFT.read("unfinished_hand", {} if data is None else data, record.context).items():
         # Its phase may be from before the rules were corrected.
-        stale = not isinstance(phase, int) or rules.phase(phase) is None
-        entry = dump_entry(read_entry({**given, "phase": None} if stale else given, rules))
-        spelt = {key: spell(entry[key]) or "" for key, spell in spellings.items() if key in entry}
-        draft[seat] = entry | spelt
+        stale = not isinstance(given.get("phase"), int) or rules.phase(given["phase"]) is None
+        draft[seat] = respelled(read_entry({**given, "phase": None} if stale else given, rules))
     return draft
-
-
-def game_record(
-    table: LoadedGame, zone: tzinfo = UTC, log: Sequence[LogEntry] = (), began_with: str | None = None
-) -> GameRecord:
-    """Return a stored game with this `log`, oldest first. `began_with` is the uuid of its series' first."""
-    game, state, cup = table.game, table.state, table.game.cup
-    # Seat numbers have gaps where an unused seat was forgotten.
-    seats = {number: index for index, number in enumerate(table.players)}
-    rows: list[Hand | Change] = [*game.hands, *game.changes]
-    rows.sort(key=lambda row: row.position)
-    places = {row.position: place for place, row in enumerate(rows, 1)}
-    hands, changes = {hand.id: hand for hand in state.hands}, {c.change.id: c.change for c in state.changes}
-
-    def by_seat(values: Mapping[int, T]) -> dict[int, T]:
-        return {seats[seat]: value for seat, value in values.items()}
-
-    def step(row: Hand | Change) -> Step:
-        if isinstance(row, Change):
-            change = replace(load_change(row), id=places[row.position])
-            played = changes[row.position].reseated(seats.get) if row.position in changes else None
-            return Step(change.reseated(seats.get) or change, row.deleted, played=played)
-        results, flags = load_results(row.results), []
-        if hand := hands.get(row.position):
-            results = {s: replace(r, phase=r.phase or hand.results[s].phase) for s, r in results.items()}
-            flags = [flag.code for flag in hand.flags]
-        return Step(HandEvent(places[row.position], by_seat(results), row.tiebreak), row.deleted, flags)
-
-    def logged(entry: LogEntry) -> Logged:
-        row = rows[places[entry.position] - 1]
-        standing = row.results if isinstance(row, Hand) else None
-        before, after = (
-            (results == standing or by_seat(load_results(results))) if results else False
-            for results in (entry.before, entry.after)
-        )
-        by = None if entry.by_seat is None else seats.get(entry.by_seat)
-        return Logged(entry.at, Action(entry.action), places[entry.position], entry.number, before, after, by)
-
-    totals = by_seat({standing.seat: standing.total for standing in state.ranking})
-    return GameRecord(
-        uuid=game.uuid,
-        started_at=game.start_in(zone),
-        undated=game.undated,
-        ended_at=game.ended_at,
-        deleted_at=game.deleted_at,
-        place=game.place,
-        note=game.note,
-        cup=game.cup_name,
-        ends_cup=cup.awarded if cup else False,
-        cup_decisions=cup.decisions if cup else 0,
-        cup_identities=cup.identities[-MAX_IDENTITIES:] if cup else (),
-        fingerprint=game.fingerprint,
-        rules=load_rules(game.first_rules),
-        players=(*table.names.values(),),
-        joined_later=tuple(seats[seat.number] for seat in game.seats if seat.late),
-        first_dealer=seats[game.first_dealer],
-        timeline=(*map(step, rows),),
-        outcome=Outcome(state.status.value, tuple(seats[seat] for seat in state.winners), totals),
-        rematch=Rematch(began_with or game.uuid, game.round) if game.round > 1 else Rematch(),
-        skipped=tuple(seats[seat] for seat in game.skipped),
-        unfinished_hand=by_seat({row.seat: row.entry for row in game.draft}),
-        # On PostgreSQL a hand may have been saved since the game was read.
-        log=tuple(logged(entry) for entry in log if entry.position in places),
-        edit_ids=game.edit_ids,
-    )

@@ -5,7 +5,6 @@ from sqlalchemy import select
 from ..errors import Missing
 from ..models import Family, RuleSet, db
 from ..rules.editions import CLASSIC
-from ..rules.options import load_rules
 from ..rules.problems import N_, Problem, refuse
 from ..rules.ruleset import Rules, rules_key
 from ..storage.transactions import writing
@@ -21,12 +20,8 @@ def rule_sets(family: Family) -> list[RuleSet]:
     return sorted(saved, key=lambda rule_set: (not rule_set.is_default, name_key(rule_set.name)))
 
 
-def rules_of(rule_set: RuleSet) -> Rules:
-    return load_rules(rule_set.rules)
-
-
 def default_rules(family: Family) -> Rules:
-    return next((rules_of(saved) for saved in rule_sets(family) if saved.is_default), CLASSIC)
+    return next((saved.rules for saved in rule_sets(family) if saved.is_default), CLASSIC)
 
 
 def find_rule_set(family: Family, rule_set_id: int) -> RuleSet:
@@ -47,7 +42,7 @@ def save_rule_set(
         others = [saved for saved in rule_sets(family) if saved.id != rule_set_id]
         rule_set = None if rule_set_id is None else find_rule_set(family, rule_set_id)
         if namesake := next((saved for saved in others if name_key(saved.name) == name_key(name)), None):
-            if rule_set or rules_of(namesake) != rules:
+            if rule_set or namesake.rules != rules:
                 raise refuse("rule_set_name_taken", name=namesake.name)
             rule_set, default = namesake, default or namesake.is_default
         if rule_set is None:
@@ -61,7 +56,7 @@ def save_rule_set(
             db.session.add(rule_set)
         for other in others if default else ():
             other.is_default = False
-        rule_set.name, rule_set.rules, rule_set.is_default = name, rules.to_dict(), default
+        rule_set.name, rule_set.rules, rule_set.is_default = name, rules, default
         family.history_changed()
         return rule_set
 
@@ -87,5 +82,5 @@ def clean_own_rules(text: str) -> str:
 def sets_in_own_words(family: Family, rules: Rules) -> list[RuleSet]:
     """Return the rule sets whose own words go with these rules: the equal ones, or else the default."""
     saved = rule_sets(family)
-    equal = [each for each in saved if rules_key(rules_of(each)) == rules_key(rules)]
+    equal = [each for each in saved if rules_key(each.rules) == rules_key(rules)]
     return [each for each in equal or [each for each in saved if each.is_default] if each.own_rules]

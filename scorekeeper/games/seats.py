@@ -39,7 +39,7 @@ class GameNames:
 
     @property
     def first_seats(self) -> list[int]:
-        return [seat.number for seat in self.table.game.seats if not seat.late]
+        return self.table.game.first_seats
 
     def name(self, seat: int) -> str:
         return self.table.name(seat)
@@ -116,7 +116,7 @@ def _join(change: Join, table: LoadedGame) -> Join:
         _standing(state, change.other)
     _require_room(len(state.present) + 1, state.rules)
     if (standing := state.standing(change.seat)) and not standing.left:
-        raise Refused(Problem("already_seated", seat=change.seat))
+        raise refuse("already_seated", seat=change.seat)
     chosen = change.phase is not None or change.completed is not None
     completed = phases_behind(state.rules, change.phase, change.completed) if chosen else None
     _check_missed(state, standing, change.missed)
@@ -143,7 +143,7 @@ def _take_over(change: TakeOver, table: LoadedGame) -> TakeOver:
     taken = _standing(state, change.other)
     _require_room(len(state.present) + taken.left, state.rules)
     if state.standing(change.seat):
-        raise Refused(Problem("already_seated", seat=change.seat))
+        raise refuse("already_seated", seat=change.seat)
     _check_missed(state, taken, change.missed)
     return change
 
@@ -181,9 +181,13 @@ def _adjust(change: Adjust, table: LoadedGame) -> Adjust:
 @check_change.register
 def _head_start(change: HeadStart, table: LoadedGame) -> HeadStart | None:
     state = _in_play(table)
-    if change.seat not in GameNames(table).first_seats:
+    if change.seat not in table.game.first_seats:
         _standing(state, change.seat)
-        raise Refused(Problem("joined_later", seat=change.seat))
+        raise refuse(
+            "joined_later",
+            N_("%(player)s joined after the first deal, so has no head start."),
+            seat=change.seat,
+        )
     change = checked_head_start(change, state.rules)
     had = state.head_starts.get(change.seat, HeadStart(seat=change.seat))
     change = replace(change, completed=state.rules.order.changed_head_start(had.completed, change.completed))

@@ -1,7 +1,6 @@
 """Starting a game, or the rematch of one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import count
 from uuid import NAMESPACE_OID, uuid5
 
@@ -26,6 +25,9 @@ from .record import GameRecord, timeline_of
 from .seats import check_players, checked_head_start
 from .storing import add_games, game_rows
 
+#: How far back to look for who played last.
+_RECENT_GAMES = 30
+
 
 def require_room(family: Family, adding: int = 1) -> None:
     """Raise `Refused` if so many more games would pass the cap. Call it in the transaction that adds them.
@@ -45,10 +47,6 @@ def require_room(family: Family, adding: int = 1) -> None:
                 limit=limit,
                 total=stored + adding,
             )
-
-
-#: How far back to look for who played last.
-_RECENT_GAMES = 30
 
 
 def start_game(
@@ -78,7 +76,7 @@ def start_game(
         record = GameRecord(
             rules=rules, players=(*names,), first_dealer=first_dealer, timeline=timeline_of(starts)
         )
-        rows = game_rows(record, state := record.replay(), cup_id=in_cup and in_cup.id)
+        rows = game_rows(record, state := record.replay(), cup_id=in_cup.id if in_cup else None)
         add_games(family, [rows], {name: player.id for name, player in zip(names, players, strict=True)})
         game = db.session.get_one(Game, rows.id)
         # The insert bypassed the ORM, whose events are how `cli/awake.py` hears of a game being played.
@@ -94,9 +92,7 @@ def checked_head_starts(given: Sequence[HeadStart], names: Sequence[str], rules:
             starts[start.seat] = checked_head_start(start, rules)
         except Refused as refused:
             del starts[start.seat]
-            problems += [
-                replace(p, params={**p.params, "player": names[start.seat]}) for p in refused.problems
-            ]
+            problems += [problem.adding(player=names[start.seat]) for problem in refused.problems]
     try:
         rules.order.check_head_starts(start.completed for start in starts.values())
     except Refused as refused:

@@ -1,13 +1,13 @@
-"""Stores games, whether they are begun at the table, imported or simulated.
+"""Turns a `GameRecord` into rows and back, whether the game is begun at the table, imported or simulated.
 
-`game_rows` does the costly part and needs no lock. The other functions are for use inside `writing`.
+`game_rows` does the costly part and needs no lock. The functions that write are for use inside `writing`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import UTC
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, tzinfo
 from itertools import chain, count
+from typing import TypedDict, TypeVar, Unpack
 from uuid import uuid4
 
 from sqlalchemy import delete, insert, select, update
@@ -20,8 +20,8 @@ from ..models import (
     Game,
     Hand,
     IdempotencyKey,
-    Json,
     LogEntry,
+    Results,
     Seat,
     SyncStatus,
     db,
@@ -30,19 +30,46 @@ from ..models import (
     new_key,
     now,
 )
-from ..rules.events import CorrectRules, HandEvent
-from ..rules.hands import Result
+from ..rules.events import CorrectRules, HandEvent, write_change
 from ..rules.ruleset import Rules
+from ..rules.shapes import STORED
 from ..rules.state import GameState
-from ..storage.codec import dump_details, dump_entered, dump_results
 from .cups import CupRecord, take_in_cups
-from .record import GameRecord, Rematch
-from .summary import game_summary, seat_summary
+from .loading import LoadedGame
+from .log import Action
+from .record import MAX_IDENTITIES, GameRecord, Logged, Outcome, Rematch, Step
+from .summary import GameSummary, game_summary, seat_summary
 
 _GAMES_PER_INSERT = 500
 _PARTS = (Seat, Hand, Change, DraftEntry, LogEntry)
-#: Thousands of games may wait for the insert, so those of equal rules share one dict of them.
-_rules_dict = lru_cache(Rules.to_dict)
+
+T = TypeVar("T")
+#: By column.
+Row = dict[str, object]
+
+
+class Circumstances(TypedDict, total=False):
+    """The columns that depend on how a game came here."""
+
+    started_at: datetime
+    cup_id: str | None
+    import_id: int | None
+    edit_ids: tuple[str, ...]
+    sync_status: str
+
+
+class GameColumns(GameSummary, Circumstances):
+    uuid: str
+    fingerprint: str | None
+    first_rules: Rules
+    first_dealer: int
+    zoneless: bool
+    undated: bool
+    ended_at: datetime | None
+    deleted_at: datetime | None
+    place: str
+    note: str
+    skipped: list[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +78,8 @@ class GameRows:
 
     id: str
     names: Sequence[str]
-    game: Json
-    parts: Mapping[type[Base], Sequence[Json]]
+    game: GameColumns
+    parts: Mapping[type[Base], Sequence[Row]]
     cup: CupRecord | None
     rematch: Rematch
 
@@ -62,13 +89,15 @@ class GameRows:
         return [key for key in (self.game["uuid"], self.game["fingerprint"]) if key]
 
 
-def game_rows(record: GameRecord, state: GameState, game_id: str = "", **columns: object) -> GameRows:
+def game_rows(
+    record: GameRecord, state: GameState, game_id: str = "", **columns: Unpack[Circumstances]
+) -> GameRows:
     """Return the rows that will store the game, which replays to this `state`."""
     start = record.started_at or now()
-    game = {
+    game: GameColumns = {
         "uuid": record.uuid or str(uuid4()),
         "fingerprint": record.fingerprint,
-        "first_rules": _rules_dict(record.rules),
+        "first_rules": record.rules,
         "first_dealer": record.first_dealer or 0,
         "started_at": (zoned := start.replace(tzinfo=start.tzinfo or UTC)),
         "zoneless": start.tzinfo is None,
@@ -83,26 +112,32 @@ def game_rows(record: GameRecord, state: GameState, game_id: str = "", **columns
         "edit_ids": record.edit_ids or (new_edit_id(),),
         "sync_status": SyncStatus.ONLY_HERE,
         **game_summary(state),
-        "rules": _rules_dict(state.rules),
         **columns,
     }
-    hands, changes = _hand_rows(record, state), []
+    hands, changes = _stored_hands(record, state), list[Row]()
     for step in record.timeline:
         if not isinstance(change := step.event, HandEvent):
-            details = {"kind": change.kind.value, "details": dump_details(change)}
+            details = {"kind": change.kind.value, "details": write_change(change, STORED)}
             changes.append({"position": change.id, "deleted": step.undone, **details})
 
-    def results(logged: Mapping[int, Result] | bool, position: int) -> Json | None:
-        if isinstance(logged, bool):
-            return hands[position]["results"] if logged else None
-        return dump_results(logged)
+    def results(logged: Results | bool, position: int) -> Results | None:
+        return hands[position] if logged is True else None if logged is False else logged
 
-    parts: dict[type[Base], list[Json]] = {
+    parts: dict[type[Base], list[Row]] = {
         Seat: [
             {"number": seat, "late": seat in record.joined_later, **seat_summary(state, seat)}
             for seat in range(len(record.players))
         ],
-        Hand: list(hands.values()),
+        Hand: [
+            {
+                "position": hand.id,
+                "deleted": step.undone,
+                "results": hands[hand.id],
+                "tiebreak": hand.tiebreak,
+            }
+            for step in record.timeline
+            if isinstance(hand := step.event, HandEvent)
+        ],
         Change: changes,
         DraftEntry: [{"seat": seat, "entry": entry} for seat, entry in record.unfinished_hand.items()],
         LogEntry: [
@@ -122,23 +157,17 @@ def game_rows(record: GameRecord, state: GameState, game_id: str = "", **columns
     return GameRows(game_id or new_id(), record.players, game, filled, record.in_cup, record.rematch)
 
 
-def _hand_rows(record: GameRecord, state: GameState) -> dict[int, Json]:
-    """Return them by position, without the phases that nobody chose, which a correction would make stale."""
+def _stored_hands(record: GameRecord, state: GameState) -> dict[int, Results]:
+    """Return results by position, without the phases that nobody chose, which a correction makes stale."""
     corrected = [step.event.rules for step in record.timeline if isinstance(step.event, CorrectRules)]
     ever_chosen = any(rules.order.players_choose for rules in (record.rules, *corrected))
-    played = {} if ever_chosen else {hand.id: hand for hand in state.hands if hand.counted}
-    rows = {}
-    for step in record.timeline:
-        if isinstance(event := step.event, HandEvent):
-            hand, results = played.get(event.id), event.results
-            stored = (
-                dump_entered(hand.deal, results)
-                if hand and hand.results == results
-                else dump_results(results)
-            )
-            place = {"position": event.id, "deleted": step.undone}
-            rows[event.id] = {**place, "results": stored, "tiebreak": event.tiebreak}
-    return rows
+    stored = {
+        step.event.id: step.event.results for step in record.timeline if isinstance(step.event, HandEvent)
+    }
+    for hand in () if ever_chosen else state.hands:
+        if hand.counted and hand.results == stored[hand.id]:
+            stored[hand.id] = hand.deal.as_stored(hand.results)
+    return stored
 
 
 def add_games(
@@ -149,13 +178,13 @@ def add_games(
 ) -> None:
     """Insert the games, with the ids that `players` has for their names."""
     place_in_cups(family, games)
-    _place_in_series(family, games)
+    series = _series_columns(family, games)
     # In the order of their keys, the indexes grow at one place at a time.
     games = sorted(games, key=lambda rows: rows.id)
     for start in range(0, len(games), _GAMES_PER_INSERT):
         batch = games[start : start + _GAMES_PER_INSERT]
         shared = {"family_id": family.id, "version": 1, "revision": 1}
-        _insert(Game, [{"id": rows.id, **shared, **rows.game} for rows in batch])
+        _insert(Game, [{"id": rows.id, **shared, **series[rows.id], **rows.game} for rows in batch])
         parts = [_parts(rows, [players[name] for name in rows.names]) for rows in batch]
         for model in _PARTS:
             _insert(model, [row for own in parts for row in own.get(model, ())])
@@ -167,10 +196,10 @@ def overwrite_game(game: Game, rows: GameRows, player_ids: Sequence[int]) -> Non
 
     Its steps keep their ids too, so that a hand waiting on a phone finds its place.
     """
-    old = sorted([row.position for row in game.hands] + [row.position for row in game.changes])
+    old = [row.position for row in game.timeline]
     highest = max([game.base_version, *old])
     steps = len(rows.parts.get(Hand, ())) + len(rows.parts.get(Change, ()))
-    positions = dict(zip(range(1, steps + 1), chain(old, count(highest + 1)), strict=False))
+    positions = dict[object, int](zip(range(1, steps + 1), chain(old, count(highest + 1)), strict=False))
     # The ids of dropped steps must never come again, so the numbers move as they do in a restore.
     shift = highest - game.base_version if steps < len(old) else 0
     numbers = {
@@ -190,7 +219,7 @@ def overwrite_game(game: Game, rows: GameRows, player_ids: Sequence[int]) -> Non
         delete(IdempotencyKey).where(IdempotencyKey.game_id == game.id, IdempotencyKey.position.not_in(hands))
     )
     kept = {"uuid": game.uuid, "import_id": game.import_id}
-    db.session.execute(update(Game).where(Game.id == game.id).values(rows.game | numbers | kept))
+    db.session.execute(update(Game).where(Game.id == game.id).values({**rows.game, **numbers, **kept}))
     db.session.expire(game)
 
 
@@ -199,16 +228,17 @@ def place_in_cups(family: Family, games: Sequence[GameRows]) -> None:
     if records := dict.fromkeys(rows.cup for rows in games if rows.cup and not rows.game["cup_id"]):
         cups = take_in_cups(family, records)
         for rows in games:
-            rows.game["cup_id"] = rows.game["cup_id"] or (rows.cup and cups[rows.cup].id)
+            if rows.cup and not rows.game["cup_id"]:
+                rows.game["cup_id"] = cups[rows.cup].id
 
 
-def _place_in_series(family: Family, games: Sequence[GameRows]) -> None:
-    """Give each game its series: that of the game which it is a rematch of, or a new one with new links."""
-    series_of, rounds = dict[str, Json](), dict[str, set[int]]()
+def _series_columns(family: Family, games: Sequence[GameRows]) -> dict[str, Row]:
+    """Return by id each game's series: that of the game which it is a rematch of, or a new one."""
+    found, series_of, rounds = dict[str, Row](), dict[str, Row](), dict[object, set[int]]()
     if any(rows.rematch.of for rows in games):
         shared = (Game.series, Game.guest_secret, Game.view_secret, Game.own_cards_only)
         query = select(Game.uuid, Game.round, *shared).where(Game.family_id == family.id).order_by(Game.round)
-        latest = dict[str, Json]()
+        latest = dict[str, Row]()
         for game in db.session.execute(query):
             series_of[game.uuid] = latest.setdefault(game.series, {})
             latest[game.series].update({column.key: getattr(game, column.key) for column in shared})
@@ -222,16 +252,81 @@ def _place_in_series(family: Family, games: Sequence[GameRows]) -> None:
             number = max(taken) + 1 if number in taken else number
             taken.add(number)
         # Guests of the stored games may watch it, as they may a rematch on another evening.
-        rows.game.update(series, round=number, scorers_from=number if taken else 1)
+        found[rows.id] = {**series, "round": number, "scorers_from": number if taken else 1}
+    return found
 
 
-def _parts(rows: GameRows, player_ids: Sequence[int]) -> dict[type[Base], list[Json]]:
+def _parts(rows: GameRows, player_ids: Sequence[int]) -> dict[type[Base], list[Row]]:
     parts = {model: [{**row, "game_id": rows.id} for row in own] for model, own in rows.parts.items()}
     for seat, player_id in zip(parts[Seat], player_ids, strict=True):
         seat["player_id"] = player_id
     return parts
 
 
-def _insert(model: type[Base], rows: Sequence[Json]) -> None:
+def _insert(model: type[Base], rows: Sequence[Row]) -> None:
     if rows:
         db.session.execute(insert(Base.metadata.tables[model.__tablename__]), rows)
+
+
+def game_record(
+    table: LoadedGame, zone: tzinfo = UTC, log: Sequence[LogEntry] = (), began_with: str | None = None
+) -> GameRecord:
+    """Return a stored game with this `log`, oldest first. `began_with` is the uuid of its series' first."""
+    game, state, cup = table.game, table.state, table.game.cup
+    # Seat numbers have gaps where an unused seat was forgotten.
+    seats = {number: index for index, number in enumerate(table.players)}
+    rows = game.timeline
+    places = {row.position: place for place, row in enumerate(rows, 1)}
+    hands, changes = {hand.id: hand for hand in state.hands}, {c.change.id: c.change for c in state.changes}
+
+    def by_seat(values: Mapping[int, T]) -> dict[int, T]:
+        return {seats[seat]: value for seat, value in values.items()}
+
+    def step(row: Hand | Change) -> Step:
+        if isinstance(row, Change):
+            change = replace(row.event, id=places[row.position])
+            played = changes[row.position].reseated(seats.get) if row.position in changes else None
+            return Step(change.reseated(seats.get) or change, row.deleted, played=played)
+        results, flags = row.results, []
+        if hand := hands.get(row.position):
+            results = {s: replace(r, phase=r.phase or hand.results[s].phase) for s, r in results.items()}
+            flags = [flag.code for flag in hand.flags]
+        return Step(HandEvent(places[row.position], by_seat(results), row.tiebreak), row.deleted, flags)
+
+    def logged(entry: LogEntry) -> Logged:
+        row = rows[places[entry.position] - 1]
+        standing = row.results if isinstance(row, Hand) else None
+        before, after = (
+            (results == standing or by_seat(results)) if results else False
+            for results in (entry.before, entry.after)
+        )
+        by = None if entry.by_seat is None else seats.get(entry.by_seat)
+        return Logged(entry.at, Action(entry.action), places[entry.position], entry.number, before, after, by)
+
+    totals = by_seat({standing.seat: standing.total for standing in state.ranking})
+    return GameRecord(
+        uuid=game.uuid,
+        started_at=game.start_in(zone),
+        undated=game.undated,
+        ended_at=game.ended_at,
+        deleted_at=game.deleted_at,
+        place=game.place,
+        note=game.note,
+        cup=game.cup_name,
+        ends_cup=cup.awarded if cup else False,
+        cup_decisions=cup.decisions if cup else 0,
+        cup_identities=cup.identities[-MAX_IDENTITIES:] if cup else (),
+        fingerprint=game.fingerprint,
+        rules=game.first_rules,
+        players=(*table.names.values(),),
+        joined_later=tuple(seats[seat.number] for seat in game.seats if seat.late),
+        first_dealer=seats[game.first_dealer],
+        timeline=(*map(step, rows),),
+        outcome=Outcome(state.status.value, tuple(seats[seat] for seat in state.winners), totals),
+        rematch=Rematch(began_with or game.uuid, game.round) if game.round > 1 else Rematch(),
+        skipped=tuple(seats[seat] for seat in game.skipped),
+        unfinished_hand=by_seat({row.seat: row.entry for row in game.draft}),
+        # On PostgreSQL a hand may have been saved since the game was read.
+        log=tuple(logged(entry) for entry in log if entry.position in places),
+        edit_ids=game.edit_ids,
+    )

@@ -1,12 +1,12 @@
 """What is worked out from a game and kept beside it, so that lists and statistics need not replay it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
-from ..models import Game, Json
+from ..models import Game, Json, Seat
 from ..rules.events import Join, Leave, TakeOver
 from ..rules.hands import Result
-from ..rules.ruleset import rules_key
+from ..rules.ruleset import Rules, rules_key
 from ..rules.state import GameState, PlayedHand, Status
 
 
@@ -42,7 +42,7 @@ def gaps_to_leader(step: CountedHand) -> dict[int, int]:
 
 
 class PlayerGameStats(NamedTuple):
-    """Stored as a list, so a change to these fields needs a migration and `refresh_summaries`."""
+    """Stored as a list, so a change to these fields needs a migration that sets `Game.upgrade_due`."""
 
     #: None for someone whose seat was taken over: their hands count, the game's result does not.
     rank: int | None
@@ -131,29 +131,48 @@ def _figures(
     )
 
 
+class GameSummary(TypedDict):
+    """The derived columns of a game's row."""
+
+    status: str
+    reason: str | None
+    hand_count: int
+    next_hand: int | None
+    rules: Rules
+    rules_key: str
+    stats: Json | None
+
+
 def summarise(game: Game, state: GameState) -> None:
-    for column, value in game_summary(state).items():
-        setattr(game, column, value)
+    for row, column, value in _derived_columns(game, state):
+        setattr(row, column, value)
+
+
+def is_summarised(game: Game, state: GameState) -> bool:
+    """Return whether `summarise` would change nothing."""
+    return all(getattr(row, column) == value for row, column, value in _derived_columns(game, state))
+
+
+def _derived_columns(game: Game, state: GameState) -> Iterator[tuple[Game | Seat, str, object]]:
+    yield from ((game, *each) for each in game_summary(state).items())
     for seat in game.seats:
-        for column, value in seat_summary(state, seat.number).items():
-            setattr(seat, column, value)
+        yield from ((seat, *each) for each in seat_summary(state, seat.number).items())
 
 
-def game_summary(state: GameState) -> Json:
-    """Return the derived columns of a game's row."""
+def game_summary(state: GameState) -> GameSummary:
     return {
         "status": state.status.value,
         "reason": state.reason and state.reason.value,
         "hand_count": sum(hand.counted and not hand.tiebreak for hand in state.hands),
         "next_hand": state.next_hand,
-        "rules": state.rules.to_dict(),
+        "rules": state.rules,
         "rules_key": rules_key(state.rules),
         # Only finished games are history, so every hand but the last is saved without this work.
         "stats": dump_figures(figures_of(state)) if state.status is Status.FINISHED else None,
     }
 
 
-def seat_summary(state: GameState, seat: int) -> Json:
+def seat_summary(state: GameState, seat: int) -> dict[str, object]:
     """Return the derived columns of a seat's row."""
     standing = state.standing(seat)
     return {

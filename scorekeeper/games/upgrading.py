@@ -8,17 +8,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
-from ..models import Change, Game, Json, db
-from ..rules.events import ChangeEvent, ChangeKind, CorrectRules, Event, HandEvent, Join, Leave, TakeOver
-from ..rules.options import changed_options, load_rules
+from ..models import Change, Game, Results, db
+from ..rules.events import ChangeEvent, CorrectRules, Event, HandEvent, Join, Leave, TakeOver, write_change
+from ..rules.options import changed_options
 from ..rules.replay import replay_game
-from ..rules.ruleset import Progress, Rules
-from ..storage.codec import load_results
-from .loading import LoadedGame, editing, load_game, replay_and_store
-from .log import Action
-from .summary import game_summary, seat_summary
+from ..rules.ruleset import Rules
+from ..rules.shapes import STORED
+from ..storage.transactions import writing
+from .loading import load_game, replay_and_store
+from .log import Action, log_of
+from .summary import is_summarised
 
 #: Each costs a replay of the game, and no table has more. Any further one keeps all its values.
 MAX_RETURNS = 20
@@ -27,7 +28,36 @@ MAX_RETURNS = 20
 class LoggedStep(NamedTuple):
     action: str
     position: int
-    before: Json | None
+    before: Results | None
+
+
+def upgrade_games() -> None:
+    """Upgrade the stored games that a migration has marked. If that is cut short, the rest stay marked."""
+    for game_id in db.session.scalars(select(Game.id).filter_by(upgrade_due=True)).all():
+        with writing(db.session.get_one(Game, game_id).family):
+            # Another server may have done it meanwhile.
+            if game := db.session.scalar(select(Game).filter_by(id=game_id, upgrade_due=True)):
+                _upgrade(game)
+    db.session.rollback()
+
+
+def _upgrade(game: Game) -> None:
+    told = tell_choices(
+        game.first_rules,
+        game.first_seats,
+        game.first_dealer,
+        [row.event for row in game.timeline],
+        undone={row.position for row in game.timeline if row.deleted},
+        log=[LoggedStep(entry.action, entry.position, entry.before) for entry in reversed(log_of(game))],
+        untold={row.position for row in game.changes if "given" not in row.details},
+    )
+    for position, change in told.items():
+        # Through the ORM it would count as an edit, and the game's copies elsewhere as out of date.
+        row = update(Change).filter_by(game_id=game.id, position=position)
+        db.session.execute(row.values(details=write_change(change, STORED)))
+    if not is_summarised(game, load_game(game).state):
+        replay_and_store(game)
+    game.upgrade_due = False
 
 
 def tell_choices(
@@ -73,7 +103,7 @@ def _events_before(
     for step in reversed(log[made:]):
         event = earlier.get(step.position)
         if isinstance(event, HandEvent) and step.before:
-            earlier[event.id] = replace(event, results=load_results(step.before))
+            earlier[event.id] = replace(event, results=step.before)
             left_out.discard(event.id)
         elif step.action == Action.RESTORED:
             left_out.add(step.position)
@@ -86,28 +116,3 @@ def _events_before(
         for event in earlier.values()
         if event.id not in left_out
     ]
-
-
-#: Only games with such a change, or in any order, have had their summary worked out in another way.
-_KINDS = (ChangeKind.JOIN, ChangeKind.TAKE_OVER, ChangeKind.RULES, ChangeKind.ADJUST)
-
-
-def refresh_summaries() -> None:
-    """After an upgrade, rewrite the winners, totals and figures that lists show, where they are stale."""
-    any_order = Game.rules["progress"].as_string() == Progress.ANY_ORDER.value
-    ids = db.session.scalars(
-        select(Game.id).where(any_order | Game.changes.any(Change.kind.in_(_KINDS)))
-    ).all()
-    for game in (db.session.get_one(Game, game_id) for game_id in ids):
-        if _is_stale(load_game(game)):
-            with editing(game):
-                replay_and_store(game)
-    db.session.rollback()
-
-
-def _is_stale(table: LoadedGame) -> bool:
-    game, state = table.game, table.state
-    # Stored rules lack the options that are newer than they are, and mean the same.
-    summary = game_summary(state) | ({"rules": game.rules} if load_rules(game.rules) == state.rules else {})
-    rows = [(game, summary), *((seat, seat_summary(state, seat.number)) for seat in game.seats)]
-    return any(getattr(row, column) != value for row, values in rows for column, value in values.items())

@@ -9,7 +9,6 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, or_, sele
 from ..games.listing import games_of
 from ..games.names import name_key
 from ..models import Cup, Family, Game, Seat, db
-from ..rules.options import load_rules
 from ..rules.ruleset import Rules
 from .past_games import Scope
 
@@ -83,7 +82,7 @@ def rules_listed(family: Family) -> dict[str, Rules]:
     while len(found) < MAX_CHOICES and (
         row := db.session.execute(listed.where(Game.rules_key > key)).first()
     ):
-        key, found[row.rules_key] = row.rules_key, load_rules(row.rules)
+        key, found[row.rules_key] = row.rules_key, row.rules
     return found
 
 

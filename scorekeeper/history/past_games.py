@@ -16,7 +16,6 @@ from sqlalchemy import select
 from ..games.children import children_of
 from ..games.summary import PlayerGameStats, load_figures
 from ..models import Family, Game, Player, Seat, db
-from ..rules.options import load_rules
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status
 
@@ -114,7 +113,7 @@ def _read(family: Family) -> History:
             players = {player: own for player, own in players.items() if player not in anonymous}
             games.append(PastGame._make([*row[:-1], players, has_places]))
         if row.rules_key not in rules:
-            rules[row.rules_key] = load_rules(db.session.scalar(select(Game.rules).where(Game.id == row.id)))
+            rules[row.rules_key] = db.session.scalars(select(Game.rules).where(Game.id == row.id)).one()
     return History(family.revision, games, rules, {child.id for child in children_of(family.id)})
 
 

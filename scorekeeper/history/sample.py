@@ -15,7 +15,6 @@ from ..rules.options import read_rules
 from ..rules.replay import replay_game
 from ..rules.ruleset import Rules
 from ..rules.state import GameState
-from ..storage.codec import dump_results
 from ..storage.transactions import writing
 from .simulation import simulate_game
 
@@ -68,7 +67,7 @@ def start_sample_game(family: Family, seed: int = 0, hands: int = 6) -> Game:
     game = start_game(family, names, CLASSIC).game
     played, _ = simulate_game(Random(seed), CLASSIC, [PLAYERS[name][0] for name in names], most_hands=hands)
     for hand in played:
-        record_hand(game, {int(seat): entry for seat, entry in dump_results(hand.results).items()})
+        record_hand(game, {seat: result.to_dict() for seat, result in hand.results.items()})
     return game
 
 

@@ -37,7 +37,7 @@ def is_purple() -> bool:
     """Return whether purple takes the place of blue in the rules, or else the game, of this request."""
     if not has_app_context():
         return False
-    edition = g.get("edition", "game" in g and g.game.rules.get("edition"))
+    edition = g.get("edition", "game" in g and g.game.rules.edition)
     return bool(edition) and PRINTED[edition].purple
 
 

@@ -89,7 +89,6 @@ add_messages(
             points=points_words(abs(p["points"])),
             player=p["player"],
         ),
-        "joined_later": N_("%(player)s joined after the first deal, so has no head start."),
     }
 )
 

@@ -18,7 +18,8 @@ from ..games.loading import load_game
 from ..games.log import log_of
 from ..games.merging import FORMER_NAME
 from ..games.names import name_key
-from ..games.record import GameRecord, Rematch, game_record, read_game, write_game
+from ..games.record import GameRecord, Rematch, read_game, write_game
+from ..games.storing import game_record
 from ..models import Game, Hand, Player, Seat, db, now
 from ..rules.events import HandEvent
 from ..rules.state import GameState
@@ -181,7 +182,7 @@ class NearMatches:
         imported = select(Hand.game_id, Hand.results).join(Game).where(*listed, Game.fingerprint.is_not(None))
         hands, games, imports = defaultdict[str, list[tuple[int, ...]]](list), {}, {}
         for game_id, results in db.session.execute(imported.where(~Hand.deleted).order_by(Hand.position)):
-            hands[game_id].append(tuple(sorted(result["points"] for result in results.values())))
+            hands[game_id].append(tuple(sorted(result.points for result in results.values())))
         for game_id, own in groupby(db.session.execute(seats), lambda seat: seat.id):
             game, *_ = rows = list(own)
             start = game.started_at if game.zoneless else game.started_at.astimezone(self._zone)

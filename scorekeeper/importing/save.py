@@ -14,10 +14,10 @@ from ..games.loading import load_game
 from ..games.log import log_of
 from ..games.names import clean_names, clean_text, name_key
 from ..games.players import PLAYER_COLOURS, roster
-from ..games.record import GameRecord, game_record, timeline_of, write_game
-from ..games.rule_sets import MAX_RULE_SETS, rule_sets, rules_of
+from ..games.record import GameRecord, timeline_of, write_game
+from ..games.rule_sets import MAX_RULE_SETS, rule_sets
 from ..games.starting import require_room
-from ..games.storing import GameRows, add_games, overwrite_game, place_in_cups
+from ..games.storing import GameRows, add_games, game_record, overwrite_game, place_in_cups
 from ..models import (
     Cup,
     Family,
@@ -27,10 +27,8 @@ from ..models import (
     ReplacedGame,
     RuleSet,
     SyncStatus,
-    add_edit_id,
     db,
     joined_edit_ids,
-    new_edit_id,
 )
 from ..rules.events import Totals
 from ..rules.problems import N_, refuse
@@ -197,7 +195,7 @@ def import_from_memory(
 
 def rule_set_contents(saved: RuleSet) -> list[object]:
     """Return what undoing an import compares, to leave alone a rule set that was edited since."""
-    return [saved.name, saved.rules, *filter(None, [saved.own_rules])]
+    return [saved.name, saved.rules.to_dict(), *filter(None, [saved.own_rules])]
 
 
 def new_home_url(family: Family, head: Head) -> str:
@@ -234,7 +232,7 @@ def _overrule(copy: OtherCopy) -> list[str]:
     """Make the stored game a later state of the file's copy, and return the edit ids that it gains."""
     game = db.session.get_one(Game, copy.stored.id)
     game.edit_ids = joined_edit_ids(copy.edit_ids, game.edit_ids)
-    add_edit_id(game, new_edit_id())
+    game.mark_edited()
     return [each for each in game.edit_ids if each not in copy.stored.edit_ids]
 
 
@@ -280,7 +278,7 @@ def _add_rule_sets(family: Family, plan: ImportPlan) -> Sequence[RuleSet]:
             kept = {"name": given.name, "rules": given.rules, "own_rules": given.own_rules}
             added.append(RuleSet(family_id=family.id, is_default=default, **kept))
             known[name_key(given.name)] = added[-1]
-        elif namesake is None or rules_of(namesake).to_dict() != given.rules:
+        elif namesake is None or namesake.rules != given.rules:
             plan.findings.note(
                 None,
                 "rule_set_left_out",

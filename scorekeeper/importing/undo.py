@@ -13,6 +13,7 @@ from ..games.record import read_game
 from ..games.rule_sets import rule_sets
 from ..games.storing import add_games, game_rows, overwrite_game, place_in_cups
 from ..models import Cup, Family, Game, Import, Player, ReplacedGame, Seat, db, joined_edit_ids, new_edit_id
+from ..rules.options import load_rules
 from ..rules.problems import N_, Problem
 from ..storage.transactions import writing
 from .matching import binned_copy, stored_copy, stored_games
@@ -83,7 +84,9 @@ def undo_import(family: Family, import_id: int) -> tuple[int, int]:
             if player.id in added.players:
                 db.session.delete(player)
         for saved in rule_sets(family):
-            if added.rule_sets.get(str(saved.id)) == rule_set_contents(saved):
+            name, rules, *words = added.rule_sets.get(str(saved.id), ("", None))
+            # An earlier release noted the rules without the options that are newer.
+            if [name, load_rules(rules).to_dict(), *words] == rule_set_contents(saved):
                 db.session.delete(saved)
         db.session.delete(batch)
         family.history_changed()

@@ -31,6 +31,10 @@ class Entry:
     melds: str | None = None
     phase: int | None = None
 
+    def to_dict(self) -> dict[str, object]:
+        """Return what was entered as plain data."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
 
 @dataclass(frozen=True)
 class Result:
@@ -49,6 +53,10 @@ class Result:
         """The part of the result on which two phones' versions of a hand must agree."""
         return self.out, self.laid, self.points, self.phase if self.laid else None
 
+    def to_dict(self) -> dict[str, object]:
+        """Return it as plain data, without what is not known."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
 
 @dataclass(frozen=True)
 class Deal:
@@ -59,6 +67,12 @@ class Deal:
     tiebreak: bool = False
     #: By seat, the tries used up on the present phase, where only so many are allowed.
     tries: Mapping[int, int] = field(default_factory=dict, compare=False)
+
+    def as_stored(self, results: Mapping[int, Result]) -> dict[int, Result]:
+        """Return the results without the phases that the replay can work out: those that nobody chose."""
+        if self.rules.order.players_choose and not self.tiebreak:
+            return dict(results)
+        return {seat: replace(result, phase=None) for seat, result in results.items()}
 
 
 def settle(deal: Deal, entries: Mapping[int, Entry], *, ask: bool = True) -> dict[int, Result]:

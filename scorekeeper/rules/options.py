@@ -86,7 +86,8 @@ def included_switches(rules: Rules) -> set[str]:
 def toggled(rules: Rules, name: str) -> Rules:
     """Return the rules with this switch the other way, and without any switch that includes it."""
     changed: dict[str, Any] = {each.name: each.default for each in SWITCHES.values() if each.includes == name}
-    return replace(rules, **changed | {name: not getattr(rules, name)})
+    changed[name] = not getattr(rules, name)
+    return replace(rules, **changed)
 
 
 def read_phase(value: object, rules: Rules) -> Phase:

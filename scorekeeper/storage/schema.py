@@ -17,10 +17,10 @@ from .engine import is_sqlite
 _MIGRATION_LOCK = 0x5C0BE
 
 
-def migrate(engine: Engine, backups: Path | None = None) -> bool:
+def migrate(engine: Engine, backups: Path | None = None) -> None:
     """Apply the migrations that are due, all or none. Of several processes, one does and the rest wait.
 
-    An SQLite database is first copied into the folder of `backups`. Returns whether any was due.
+    An SQLite database is first copied into the folder of `backups`.
     """
     config = Config()
     config.set_main_option("script_location", str(resource_folder("migrations")).replace("%", "%%"))
@@ -29,7 +29,7 @@ def migrate(engine: Engine, backups: Path | None = None) -> bool:
         current = MigrationContext.configure(connection).get_current_revision()
         if current not in (None, *(script.revision for script in scripts.walk_revisions())):
             raise StartupError("This database was made by a newer Scorekeeper; upgrade to open it.")
-        if due := current != scripts.get_current_head():
+        if current != scripts.get_current_head():
             if current and backups and is_sqlite(engine):
                 back_up(Path(engine.url.database or ""), backups, Occasion.MIGRATION)
             config.attributes["connection"] = connection
@@ -38,7 +38,6 @@ def migrate(engine: Engine, backups: Path | None = None) -> bool:
         # Only now, because it writes to the file and a refused database must stay untouched.
         with engine.connect() as connection:
             _pragma(connection, "journal_mode=WAL")
-    return due
 
 
 @contextmanager

@@ -1,12 +1,26 @@
-"""The transaction that every write goes through."""
+"""The transaction that every write goes through, and the edit id that it gives the games it changes.
+
+A copy of a game is a later state of another if it has that one's last edit id. Counters could not tell, since
+two places count alike and a restore moves them. Statements that bypass the ORM must set `edit_ids` too.
+"""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from weakref import WeakKeyDictionary
 
-from ..models import Family, db
+from sqlalchemy import event, inspect
+from sqlalchemy.orm import Session
+
+from ..models import Change, DraftEntry, Family, Game, Hand, db, new_edit_id
 from .engine import BUSY_SECONDS, is_sqlite
 
+#: What an export holds of a game, and can be edited.
+_CONTENT = (
+    *("started_at", "zoneless", "undated", "deleted_at", "place", "note", "cup", "skipped"),
+    *("seats", "hands", "changes", "draft"),
+)
+_edit_id_of_transaction = WeakKeyDictionary[object, str]()
 _sqlite_writer = threading.Lock()
 
 
@@ -49,3 +63,17 @@ def _queue_for_sqlite() -> Iterator[None]:
         yield
     finally:
         _sqlite_writer.release()
+
+
+@event.listens_for(Session, "before_flush")
+def _identify_edits(session: Session, *_: object) -> None:
+    for row in session.dirty:
+        if isinstance(row, Hand | Change | DraftEntry) and session.is_modified(row):
+            game = session.get_one(Game, row.game_id)
+        elif isinstance(row, Game) and any(
+            inspect(row).attrs[name].history.has_changes() for name in _CONTENT
+        ):
+            game = row
+        else:
+            continue
+        game.mark_edited(_edit_id_of_transaction.setdefault(session.get_transaction(), new_edit_id()))

@@ -14,7 +14,6 @@ from scorekeeper.games.starting import start_game
 from scorekeeper.history.simulation import simulate_game
 from scorekeeper.models import Family, Game, db
 from scorekeeper.rules.options import read_rules
-from scorekeeper.storage.codec import dump_results
 from tests.history.story import remember, tell_story
 from tests.support.accessibility import faults
 
@@ -26,7 +25,7 @@ def simulated(family, names, most_hands=400, **rules):
     rules = read_rules({"decks": 2, **rules})
     game = start_game(family, names, rules).game
     for hand in simulate_game(Random(1), rules, [1] * len(names), most_hands=most_hands)[0]:
-        record_hand(game, {int(seat): entry for seat, entry in dump_results(hand.results).items()})
+        record_hand(game, {seat: result.to_dict() for seat, result in hand.results.items()})
     return game
 
 

@@ -69,3 +69,19 @@ def test_the_winners_kept_for_lists_are_refreshed_and_other_games_left_alone(upg
         assert [seat.won for seat in now["Frozen"].seats] == [True, False, False]
         rewritten = {name for name, game in now.items() if game.version != THEN[name]["version"]}
         assert rewritten == {"Frozen", "Lost", "Away"}
+
+
+def test_upgrading_is_no_edit_and_is_done_once(upgraded):
+    with upgraded.app.app_context():
+        stored = db.session.scalars(select(Game)).all()
+        assert not any(game.upgrade_due or game.edit_ids[1:] for game in stored)
+
+
+def test_a_start_that_was_cut_short_leaves_its_games_to_the_next(make_app, tmp_path, monkeypatch):
+    (tmp_path / "data").mkdir()
+    shutil.copy(KEPT / "scorekeeper.db", tmp_path / "data")
+    with monkeypatch.context() as patch:
+        patch.setattr("scorekeeper.startup.upgrade_games", lambda: None)
+        make_app()
+    with make_app().app_context():
+        assert [seat.won for seat in db.session.get(Game, THEN["Frozen"]["id"]).seats] == [True, False, False]

@@ -26,6 +26,10 @@ EDITS = (
 MOVES = ("another", "useNow", "enterFirst", "discard")
 
 
+def plain(by_seat):
+    return {seat: each.to_dict() for seat, each in by_seat.items()}
+
+
 def score(result):
     return result["out"], result.get("laid"), result.get("points")
 
@@ -136,15 +140,15 @@ class Promises:
             draft = db.session.execute(
                 select(DraftEntry.seat, DraftEntry.entry).filter_by(game_id=game)
             ).all()
-        self.hands, self.draft = [row.position for row in rows if not row.deleted], dict(draft)
-        self.newest = rows and rows[-1].results
+        self.hands, self.draft = [row.position for row in rows if not row.deleted], plain(dict(draft))
+        self.newest = rows and plain(rows[-1].results)
 
     def after_request(self, tab, request):
         hands, draft = self.hands, self.draft
         self.look_at_server()
         hands_now, draft_now, last = self.hands, self.draft, self.newest
         if hands_now != hands:
-            draft_now = {int(seat): result for seat, result in last.items()}
+            draft_now = last
             if request["url"].endswith("/draft/save"):
                 self.joined(request, draft, draft_now)
         elif draft_now == draft:
@@ -176,9 +180,9 @@ class Promises:
         with self.app.app_context():
             for entry in db.session.scalars(select(LogEntry).filter_by(game_id=self.game["id"])):
                 if entry.after:
-                    ever[stored_scores(entry.after)].append(entry.position)
+                    ever[stored_scores(plain(entry.after))].append(entry.position)
                 if entry.action == "saved":
-                    saved[stored_scores(entry.after)].append(entry.position)
+                    saved[stored_scores(plain(entry.after))].append(entry.position)
         return saved, ever
 
     def check(self, phones):

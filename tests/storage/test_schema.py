@@ -50,6 +50,11 @@ def test_the_migrations_make_what_the_models_describe(app):
         assert compare_metadata(MigrationContext.configure(connection), db.metadata) == []
 
 
+def test_no_migration_runs_the_apps_own_code_which_may_change():
+    scripts = (resource_folder("migrations") / "versions").glob("*.py")
+    assert [script.name for script in scripts if "scorekeeper" in script.read_text(encoding="utf-8")] == []
+
+
 @pytest.mark.both_databases
 def test_a_migration_that_rebuilds_a_table_keeps_its_children(make_app, api, add_migration):
     game = api.play(api.start(), (0, 15, 25, 95))

@@ -1,5 +1,6 @@
 """A game at the stated limits. Its rows are written directly, since saving each would take minutes."""
 
+from dataclasses import replace
 from random import Random
 
 from scorekeeper.games.changes import make_change
@@ -24,7 +25,8 @@ def long_game(api, hands=MAX_HANDS, penalties=0, corrections=0, names=NAMES):
 
             def results():
                 return {
-                    seat: {**row, "points": rng.randrange(50, 150, 5)} for seat, row in first.results.items()
+                    seat: replace(row, points=rng.randrange(50, 150, 5))
+                    for seat, row in first.results.items()
                 }
 
             kinds = [Hand] * (hands - 1) + [Change] * (penalties - 1)
@@ -33,7 +35,7 @@ def long_game(api, hands=MAX_HANDS, penalties=0, corrections=0, names=NAMES):
                 if kind is Hand:
                     game.hands.append(Hand(position=position, results=results()))
                 else:
-                    game.changes.append(Change(position=position, kind=penalty.kind, details=penalty.details))
+                    game.changes.append(Change(position=position, event=penalty.event))
             for _ in range(corrections):
                 log_action(game, Action.CORRECTED, first.position, 1, results(), results())
             replay_and_store(game)

@@ -70,7 +70,7 @@ class World:
             set_awarded(game.family, f"Winter{mark}", True)
             for row in db.session.scalars(select(Game).filter_by(family_id=api.id)):
                 row.place, row.note = f"Kitchen{mark}", f"Note{mark}"
-            rule_set = RuleSet(family_id=api.id, name=f"Ours{mark}", rules=CLASSIC.to_dict())
+            rule_set = RuleSet(family_id=api.id, name=f"Ours{mark}", rules=CLASSIC)
             batch = Import(family_id=api.id, filename=f"old{mark}.csv")
             db.session.add_all([rule_set, batch])
             db.session.get(Family, api.id).history_changed()

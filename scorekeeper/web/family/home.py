@@ -14,7 +14,6 @@ from ...games.players import game_ids_of
 from ...history.standings import champions
 from ...i18n.translate import LANGUAGES
 from ...models import Family, Game, Player, db
-from ...rules.options import load_rules
 from ..access import Role, needs
 from ..access.gate import may_make_family, require_may_make_family, show_family
 from ..access.grants import (
@@ -60,7 +59,6 @@ def page() -> ResponseReturnValue:
         last=last,
         cup=last and cup_after(last),
         champions=[(db.session.get_one(Player, player), reign) for player, reign in reigns.items()],
-        rules_of=lambda game: load_rules(game.rules),
         current=load_game(under_way[0]) if under_way else None,
         under_way=under_way[1:],
         past=list(db.session.scalars(games.where(Game.status.not_in(UNDER_WAY)).limit(MAX_RECENT))),

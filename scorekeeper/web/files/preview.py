@@ -220,4 +220,4 @@ def _rules_to_offer() -> dict[str, str]:
         *EDITIONS.values(),
     ]
     offered = {json.dumps(rules.to_dict()): rules_name(rules) for rules in variants}
-    return offered | {json.dumps(saved.rules): saved.name for saved in rule_sets(current_family())}
+    return offered | {json.dumps(saved.rules.to_dict()): saved.name for saved in rule_sets(current_family())}

@@ -15,7 +15,6 @@ from ...history.game_list import YEARS
 from ...history.past_games import Scope
 from ...i18n.rulesets import rules_name
 from ...models import Family, Player, RuleSet, db
-from ...rules.options import load_rules
 from ...rules.problems import N_, quote, refuse
 from ...rules.ruleset import Rules, rules_key
 from ...rules.shapes import whole_number
@@ -58,7 +57,7 @@ def rules_labels(family: Family, rules: Mapping[str, Rules]) -> dict[str, str]:
     """Return a different name for each set of rules: the family's own, if it has saved them."""
     saved = {}
     for rule_set in db.session.scalars(select(RuleSet).where(RuleSet.family_id == family.id)):
-        saved[rules_key(load_rules(rule_set.rules))] = rule_set.name
+        saved[rules_key(rule_set.rules)] = rule_set.name
     labels, seen = {}, Counter[str]()
     for key in sorted(rules):
         # Games count as alike whatever their number of decks.

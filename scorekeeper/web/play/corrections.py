@@ -13,7 +13,6 @@ from ...i18n.problems import describe_alone
 from ...i18n.translate import _
 from ...models import Game
 from ...rules.problems import N_, Problem, Refused
-from ...storage.codec import load_change, load_results
 from ..access import Role, current_role, needs
 from ..forms import FlagField, Form, is_confirmed, optional_number, redirect_back, redirect_to
 from ..http.bodies import read_body
@@ -104,7 +103,7 @@ def delete(game: Game, hand_id: int) -> ResponseReturnValue:
 @bp.post("/changes/<int:change_id>/undo")
 @needs(Role.GUEST)
 def undo(game: Game, change_id: int) -> ResponseReturnValue:
-    changes = [load_change(row) for row in game.changes if row.position == change_id]
+    changes = [row.event for row in game.changes if row.position == change_id]
     if current_role() < Role.MEMBER and any(change.members_only for change in changes):
         abort(403)
     undo_change(game, change_id, confirmed=is_confirmed())
@@ -120,9 +119,8 @@ def log(game: Game) -> str:
         game=game,
         table=table,
         entries=log_of(game, MAX_LOG_ENTRIES),
-        changes={row.position: load_change(row) for row in game.changes},
+        changes={row.position: row.event for row in game.changes},
         standing={row.position: row.results for row in game.hands if not row.deleted},
-        load_results=load_results,
     )
 
 

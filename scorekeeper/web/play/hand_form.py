@@ -122,7 +122,7 @@ def filled_form(table: LoadedGame, deal: Deal, entries: Mapping[int, Json]) -> H
 
 def entries_of(hand: PlayedHand) -> dict[int, Json]:
     """Return what someone would enter for each seat to get this hand."""
-    return {seat: entry_of(result, hand.deal.rules) for seat, result in hand.results.items()}
+    return {seat: entry_of(result, hand.deal.rules).to_dict() for seat, result in hand.results.items()}
 
 
 def render_refused(table: LoadedGame, form: HandForm, refused: Refused) -> ResponseReturnValue:

@@ -9,7 +9,7 @@ from flask import url_for
 
 from ...games.drafts import draft_of
 from ...games.loading import LoadedGame
-from ...games.rule_sets import rule_sets, rules_of, sets_in_own_words
+from ...games.rule_sets import rule_sets, sets_in_own_words
 from ...i18n.rulesets import edition_name
 from ...models import Json, RuleSet
 from ...rules.cards import format_cards
@@ -87,7 +87,7 @@ def _base_rules() -> tuple[dict[str, BaseRules], str]:
     starts, default = {key: BaseRules(edition_name(key), rules) for key, rules in EDITIONS.items()}, "classic"
     for family in [family for family in my_families() if not family.deleted_at][:1]:
         for saved in rule_sets(family):
-            starts[str(saved.id)] = BaseRules(saved.name, rules_of(saved), saved)
+            starts[str(saved.id)] = BaseRules(saved.name, saved.rules, saved)
             default = str(saved.id) if saved.is_default else default
     return starts, default
 

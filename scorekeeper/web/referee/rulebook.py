@@ -14,7 +14,6 @@ from ...i18n.rulebook import chapters
 from ...models import Game, RuleSet
 from ...rules.cards import parse_cards
 from ...rules.editions import EDITIONS
-from ...rules.options import load_rules
 from ...rules.phases import Phase
 from ...rules.referee import Odds, deal_odds
 from ...rules.referee.solver.budget import checkpoint
@@ -57,7 +56,7 @@ def odds(number: int) -> str:
 @bp.get("/games/<game_id>/rules/odds/<int:number>")
 @needs(Role.VIEWER)
 def odds_at_table(game: Game, number: int) -> str:
-    return _show_odds(load_rules(game.rules), number)
+    return _show_odds(game.rules, number)
 
 
 def _show_odds(rules: Rules, number: int) -> str:

@@ -36,7 +36,7 @@ class DefaultForm(Form):
 @needs(Role.MEMBER)
 def page() -> str:
     saved = sorted(rule_sets.rule_sets(current_family()), key=lambda rule_set: rule_set.id)
-    return render_template("setup/rule_sets.html", saved=saved, rules_of=rule_sets.rules_of)
+    return render_template("setup/rule_sets.html", saved=saved)
 
 
 @bp.route("/new", methods=["GET", "POST"])
@@ -45,7 +45,7 @@ def page() -> str:
 def edit(rule_set_id: int | None = None) -> ResponseReturnValue:
     family = current_family()
     saved = None if rule_set_id is None else rule_sets.find_rule_set(family, rule_set_id)
-    rules_form = RulesForm(family, rule_sets.rules_of(saved) if saved else CLASSIC)
+    rules_form = RulesForm(family, saved.rules if saved else CLASSIC)
     if rules_form.redraw_only:
         return rules_form.draw()
     form = RuleSetForm(**_stored(saved)) if saved else RuleSetForm()
@@ -57,7 +57,7 @@ def edit(rule_set_id: int | None = None) -> ResponseReturnValue:
                 saved = rule_sets.find_rule_set(family, saved.id)
                 form.merge(**_stored(saved))
                 with refusals_on(rules_form):
-                    rules = rules_form.applied_to(rule_sets.rules_of(saved))
+                    rules = rules_form.applied_to(saved.rules)
             name, classic = form.name.data, rules_form.preset_names["classic"]
             if name_key(name) == name_key(classic):
                 raise refuse("rule_set_name_taken", name=classic)

@@ -12,7 +12,7 @@ from wtforms import BooleanField, Field, StringField
 from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
-from ...games.rule_sets import rule_sets, rules_of, save_rule_set
+from ...games.rule_sets import rule_sets, save_rule_set
 from ...i18n import rulesets as wording
 from ...i18n.translate import _
 from ...models import Family, RuleSet
@@ -118,7 +118,7 @@ class RulesForm(Form):
         """`played` has the phase numbers that saved hands refer to, which the editor must not reuse."""
         saved = rule_sets(family)
         self.preset_names = {"classic": wording.edition_name("classic")} | {str(s.id): s.name for s in saved}
-        presets = {"classic": CLASSIC} | {str(s.id): rules_of(s) for s in saved}
+        presets = {"classic": CLASSIC} | {str(s.id): s.rules for s in saved}
         super().__init__(fill_in(request.form or _draft(), start, presets))
         self.validate()
         self.base.data = self.base.data or digests(option_values(start))
