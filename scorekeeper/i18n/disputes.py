@@ -10,6 +10,7 @@ from ..rules.editions import PRINTED
 from ..rules.phases import GroupKind, Phase
 from ..rules.ruleset import Rules
 from .translate import _
+from .variants import progress_style, score_style
 
 
 @dataclass(frozen=True)
@@ -30,21 +31,7 @@ class Article:
 
 
 def winning(rules: Rules) -> list[Article]:
-    if rules.order.ranks_by_points:
-        text = [_("The lowest total after the last hand wins. Phases laid do not affect the ranks.")]
-    elif not rules.keep_points:
-        text = [_("The first to complete every phase wins. The others rank by phases completed.")]
-    else:
-        text = [
-            _("The first to complete every phase wins, whatever their points. They need not go out.")
-            if rules.order.players_choose
-            else _(
-                "The first to lay Phase %(number)s wins, whatever their points. They need not go out.",
-                number=rules.phases[-1].number,
-            ),
-            _("That hand is played to its end. If several finish in it, the lowest total among them wins."),
-            _("The others rank by phases completed, then by fewer points."),
-        ]
+    text = score_style(rules).explained().winning
     keywords = _("winner won end game over lowest highest points second place")
     return [Article("winning", _("Who wins?"), text, keywords), _ties(rules)]
 
@@ -55,17 +42,10 @@ def _ties(rules: Rules) -> Article:
         return Article("ties", title, [], keywords, [_("Players level on the lowest total share the win.")])
     conventions = [_("The replay scores no points, and is dealt again if nobody goes out.")]
     if rules.order.players_choose:
-        replay = _("Finishers level on the lowest total play one more hand, without the others.")
         conventions.insert(0, _("Each replays the phase that they finished with."))
-    else:
-        replay = _(
-            "Finishers level on the lowest total replay Phase %(number)s, without the others.",
-            number=rules.phases[-1].number,
-        )
-    if not rules.keep_points:
-        replay = _("All who finish in the same hand play their last phase again, without the others.")
     if not PRINTED[rules.edition].prints_tiebreak:
         conventions.insert(0, _("This edition's sheet prints no tie-break, so the classic one is used."))
+    replay = score_style(rules).explained().tiebreak
     text = [replay, _("The first to go out wins. The table may agree to share the win instead.")]
     return Article("ties", title, text, keywords, conventions)
 
@@ -111,7 +91,7 @@ def laying(rules: Rules) -> list[Article]:
             "order",
             _("Must the phases be played in order?"),
             [
-                _("Go for any phase that you have not completed, and say which when you lay it.")
+                progress_style(rules).advancing()
                 if rules.order.players_choose
                 else _("The phases are played in the order of the list. A longer run earns no later phase.")
             ],
@@ -122,13 +102,12 @@ def laying(rules: Rules) -> list[Article]:
 
 def _missed(rules: Rules) -> Article:
     if not rules.order.must_lay:
-        text = [_("Each phase gets one hand. Everyone moves on, whether they laid it or not.")]
+        text = [progress_style(rules).advancing()]
     else:
         text = [_("A phase that you have not laid when the hand ends is still to be done. You try again.")]
     if rules.order.must_lay and not rules.order.players_choose:
         text.append(_("Everyone who laid moves up, whether or not they went out."))
-    if rules.keep_points:
-        text.append(_("Every card in your hand counts against you."))
+    text += score_style(rules).explained().missed
     keywords = _("miss fail finish complete make get stay stuck repeat again advance move up next")
     return Article("missed", _("What if I do not lay my phase?"), text, keywords)
 
@@ -317,9 +296,6 @@ def mistakes(rules: Rules) -> list[Article]:
 
 def head_start(rules: Rules) -> Article:
     conventions = [_("Anyone may start on a later phase, if the table agrees.")]
-    if rules.keep_points:
-        conventions.append(
-            _("Points to start with, a bonus and a penalty all count in the total, and so for the winner.")
-        )
+    conventions += score_style(rules).explained().head_start
     keywords = _("head start kid young year old later phase join bonus")
     return Article("head-start", _("Can a child get a handicap?"), [], keywords, conventions)

@@ -10,13 +10,14 @@ from ..rules.cards import NUMBERS
 from ..rules.editions import PRINTED
 from ..rules.phases import GroupKind, Phase
 from ..rules.problems import N_
-from ..rules.ruleset import HOUSE_NUMBERS, Progress, Rules
+from ..rules.ruleset import HOUSE_NUMBERS, Rules
 from . import disputes
 from .cards import phase_words
 from .disputes import Article
 from .referee import kind_name
 from .rulesets import edition_name, edition_notes
 from .translate import _, labelled, ngettext
+from .variants import progress_style, score_style
 
 _PHASE_TIPS = {
     "set3+set3": N_("Keep every pair until two of them have grown. Throw high singles first."),
@@ -62,13 +63,6 @@ _KIND_MEANINGS = {
     GroupKind.COLORSET: N_("Cards of one number, all in one colour."),
     GroupKind.EVENODD: N_("All even numbers or all odd ones, in any colours."),
     GroupKind.COLOREVENODD: N_("All even numbers or all odd ones, in one colour."),
-}
-_ADVANCING = {
-    Progress.IN_ORDER: N_("Lay your phase and you move on to the next. If you do not, you try it again."),
-    Progress.ANY_ORDER: N_("Go for any phase that you have not completed, and say which when you lay it."),
-    Progress.EVERYONE_ADVANCES: N_(
-        "Each phase gets one hand. Everyone moves on, whether they laid it or not."
-    ),
 }
 
 
@@ -227,10 +221,8 @@ def _how_to_play(rules: Rules) -> list[Article]:
         _("Discard one card."),
     ]
     ending = [
-        _("The hand stops the moment someone goes out. Everyone else counts the cards that they still hold.")
-        if rules.keep_points
-        else _("The hand stops the moment someone goes out. No points are kept."),
-        _(_ADVANCING[rules.progress]),
+        score_style(rules).explained().ending,
+        progress_style(rules).advancing(),
         _("The deal passes to the left."),
     ]
     return [
@@ -242,9 +234,8 @@ def _how_to_play(rules: Rules) -> list[Article]:
 
 
 def _values(rules: Rules) -> list[Article]:
-    if not rules.keep_points:
+    if not (text := [*score_style(rules).explained().values]):
         return []
-    text = [_("Cards left in your hand count against you. Whoever went out scores 0.")]
     if not rules.deck_known:
         text.append(_("Check these values against the sheet in your box."))
     keywords = _("points value worth much many count cards left leftover penalty Wild Skip")

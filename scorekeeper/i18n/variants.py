@@ -6,7 +6,7 @@ templates/macros/variants.html.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ..rules.hands import Result
 from ..rules.problems import N_
@@ -17,6 +17,17 @@ from .translate import _, all_of, ngettext, one_of
 
 def points_words(count: int) -> str:
     return ngettext("%(num)s point", "%(num)s points", count)
+
+
+class ScoringText(NamedTuple):
+    """What the rules page says of the score, for each of the articles that mention it."""
+
+    ending: str
+    winning: Sequence[str]
+    tiebreak: str
+    missed: Sequence[str] = ()
+    head_start: Sequence[str] = ()
+    values: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -101,6 +112,25 @@ class ScoreStyle:
             ),
         }
 
+    def explained(self) -> ScoringText:
+        progress = progress_style(self.rules)
+        return ScoringText(
+            ending=_(
+                "The hand stops the moment someone goes out."
+                " Everyone else counts the cards that they still hold."
+            ),
+            winning=progress.who_wins(),
+            tiebreak=progress.tiebreak(),
+            missed=[_("Every card in your hand counts against you.")],
+            head_start=[
+                _(
+                    "Points to start with, a bonus and a penalty all count in the total,"
+                    " and so for the winner."
+                )
+            ],
+            values=[_("Cards left in your hand count against you. Whoever went out scores 0.")],
+        )
+
 
 class PhasesOnlyStyle(ScoreStyle):
     look = "phases-only"
@@ -161,6 +191,13 @@ class PhasesOnlyStyle(ScoreStyle):
             "overtaken": _("Another phone saved hand %(number)s.", number="{number}"),
         }
 
+    def explained(self) -> ScoringText:
+        return ScoringText(
+            ending=_("The hand stops the moment someone goes out. No points are kept."),
+            winning=[_("The first to complete every phase wins. The others rank by phases completed.")],
+            tiebreak=_("All who finish in the same hand play their last phase again, without the others."),
+        )
+
 
 @dataclass(frozen=True)
 class ProgressStyle:
@@ -220,6 +257,30 @@ class ProgressStyle:
             words |= {"staysKeys": _("%(name)s did not lay", name="{name}"), "staysRow": _("Not laid")}
         return words
 
+    def advancing(self) -> str:
+        return _("Lay your phase and you move on to the next. If you do not, you try it again.")
+
+    def who_wins(self) -> list[str]:
+        """Return who wins, where points are kept."""
+        return [
+            self._first_to_finish(),
+            _("That hand is played to its end. If several finish in it, the lowest total among them wins."),
+            _("The others rank by phases completed, then by fewer points."),
+        ]
+
+    def tiebreak(self) -> str:
+        """Return who plays a tie-break, where points are kept."""
+        return _(
+            "Finishers level on the lowest total replay Phase %(number)s, without the others.",
+            number=self.rules.phases[-1].number,
+        )
+
+    def _first_to_finish(self) -> str:
+        return _(
+            "The first to lay Phase %(number)s wins, whatever their points. They need not go out.",
+            number=self.rules.phases[-1].number,
+        )
+
 
 class AnyOrderStyle(ProgressStyle):
     def completed(self, completed: Sequence[int]) -> str:
@@ -227,6 +288,15 @@ class AnyOrderStyle(ProgressStyle):
 
     def only_finisher(self, winner: Standing, *, lowest: bool) -> str:
         return _("The only one to complete every phase.")
+
+    def advancing(self) -> str:
+        return _("Go for any phase that you have not completed, and say which when you lay it.")
+
+    def tiebreak(self) -> str:
+        return _("Finishers level on the lowest total play one more hand, without the others.")
+
+    def _first_to_finish(self) -> str:
+        return _("The first to complete every phase wins, whatever their points. They need not go out.")
 
 
 class EveryoneAdvancesStyle(ProgressStyle):
@@ -249,6 +319,12 @@ class EveryoneAdvancesStyle(ProgressStyle):
         laid = _("%(name)s laid", name="{name}")
         rows = {"laidRow": _("Laid"), "lastRow": _("Laid")}
         return super().pad_words() | {"laidKeys": laid, "lastKeys": laid} | rows
+
+    def advancing(self) -> str:
+        return _("Each phase gets one hand. Everyone moves on, whether they laid it or not.")
+
+    def who_wins(self) -> list[str]:
+        return [_("The lowest total after the last hand wins. Phases laid do not affect the ranks.")]
 
 
 _PROGRESS_STYLES = {

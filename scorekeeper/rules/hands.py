@@ -125,7 +125,7 @@ def infer_laid(rules: Rules, choices: Sequence[Phase], points: int) -> bool | No
 
 def as_kept(rules: Rules, result: Result) -> Result:
     """Return the result without its points and cards, if these rules keep none."""
-    return result if rules.keep_points else replace(result, points=0, cards=None)
+    return replace(result, points=0, cards=None) if rules.scoring.recorded(result.points) is None else result
 
 
 def recount(rules: Rules, result: Result) -> Result:
@@ -165,7 +165,7 @@ def _settle_one(rules: Rules, choices: Sequence[Phase], entry: Entry, someone_ou
     # Where a card can be worth nothing, a zero beside a named player out is just a total.
     free_cards = someone_out and any(0 in possible_totals(rules, phase) for phase in (None, *choices))
     out = _is_out(entry, points, cards, melds, zero_is_out=not (free_cards or rules.floating))
-    if points is None and not out and (rules.keep_points or (entry.laid is None and not melds)):
+    if not (out or rules.scoring.is_entered(points, laid_known=entry.laid is not None or bool(melds))):
         raise refuse("player_missing", N_("Nothing is entered for this player yet."))
 
     laid = True if out or melds else entry.laid
@@ -259,7 +259,7 @@ def doubt_hand(deal: Deal, results: Mapping[int, Result]) -> list[Problem]:
             # Copies are counted below, over the whole table.
             verdict = check_meld(phase, melds, replace(rules, deck_known=False))
             doubts += [problem.about(seat) for problem in verdict.problems]
-        if rules.doubts_counts and rules.keep_points and not result.out:
+        if rules.doubts_counts and not result.out and rules.scoring.recorded(result.points) is not None:
             if doubt := _doubt_leftovers(rules, phase, result.points, len(cards)):
                 doubts.append(doubt.about(seat))
             elif not cards:

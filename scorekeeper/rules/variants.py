@@ -166,6 +166,10 @@ class Points:
         """Return the points, or None where there are none to speak of."""
         return points
 
+    def is_entered(self, points: int | None, *, laid_known: bool) -> bool:
+        """Return whether enough is known of the hand of a player who did not go out."""
+        return points is not None
+
     def check(self, points: int) -> None:
         """Raise `Refused` unless a player can be given these points."""
 
@@ -178,6 +182,9 @@ class PhasesOnly(Points):
 
     def recorded(self, points: int) -> None:
         return None
+
+    def is_entered(self, points: int | None, *, laid_known: bool) -> bool:
+        return points is not None or laid_known
 
     def check(self, points: int) -> None:
         if points:

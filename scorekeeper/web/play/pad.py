@@ -83,7 +83,7 @@ def _rules_data(rules: Rules) -> dict[str, Any]:
         "order": [phase.number for phase in rules.phases],
         "phases": {phase.number: _leftovers(rules, phase) for phase in rules.phases},
         "unlaid": _leftovers(rules, None),
-        "doubts": rules.doubts_counts and rules.keep_points,
+        "doubts": rules.doubts_counts,
         "house": {name: getattr(rules, name) for name in HOUSE_NUMBERS},
         "keepsPoints": rules.keep_points,
     }

@@ -71,7 +71,7 @@ export function contradict(one, other) {
 
 /* The sentence that doubts this row's total or number of cards, if the tables exclude it. */
 export function doubtOf({ rules, tiebreak }, row) {
-  if (!rules.doubts || tiebreak || row.out) return undefined;
+  if (!rules.doubts || !rules.keepsPoints || tiebreak || row.out) return undefined;
   const { totals, counts, totalDoubt, countDoubt } = row.laid ? rules.phases[row.phase] : rules.unlaid;
   const held = cardsOf(row.entry.cards).length;
   if (held) return counts.includes(held) ? undefined : countDoubt.replace("{held}", held);
