@@ -64,7 +64,6 @@ def records_broken_by(game: Game) -> list[Record]:
 
 def records_under(history: History, rules_key: str) -> list[Record]:
     """Return the records among the games that were scored hand by hand under these rules."""
-
     return records_in(history, Scope(rules_key=rules_key))
 
 

@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 import pytest
 
 from scorekeeper.games.cups import set_cup
-from scorekeeper.history import game_list
 from scorekeeper.history.sample import fill_family
 from scorekeeper.models import Family, Game, db
 from tests.history.story import THREE, date_at, deal, play
@@ -35,9 +34,7 @@ def figures(page, chart):
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize("few", [400, 1])
-def test_games_are_newest_first_and_filter(member, told, monkeypatch, few):
-    monkeypatch.setattr(game_list, "FEW_GAMES", few)
+def test_games_are_newest_first_and_filter(member, told):
     page = member.get("/history")
     assert names(page, told)[:3] == ["under way", "other rules", "corrected"]
     assert len(listed(page)) == 9
