@@ -1,6 +1,6 @@
 """How well the chances of winning foretell simulated games that they were not fitted to.
 
-The games come from `history.simulation`, which plays each hand as a race between players of unequal
+The games come from `history.sample`, which plays each hand as a race between players of unequal
 skill. The forecast knows none of that: only how often a separate family laid each phase.
 """
 
@@ -14,8 +14,7 @@ from statistics import mean
 from scorekeeper import create_app
 from scorekeeper.games.families import create_family
 from scorekeeper.history.chances import chances_by_hand, family_rates
-from scorekeeper.history.sample import PLAYERS, fill_family
-from scorekeeper.history.simulation import simulate_game
+from scorekeeper.history.sample import PLAYERS, fill_family, simulate_game
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.settings import Settings
 

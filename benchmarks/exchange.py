@@ -17,8 +17,8 @@ from scorekeeper import create_app
 from scorekeeper.exporting.document import MAX_GAMES, MEGABYTE
 from scorekeeper.exporting.files import ExportStyle, export_family
 from scorekeeper.games.families import create_family
-from scorekeeper.history.simulation import simulate_game
-from scorekeeper.i18n.exports import export_words
+from scorekeeper.history.sample import simulate_game
+from scorekeeper.i18n.games import export_words
 from scorekeeper.importing.options import ImportContext
 from scorekeeper.importing.read import read_file
 from scorekeeper.importing.save import import_games

@@ -17,7 +17,7 @@ from ..exporting.files import (
     export_family,
     export_game,
 )
-from ..i18n.exports import export_words
+from ..i18n.games import export_words
 from ..i18n.imports import how_read, notes_without_preview
 from ..i18n.problems import describe
 from ..importing.findings import AnswerField, Question

@@ -169,7 +169,9 @@ def _outcome(before: GameState, after: GameState) -> list[Problem]:
     if (before.status, before.winners) == (after.status, after.winners):
         return []
     if after.winners:
-        return [Problem("would_win", seat=seat) for seat in after.winners]
+        return [
+            Problem.of("would_win", N_("%(player)s would win the game."), seat=seat) for seat in after.winners
+        ]
     if after.status is Status.TIEBREAK:
         return [Problem.of("would_tie", N_("The game would go to a tie-break."))]
     if before.winners:

@@ -147,7 +147,13 @@ def rename_cup(family: Family, name: str, text: str) -> str:
     with writing(family):
         cup, new = require_cup(family, name).cup, require_name(clean_cup_name(text))
         if (other := find_cup(family, new)) and other is not cup:
-            raise refuse("cup_name_taken" if other.name in cups_of(family) else "cup_in_bin", name=quote(new))
+            if other.name in cups_of(family):
+                raise refuse(
+                    "cup_name_taken", N_("There is already a cup called “%(name)s”."), name=quote(new)
+                )
+            raise refuse(
+                "cup_in_bin", N_("A cup called “%(name)s” has its games in the bin."), name=quote(new)
+            )
         _drop_empty_cups(family)
         cup.name, cup.name_key = new, name_key(new)
         return new

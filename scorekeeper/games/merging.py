@@ -34,8 +34,13 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
         names = {"one": player.name, "other": into.name}
         shared = select(Game.deleted_at).where(*(Game.id.in_(game_ids_of(each)) for each in (player, into)))
         if together := list(db.session.scalars(shared)):
-            count = together.count(None)
-            raise conflict("sat_together" if count else "sat_together_in_bin", count=count, **names)
+            if count := together.count(None):
+                raise conflict("sat_together", count=count, **names)
+            message = N_(
+                "%(one)s and %(other)s sat in the same game, which is now in the bin."
+                " They can be merged once it is deleted for good."
+            )
+            raise conflict("sat_together_in_bin", message, **names)
         if not confirmed:
             message = N_(
                 "All games of %(one)s will count for %(other)s, and the name %(one)s will go."

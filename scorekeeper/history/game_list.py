@@ -62,7 +62,7 @@ def rules_listed(family: Family) -> dict[str, Rules]:
     """Return the rules of the family's games, by `rules_key`."""
     one_of_each = select(func.min(Game.id)).where(_listed(family)).group_by(Game.rules_key)
     listed = select(Game.rules_key, Game.rules).where(Game.id.in_(one_of_each)).order_by(Game.rules_key)
-    return {key: rules for key, rules in db.session.execute(listed.limit(MAX_CHOICES))}
+    return {row.rules_key: row.rules for row in db.session.execute(listed.limit(MAX_CHOICES))}
 
 
 def _listed(family: Family) -> ColumnElement[bool]:

@@ -1,4 +1,4 @@
-"""What happened in a game, and why something cannot be done to one."""
+"""A game in words: on its score sheet, in an export, and when something cannot be done to it."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -11,7 +11,7 @@ from ..rules.ruleset import Rules
 from ..rules.state import GameState, Reason
 from .problems import add_messages
 from .rulesets import rules_name
-from .translate import _, all_of, ngettext
+from .translate import _, all_of, ngettext, pgettext
 from .variants import points_words, progress_style, score_style
 
 
@@ -65,6 +65,46 @@ def why_won(state: GameState, names: Mapping[int, str]) -> str:
     return _("As the family remembers it.")
 
 
+def head_start_note(player: Player, rules: Rules) -> str:
+    """Return what a child's standing head start gives under these rules, or "" if nothing."""
+    start = standing_head_start(player, rules)
+    phase = rules.order.current_phase(rules.phases[len(start.completed) :])
+    if phase and start.completed and not start.points:
+        return _("%(player)s starts on Phase %(phase)s.", player=player.name, phase=phase)
+    parts = []
+    if start.completed:
+        parts.append(ngettext("%(num)s phase done", "%(num)s phases done", len(start.completed)))
+    if start.points:
+        parts.append(ngettext("%(num)s point off", "%(num)s points off", -start.points))
+    return _("%(player)s starts with %(amount)s.", player=player.name, amount=all_of(parts)) if parts else ""
+
+
+def export_words() -> dict[str, str]:
+    """Return the headings of exported spreadsheets."""
+    return {
+        # A worksheet's name has at most 31 characters, and none of \ / ? * : [ ]
+        "games": pgettext("worksheet", "Games"),
+        "sheet": pgettext("worksheet", "Score sheet"),
+        "data": pgettext("worksheet", "Data"),
+        "game": _("Game"),
+        "date": _("Date"),
+        "winner": _("Winner"),
+        "hand": _("Hand"),
+        "hands": _("Hands"),
+        "status": _("Status"),
+        "place": pgettext("where a game was played", "Place"),
+        "note": _("Note"),
+        "total": _("Total"),
+        "phases": _("Phases"),
+        "rank": _("Rank"),
+        "playing": _("Under way"),
+        "tiebreak": _("Tie-break"),
+        "finished": _("Finished"),
+        "abandoned": _("Abandoned"),
+        "about": _("A play of Phase 10 from Scorekeeper. Open this file with the BG Stats app."),
+    }
+
+
 add_messages(
     {
         "own_cards_only": N_("This phone enters only its own player's cards."),
@@ -91,16 +131,3 @@ add_messages(
         ),
     }
 )
-
-
-def head_start_note(player: Player, rules: Rules) -> str:
-    """Return what a child's standing head start gives under these rules, or "" if nothing."""
-    start = standing_head_start(player, rules)
-    phase = rules.order.current_phase(rules.phases[len(start.completed) :])
-    if phase and start.completed and not start.points:
-        return _("%(player)s starts on Phase %(phase)s.", player=player.name, phase=phase)
-    parts = [ngettext("%(num)s phase done", "%(num)s phases done", len(start.completed))] * bool(
-        start.completed
-    )
-    parts += [ngettext("%(num)s point off", "%(num)s points off", -start.points)] * bool(start.points)
-    return _("%(player)s starts with %(amount)s.", player=player.name, amount=all_of(parts)) if parts else ""

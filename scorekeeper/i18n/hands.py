@@ -76,7 +76,6 @@ add_messages(
         "impossible_total": _impossible_total,
         "card_count": lambda p: count_doubt(p["phase"], p["most"], p["held"]),
         # Consequences
-        "would_win": N_("%(player)s would win the game."),
         "would_complete": _would_complete,
         "would_not_count": lambda p: ngettext(
             "Hand %(hands)s would be kept but no longer count.",

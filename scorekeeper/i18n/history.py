@@ -110,8 +110,6 @@ def highlight_words(highlight: Highlight, player: str) -> str:
 
 add_messages(
     {
-        "cup_name_taken": N_("There is already a cup called “%(name)s”."),
-        "cup_in_bin": N_("A cup called “%(name)s” has its games in the bin."),
         "game_in_bin": N_("The game is in the bin."),
         "player_name_taken": N_(
             "There is already a player called %(name)s. If it is the same person, merge the two."
@@ -123,10 +121,6 @@ add_messages(
             p["count"],
             one=p["one"],
             other=p["other"],
-        ),
-        "sat_together_in_bin": N_(
-            "%(one)s and %(other)s sat in the same game, which is now in the bin."
-            " They can be merged once it is deleted for good."
         ),
     }
 )

@@ -8,7 +8,7 @@ from typing import Any
 from babel.dates import format_date
 from babel.numbers import format_decimal
 
-from ..rules.problems import Problem
+from ..rules.problems import N_, Problem
 from .translate import _, labelled, language
 
 Params = Mapping[str, Any]
@@ -17,7 +17,14 @@ Messages = Mapping[str, str | Callable[[Params], str]]
 
 #: Parameters that are written with separators between their thousands.
 _LIMITS = ("limit", "rows", "columns", "cells", "characters", "containers", "values", "texts")
-_MESSAGES: dict[str, str | Callable[[Params], str]] = {}
+#: To begin with, what any request or file can get wrong.
+_MESSAGES: dict[str, str | Callable[[Params], str]] = {
+    "repeated_key": N_("The key “%(key)s” appears twice in one object."),
+    "too_large": N_("That is too large: at most %(limit)s."),
+    "expected_object": N_("%(field)s must be an object of keys and values."),
+    "field_missing": N_("%(field)s is required."),
+    "unknown_choice": N_("%(field)s cannot be “%(text)s”. It is one of: %(known)s."),
+}
 
 
 def add_messages(messages: Messages) -> None:

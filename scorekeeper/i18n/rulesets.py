@@ -72,11 +72,6 @@ def house_rule_words(rules: Rules) -> list[str]:
 
 add_messages(
     {
-        "expected_object": N_("%(field)s must be an object of keys and values."),
-        "expected_list": N_("%(field)s must be a list."),
-        "expected_text": N_("%(field)s must be text."),
-        "field_missing": N_("%(field)s is required."),
-        "unknown_choice": N_("%(field)s cannot be “%(text)s”. It is one of: %(known)s."),
         "phase_beyond_hand": lambda p: _(
             "“%(phase)s” takes %(size)s cards, and a hand holds only %(hand_size)s.",
             phase=phase_words(p["phase"]),

@@ -246,7 +246,7 @@ def switch(field: str, value: object) -> bool:
 
 def text(field: str, value: object) -> str:
     if not isinstance(value, str):
-        raise refuse("expected_text", field=field)
+        raise refuse("expected_text", N_("%(field)s must be text."), field=field)
     return value
 
 
@@ -258,7 +258,7 @@ def as_object(field: str, value: object) -> Mapping[str, object]:
 
 def as_list(field: str, value: object) -> Sequence[object]:
     if not isinstance(value, list | tuple):
-        raise refuse("expected_list", field=field)
+        raise refuse("expected_list", N_("%(field)s must be a list."), field=field)
     return value
 
 

@@ -11,7 +11,7 @@ from scorekeeper.games.details import set_note, set_place
 from scorekeeper.games.hands import record_hand
 from scorekeeper.games.listing import delete_game
 from scorekeeper.games.starting import start_game
-from scorekeeper.history.simulation import simulate_game
+from scorekeeper.history.sample import simulate_game
 from scorekeeper.models import Family, Game, db
 from scorekeeper.rules.options import read_rules
 from tests.history.story import remember, tell_story

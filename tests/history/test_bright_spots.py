@@ -9,7 +9,7 @@ from scorekeeper.games.hands import correct_hand
 from scorekeeper.games.loading import load_game
 from scorekeeper.history.highlights import highlights
 from scorekeeper.history.records import firsts_and_bests
-from scorekeeper.history.simulation import simulate_game
+from scorekeeper.history.sample import simulate_game
 from scorekeeper.i18n.history import highlight_title, highlight_words
 from scorekeeper.rules.options import read_rules
 from tests.history.story import entries, play

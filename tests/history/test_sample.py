@@ -6,8 +6,7 @@ from scorekeeper.games.families import create_family
 from scorekeeper.games.listing import games_of
 from scorekeeper.games.loading import load_game
 from scorekeeper.games.summary import game_summary, seat_summary
-from scorekeeper.history.sample import fill_family
-from scorekeeper.history.simulation import simulate_game
+from scorekeeper.history.sample import fill_family, simulate_game
 from scorekeeper.models import db
 from scorekeeper.rules.options import read_rules
 from tests.support.processes import SERVE, Process, environment

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorekeeper.history.simulation import simulate_game
+from scorekeeper.history.sample import simulate_game
 from scorekeeper.rules.editions import CLASSIC
 from tests.importing.files import EXPECTED, as_csv, as_workbook, outcomes, sample, sample_rows, send, stored
 from tests.support.clients import Api, Visitor

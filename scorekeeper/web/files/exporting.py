@@ -15,7 +15,7 @@ from ...exporting.files import (
     export_family,
     export_game,
 )
-from ...i18n.exports import export_words
+from ...i18n.games import export_words
 from ...models import Game
 from ...rules.shapes import choice
 from ..access import Role, current_family, needs

@@ -10,10 +10,10 @@ from sqlalchemy.orm.exc import ObjectDeletedError
 from werkzeug.exceptions import HTTPException, NotFound
 
 from ...errors import Conflict, Forbidden, Missing, Unconfirmed
-from ...i18n.problems import describe, describe_alone, describe_with_key
+from ...i18n.problems import add_messages, describe, describe_alone, describe_with_key
 from ...importing.limits import TooLarge
 from ...models import db
-from ...rules.problems import Problem, Refused
+from ...rules.problems import N_, Problem, Refused
 from ...settings import current_settings
 from ...storage.backups import database_file
 from ...storage.damage import DamagedDatabase, record_damage
@@ -169,3 +169,40 @@ def _is_plain_form() -> bool:
         return not request.files
     except HTTPException:
         return False
+
+
+# Why a request was turned away before it got anywhere near a game.
+add_messages(
+    {
+        "bad_request": N_("That request could not be read."),
+        "not_json": N_("The body is not JSON: %(cause)s"),
+        "too_deep": N_("The JSON is nested more than %(limit)s levels deep."),
+        "key_needed": N_("Send a valid family key as “Authorization: Bearer <key>”."),
+        "wrong_link": N_("This link is not valid any more. Ask someone at the table to show theirs."),
+        "members_only": N_("Only members of the family can do that. Open the family's link to join."),
+        "view_only": N_("This link lets you watch the game, but not change it."),
+        "families_closed": N_("This server does not take new families."),
+        "families_by_members": N_(
+            "On this server, a new family is made by someone who is in one already, or on its own computer."
+        ),
+        "server_busy": N_("The server is busy with other long work. Try again in a moment."),
+        "not_found": N_("There is nothing here, or this browser has not been given the link to it."),
+        "wrong_method": N_("This address does not take that kind of request."),
+        "wrong_keys": N_(
+            "Too many wrong keys: at most %(limit)s a minute. Try again in %(seconds)s seconds."
+        ),
+        "new_families": N_(
+            "Too many new families: at most %(limit)s an hour. Try again in %(seconds)s seconds."
+        ),
+        "form_expired": N_(
+            "This page was open too long, or cookies are blocked. Nothing was saved; send it again."
+        ),
+        "storage_full": N_("The server's disk is full, so nothing was saved. Free some space and try again."),
+        "storage_away": N_("The scores cannot be reached just now. Try again in a moment."),
+        "storage_damaged": N_(
+            "The server's database is damaged, and is no longer backed up. Whoever runs the server should run"
+            " “scorekeeper restore”, which lists the good backups."
+        ),
+        "server_error": N_("Something went wrong on our side. If you were saving, check whether it arrived."),
+    }
+)
