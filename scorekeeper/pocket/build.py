@@ -33,6 +33,9 @@ _PACKED = ".packed"
 #: Where the service worker shows the app. Only its stylesheets, scripts and icons are files there.
 _APP = "app"
 _RUNTIME = "runtime"
+#: A phone looks for a new build under the name that it registered. Those that were given the first name
+#: move on to the second, as static/js/pocket/builds.js explains.
+SERVICE_WORKERS = ("service-worker.js", "service-worker-2.js")
 #: Bytecode has no alignment for xz to look for.
 _XZ = [{"id": lzma.FILTER_LZMA2, "preset": 6, "pb": 0}]
 
@@ -58,7 +61,7 @@ def build_pocket(folder: Path, package: Path | None = None, report: Callable[[st
     # Browsers unpack only gzip. The bundle can wait for Python, whose xz makes it far smaller.
     files[f"{_RUNTIME}/{BUNDLE}.xz"] = lzma.compress(python.pop(BUNDLE), filters=_XZ)
     files |= {f"{_RUNTIME}/{name}{_PACKED}": gzip.compress(data, mtime=0) for name, data in python.items()}
-    files["service-worker.js"] = service_worker(files, latest_schema())
+    files |= dict.fromkeys(SERVICE_WORKERS, service_worker(files, latest_schema()))
     _write(folder, files | {"licences.txt": licences().encode()})
     return sum(map(len, files.values()))
 

@@ -8,7 +8,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.pocket.build import latest_schema, service_worker
+from scorekeeper.pocket.build import SERVICE_WORKERS, latest_schema, service_worker
 from tests.support.pocket import HOLD_PYTHON_ONCE, ORIGIN, PATIENCE_MS, URL
 
 BUNDLE = "runtime/app.bundle.xz"
@@ -45,10 +45,10 @@ def publish_newer_build(folder):
     (folder / BUNDLE).write_bytes(lzma.compress(bundle, preset=0))
     shell = folder / "index.html"
     shell.write_bytes(re.sub(rb'data-digest="\w+" data-schema="\d+"', _NEWER, shell.read_bytes()))
-    (folder / "service-worker.js").unlink()
-    files = [path for path in folder.rglob("*") if path.is_file()]
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name not in SERVICE_WORKERS]
     script = service_worker({path.relative_to(folder).as_posix(): path.read_bytes() for path in files}, 9999)
-    (folder / "service-worker.js").write_bytes(script)
+    for name in SERVICE_WORKERS:
+        (folder / name).write_bytes(script)
 
 
 def test_a_new_build_takes_over_only_when_whole_only_at_an_opening_and_for_good(pocket, host, build):
@@ -85,6 +85,27 @@ def test_a_new_build_takes_over_only_when_whole_only_at_an_opening_and_for_good(
     assert pocket.page.evaluate(_UPDATE) == "redundant"
     pocket.close()
     pocket.launch().open().expect_text("thead", "Annie")
+
+
+def test_an_upgraded_phone_keeps_its_build_when_one_that_checks_nothing_is_published(pocket, host):
+    first, second = SERVICE_WORKERS
+    pocket.open().wait_until_awake()
+    host.start()
+    # As a phone that has come from the first release of the edition. No file is fetched again.
+    (host.files / BUNDLE).unlink()
+    pocket.page.evaluate(f"navigator.serviceWorker.register('{first}').then(() => {{}})")
+    waiting = "(await navigator.serviceWorker.ready).waiting?.scriptURL"
+    pocket.wait_until(f"{waiting}?.endsWith('{first}')")
+    pocket.close()
+    pocket.launch().open().expect_text("h1", "Hand 2")
+    pocket.wait_until(f"{waiting}?.endsWith('{second}')")
+
+    (host.files / second).unlink()
+    (host.files / first).write_text("addEventListener('install', () => skipWaiting())")
+    update = "navigator.serviceWorker.ready.then((it) => it.update()).then(() => 'found', () => 'none')"
+    assert pocket.page.evaluate(update) == "none"
+    pocket.close()
+    pocket.launch().open().play_hand(2, "Ben", 20)
 
 
 def test_a_build_that_is_too_old_for_the_data_says_so(pocket):

@@ -1,6 +1,9 @@
 /* Installs the first build, and lets a newer one take over at an opening. */
 import { showFailure, showProgress } from "./screens.js";
 
+/* Every build that has a script of this name refuses to install itself over newer data. Other builds do not
+   check, so a phone that has registered this name keeps its own build when one of them is published. */
+const SCRIPT = "service-worker-2.js";
 const { serviceWorker } = navigator;
 const controllerChange = () => new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve));
 
@@ -13,7 +16,7 @@ export async function installBuild(root) {
   const isFirst = !(await serviceWorker.getRegistration(root))?.active;
   const news = new BroadcastChannel(root);
   news.onmessage = ({ data }) => (data.failure ? showFailure(data.failure, "broken") : showProgress(data));
-  await serviceWorker.register("service-worker.js");
+  await serviceWorker.register(SCRIPT);
   const { active } = await serviceWorker.ready;
   news.close();
   active.postMessage("claim");
@@ -33,6 +36,11 @@ export async function takeNewerBuild() {
   }
   // Browsers look for one only when a page loads, and an app on the Home Screen can stay open for weeks.
   addEventListener("visibilitychange", () => document.hidden || registration.update().catch(() => {}));
+}
+
+/* Call it once the data is migrated. Without a connection, the next opening tries again. */
+export function refuseOlderBuilds() {
+  serviceWorker.register(SCRIPT).catch(() => {});
 }
 
 function reload() {

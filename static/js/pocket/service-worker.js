@@ -67,7 +67,7 @@ async function install() {
   const total = BUILD.files.reduce((sum, { bytes }) => sum + bytes, 0);
   let loaded = 0;
   const count = (bytes) => news.postMessage({ loaded: (loaded += bytes), total });
-  const results = await Promise.allSettled([...FILES.keys()].map((address) => download(address, count)));
+  const results = await Promise.allSettled([...FILES.keys()].map((address) => openFile(address, count)));
   const failure = results.find(({ status }) => status === "rejected");
   if (!failure) return;
   await caches.delete(CACHE);
@@ -99,10 +99,10 @@ async function removeOtherBuilds() {
   }
 }
 
-async function openFile(address) {
+async function openFile(address, count) {
   const find = () => caches.match(address, { cacheName: CACHE });
   // Another site on the same host may have cleared the caches.
-  return (await find()) ?? download(address).then(find);
+  return (await find()) ?? download(address, count).then(find);
 }
 
 async function openInApp(request) {

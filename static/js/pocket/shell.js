@@ -3,7 +3,7 @@
    A request goes from the frame to the service worker, from there to this page, and on to Python.
    Browsers that are too old must still get to say so, which is why there is no `await` outside a function. */
 import { $ } from "../dom.js";
-import { installBuild, takeNewerBuild } from "./builds.js";
+import { installBuild, refuseOlderBuilds, takeNewerBuild } from "./builds.js";
 import { openDatabase } from "./database.js";
 import {
   askForNames,
@@ -71,6 +71,7 @@ function startPython(storedSchema) {
       if (!data.awake) return;
       isAwake = true;
       performance.mark("awake");
+      refuseOlderBuilds();
       resolve();
     };
   });
