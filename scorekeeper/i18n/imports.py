@@ -8,7 +8,6 @@ from ..importing.options import ENCODINGS, ColumnRole, Layout, RowRole
 from ..importing.plan import CheckedGame, ImportPlan
 from ..importing.read import Contents
 from ..rules.problems import N_, quote
-from ..settings import current_settings
 from .problems import add_messages, describe, spell
 from .translate import _, all_of, language, ngettext
 
@@ -51,8 +50,6 @@ COLUMN_ROLES = {
     ColumnRole.COUNT: N_("Statistic"),
 }
 _APPS = {"bgstats": "BG Stats", "phase10counter": "Phase10Counter"}
-_BINNED_ON_PHONE = N_("This game was deleted on the phone: %(game)s. It stays unless you give %(field)s=bin.")
-_BINNED_AT_HOME = N_("This game was deleted at home: %(game)s. It stays unless you give %(field)s=bin.")
 _MOST_LISTED = 12
 
 
@@ -135,13 +132,13 @@ add_messages(
             given=_copy_words(p["given"]),
         ),
         "copies_differ": lambda p: _(
-            "This game was changed in both places. At home: %(home)s. On the phone: %(phone)s."
+            "This game was changed in both places. Here: %(here)s. In the file: %(given)s."
             " Which is to be kept?",
-            home=_copy_words(p["here" if current_settings().reachable else "given"]),
-            phone=_copy_words(p["given" if current_settings().reachable else "here"]),
+            here=_copy_words(p["here"]),
+            given=_copy_words(p["given"]),
         ),
         "binned_there": lambda p: _(
-            _BINNED_ON_PHONE if current_settings().reachable else _BINNED_AT_HOME,
+            "The file has this game in its bin: %(game)s. It stays unless you give %(field)s=bin.",
             game=_copy_words(p["here"]),
             field=p["field"],
         ),

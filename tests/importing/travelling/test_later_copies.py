@@ -121,8 +121,8 @@ def test_a_game_changed_in_both_places_is_asked_about(home, pocket, taken, answe
     pocket.play(taken[1], (0, 20, 20))
     before, file = stored(home)["games"], pocket.export()
     question = home.question(file)
-    assert re.search("At home: .*Ann 10, Ben 10, Cy 135.*On the phone: .*Ben 25, Cy 150", question["message"])
-    assert re.search("At home: .*Cy 135.*On the phone: .*Cy 150", pocket.question(home.export())["message"])
+    assert re.search("Here: .*Ann 10, Ben 10, Cy 135.*In the file: .*Ben 25, Cy 150", question["message"])
+    assert re.search("Here: .*Cy 150.*In the file: .*Cy 135", pocket.question(home.export())["message"])
     imported = home.receive(file, {question["field"]: answer})
     assert (home.totals(), home.totals(binned=True)) == (totals, binned)
     assert home.receive(file)["id"] is None
@@ -167,7 +167,7 @@ def test_a_game_binned_on_the_phone_stays_at_home_unless_told_otherwise(home, po
     answer = home.receive(file)
     assert (answer["id"], answer["updated"], home.totals()) == (None, [], [60])
     (note,) = answer["notes"]
-    assert "deleted on the phone" in note and "Ann 0, Ben 5, Cy 60" in note
+    assert "in its bin" in note and "Ann 0, Ben 5, Cy 60" in note
     answer = home.receive(file, {re.search(r"bin\.[\w-]+", note)[0]: "bin"})
     assert (answer["updated"], answer["binned"], home.totals(binned=True)) == ([], [game["id"]], [65])
 

@@ -70,11 +70,18 @@ def preview_of(member, file):
 def test_the_preview_names_a_game_that_was_deleted_on_the_phone_and_keeps_it(home, pocket, taken):
     pocket.act(taken[1], delete_game)
     page, data = preview_of(member := home.member(), pocket.export())
-    assert "deleted on the phone" in words(page) and "Ben 5, Ann 10, Cy 130" in words(page)
+    assert "The file has 1 game in its bin" in words(page) and "Ben 5, Ann 10, Cy 130" in words(page)
     (key,) = [key for key in data if key.startswith("bin.")]
     assert 'value="keep" checked' in page.text and "Nothing new" in words(page)
     done = words(member.post("/import/preview", data | {key: "bin", "do": "import"}))
     assert "1 game moved to the bin" in done and "updated" not in done and "added" not in done
+
+
+def test_two_copies_are_labelled_without_a_guess_at_where_the_file_came_from(home, pocket, taken):
+    home.play(taken[0], (0, 5, 5))
+    pocket.play(taken[1], (0, 20, 20))
+    assert "On this server In the file" in words(preview_of(home.member(), pocket.export())[0])
+    assert "On this phone In the file" in words(preview_of(pocket.member(), home.export())[0])
 
 
 def test_the_preview_offers_to_learn_who_is_who_from_a_file_of_duplicates(home, pocket):

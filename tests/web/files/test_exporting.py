@@ -43,3 +43,13 @@ def test_bg_stats_is_told_whose_phone_exports_and_otherwise_of_nobody(api, membe
     assert me(first) == []
     member.post(f"/games/{first['id']}/my-seat", {"seat": "2"})
     assert (me(first), me(second), me(without)) == (["Cy"], ["Cy"], [])
+
+
+def test_a_download_names_its_file_for_scripts(member):
+    headers = member.get("/export?format=csv").headers
+    assert headers["Content-Disposition"] == f"attachment; filename={headers['X-File-Name']}"
+
+
+def test_restoring_a_backup_offers_no_past_game(member):
+    assert "Add a past game" in member.get("/import").text
+    assert "Add a past game" not in member.get("/import?restore=1").text
