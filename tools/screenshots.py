@@ -49,7 +49,7 @@ def tour(page: Page, api: Api, finished: str) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        app = create_app(Settings(data_dir=Path(folder)))
+        app = create_app(Settings(data_dir=Path(folder), jobs=False))
         api, server = Api(app), Server(app)
         with app.app_context():
             fill_family(db.session.get(Family, api.id), 60, seed=4)

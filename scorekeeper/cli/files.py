@@ -96,8 +96,8 @@ def import_file(
             asked = map(_with_answers, refused.plan.findings.open_questions)
             raise StartupError("\n".join([*asked, "Nothing was imported."])) from None
         lines += [f"… and {more} more"] if (more := len(contents.games) - len(lines)) > 0 else []
-        notes = [f"Note: {note}" for note in notes_without_preview(plan)]
-        _print(f"Read as: {how_read(contents)}", *lines, *notes)
+        notes = notes_without_preview(plan, lambda key: f"--{key}" if key in options else f"--set {key}")
+        _print(f"Read as: {how_read(contents)}", *lines, *(f"Note: {note}" for note in notes))
     new, duplicates = plan.fates[Fate.NEW], plan.fates[Fate.DUPLICATE]
     _print(f"{'Would add' if dry_run else 'Added'} {_games(new)}; {duplicates} already here.")
     if replaced := len(plan.stored_ids(FILE)):

@@ -1,5 +1,8 @@
 """How a file was read, the roles of its rows and columns, and the messages that need more than a sentence."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from babel.dates import format_date
 
 from ..importing.findings import Likewise, Location
@@ -67,15 +70,23 @@ def how_read(contents: Contents) -> str:
     return " · ".join(dict.fromkeys(words))
 
 
-def notes_without_preview(plan: ImportPlan) -> list[str]:
-    """Return the notes, with what the preview says beside each game: deleted elsewhere, or dated today."""
+def notes_without_preview(plan: ImportPlan, as_typed: Callable[[str], str] = str) -> list[str]:
+    """Return the notes, with what the preview says beside each game: deleted elsewhere, or dated today.
+
+    `as_typed` turns an option's key into what the reader has to type for it.
+    """
     today = ngettext(
-        "One game has no date in the file, so it is dated today. Give “date” to change that.",
-        "%(num)s games have no date in the file, so they are dated today. Give “date” to change that.",
+        "One game has no date in the file, so it is dated today. Give “%(field)s” to change that.",
+        "%(num)s games have no date in the file, so they are dated today. Give “%(field)s” to change that.",
         plan.dated_today,
+        field=as_typed("date"),
     )
     asked = [question.problem for kind in plan.findings.questions for question in kind]
-    kept = [one for one in asked if one.code == "binned_there" and not one.params["wanted"]]
+    kept = [
+        replace(one, params={**one.params, "field": as_typed(one.params["field"])})
+        for one in asked
+        if one.code == "binned_there" and not one.params["wanted"]
+    ]
     return [describe(each) for each in (*plan.findings.notes, *kept)] + [today] * bool(plan.dated_today)
 
 

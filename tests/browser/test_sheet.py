@@ -29,7 +29,7 @@ def test_a_saved_hand_the_invitation_and_the_big_screen_are_accessible(api, phon
     phone.goto(f"/games/{game['id']}/invite")
     expect(phone.get_by_role("img", name="QR code")).to_be_hidden()
     phone.get_by_text("Only this game").tap()
-    phone.get_by_role("button", name="Limit visitors to their own cards").tap()
+    phone.get_by_role("button", name="Limit guests to their own cards").tap()
     expect(phone.get_by_text("enter only their own cards")).to_be_visible()
     assert faults(phone) == []
     phone.goto(f"/games/{game['id']}/board")

@@ -74,6 +74,11 @@ def test_no_link_or_form_leads_nowhere(app, pages):
     assert [url for url, method in targets if not adapter.test(urlsplit(url).path, method)] == []
 
 
+def test_the_security_page_lists_every_kind_of_link(stranger):
+    page = words(stranger.get("/security"))
+    assert [kind for kind in ("Family", "Child's", "Guest", "View") if f"{kind} link" not in page] == []
+
+
 def test_the_security_page_tells_the_truth_about_the_connection(member, stranger):
     assert "/security" in Page(member.get("/family")).links
     assert "It uses plain HTTP" in words(stranger.get("/security"))

@@ -31,7 +31,8 @@ def test_the_api_and_the_command_say_when_they_date_a_game_today(api, run_comman
         return answer["dated_today"], [note for note in answer["notes"] if "dated today" in note]
 
     sheet = sample("per-hand.csv")
-    assert "Note: One game has no date" in run_command("import", SAMPLES / "per-hand.csv", "--dry-run").output
+    printed = run_command("import", SAMPLES / "per-hand.csv", "--dry-run").output
+    assert "Note: One game has no date" in printed and "Give “--date”" in printed
     note = "One game has no date in the file, so it is dated today. Give “date” to change that."
     assert said(sheet) == (1, [note])
     assert said(sheet) == said(sample("running-totals.csv"), {"date": "2020-01-02"}) == (0, [])

@@ -154,7 +154,7 @@ def _invite_page(game: Game, link: str, key: str) -> str:
 @needs(Role.MEMBER)
 def limit(game: Game) -> ResponseReturnValue:
     limit_guests(game, LimitForm().own_cards_only.data)
-    return redirect_to(".guest", game_id=game.id, visitor=1)
+    return redirect_to(".guest", game_id=game.id, guest=1)
 
 
 @bp.post("/games/<game_id>/invite/free/<int:seat>")
@@ -162,7 +162,7 @@ def limit(game: Game) -> ResponseReturnValue:
 def free(game: Game, seat: int) -> ResponseReturnValue:
     player = next((each.player for each in game.seats if each.number == seat), None) or abort(404)
     free_seat(game, player)
-    flash(_("A visitor's phone that chose %(name)s can now choose again.", name=player.name))
+    flash(_("A guest's phone that chose %(name)s can now choose again.", name=player.name))
     return redirect_to(".guest", game_id=game.id)
 
 
@@ -170,7 +170,7 @@ def free(game: Game, seat: int) -> ResponseReturnValue:
 @needs(Role.MEMBER)
 def replace_guest(game: Game) -> ResponseReturnValue:
     _replace_if_confirmed(lambda: replace_link(game, Link.GUEST))
-    return redirect_to(".guest", game_id=game.id, visitor=1)
+    return redirect_to(".guest", game_id=game.id, guest=1)
 
 
 @bp.post("/games/<game_id>/invite/view/replace")

@@ -57,5 +57,5 @@ def test_the_big_screen_tells_phases_from_ranks_and_shows_chances_when_asked(gam
 def test_inviting_asks_who_it_is_for_and_keeps_the_familys_code_apart(api, member, game):
     invite, key = f"/games/{game['id']}/invite", api.link.rpartition("/")[2]
     asked = member.get(invite)
-    assert ("Family or visitor?" in words(asked), key in asked.text) == (True, False)
+    assert ("Family or guest?" in words(asked), key in asked.text) == (True, False)
     assert key in member.get(f"{invite}/family").text
