@@ -153,8 +153,8 @@ class EditForm(Form):
     #: A digest of each stored value that the user has seen.
     shown = HiddenField()
 
-    def __init__(self, **stored: object) -> None:
-        super().__init__(**stored, shown=digests(stored))
+    def __init__(self, prefix: str = "", **stored: object) -> None:
+        super().__init__(prefix=prefix, **stored, shown=digests(stored))
 
     def merge(self, **stored: object) -> None:
         """Call inside the transaction, with the values as they are now.

@@ -169,7 +169,7 @@ def test_a_file_over_the_limit_is_refused_before_it_is_sent(phone, tmp_path):
 
 
 def test_a_game_from_memory(phone, api):
-    phone.goto("/import/remembered")
+    phone.goto("/history/add")
     phone.get_by_label("Date").fill("1998-12-25")
     phone.get_by_text("More players").tap()
     for seat, name, total in ((0, CROWD[0], "180"), (11, "Gran", "215")):

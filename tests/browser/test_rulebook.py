@@ -41,8 +41,7 @@ def test_unticking_must_discard_switches_floating_off(new_phone, path, button, s
     expect(page.get_by_label("Must discard")).not_to_be_checked()
 
 
-def test_slow_odds_arrive_as_their_phase_comes_into_view(api, phone, monkeypatch):
-    monkeypatch.setattr("scorekeeper.web.referee.rulebook.ODDS_SECONDS", -1)
+def test_slow_odds_arrive_as_their_phase_comes_into_view(api, phone):
     game = api.start(phases=["color2+color2+evenodd2+set2+set2"], decks=3)
     phone.goto(f"/games/{game['id']}/rules")
     phone.locator("#rule-phase-1").scroll_into_view_if_needed()

@@ -111,8 +111,7 @@ def test_a_long_sheet_comes_in_pages_that_hold_every_hand_once(api, member):
     assert 1 in hands_on(member.get(back))
 
 
-def test_the_rules_page_leaves_slow_odds_for_later(api, member, monkeypatch):
-    monkeypatch.setattr("scorekeeper.web.referee.rulebook.ODDS_SECONDS", -1)
+def test_the_rules_page_leaves_slow_odds_for_later(api, member):
     game = api.start(phases=[1, "color2+evenodd2+run2+set2+set2"], decks=3, hand_size=11)
     page = member.get(f"/games/{game['id']}/rules")
     [later] = re.findall(r'hx-get="([^"]*/odds/[^"]*)"', page.text)

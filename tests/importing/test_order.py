@@ -24,7 +24,7 @@ def remember(member, number, day=DAY):
         "total": [35 * number, 500 + 5 * number],
         "won": 0 if number % 3 else 1,
     }
-    assert "1 game added" in words(member.post("/import/remembered", fields))
+    assert "1 game added" in words(member.post("/history/add", fields))
 
 
 def sheet(*numbers, day=DAY):

@@ -123,7 +123,6 @@ class PastGameForm(Form):
         ).batch_id
 
 
-@bp.route("/import/remembered", methods=["GET", "POST"])
 @bp.route("/history/add", methods=["GET", "POST"])
 @needs(Role.MEMBER)
 def page() -> ResponseReturnValue:

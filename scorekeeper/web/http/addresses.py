@@ -1,7 +1,6 @@
 """The addresses at which phones reach the server, as links and as QR codes."""
 
 from contextlib import suppress
-from functools import lru_cache
 from io import BytesIO
 from ipaddress import ip_address
 from pathlib import Path
@@ -115,6 +114,5 @@ def qr_file(url: str) -> bytes:
     return file.getvalue()
 
 
-@lru_cache(maxsize=128)
 def _make(url: str) -> segno.QRCode:
     return segno.make(url, error="m", micro=False)

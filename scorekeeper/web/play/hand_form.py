@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -14,18 +14,18 @@ from ...games.drafts import draft_of
 from ...games.entries import entry_of
 from ...games.hands import ClientId, Disagreement
 from ...games.loading import LoadedGame, load_game
-from ...i18n.problems import describe, describe_alone
+from ...i18n.problems import describe, describe_alone, labelled
 from ...i18n.translate import _
 from ...models import Json, new_id
 from ...rules.hands import Deal
 from ...rules.problems import Refused, quote, refuse
 from ...rules.shapes import Plain, as_object
 from ...rules.state import PlayedHand
-from ..forms import FlagField, Form, NumberField, TextField, optional_number
-from ..http.errors import problems_json, status_of
+from ..forms import EditForm, FlagField, NumberField, TextField, optional_number
+from ..http.errors import problems_json, seat_names, status_of
 
 
-class EntryForm(Form):
+class EntryForm(EditForm):
     """One player's part of the hand. The rules judge it, together with the others."""
 
     #: A total, or cards.
@@ -47,8 +47,11 @@ class EntryForm(Form):
             entry |= {"laid": laid != "no", "phase": None if laid in ("yes", "no") else laid}
         return entry
 
+    def in_words(self, name: str, value: object) -> str:
+        return {"yes": _("Laid"), "no": _("Not laid")}.get(str(value), str(value))
 
-class HandForm(Form):
+
+class HandForm(EditForm):
     """Call `deal_in` to give it a part for each player."""
 
     #: Makes a form that is sent twice save one hand.
@@ -62,8 +65,8 @@ class HandForm(Form):
     another = optional_number()
     overrule = optional_number()
 
-    def __init__(self, **values: object) -> None:
-        super().__init__(**values)
+    def __init__(self, after: int | None = None, seen: int | None = None, out: int | None = None) -> None:
+        super().__init__(after=after, seen=seen, out=out)
         for field, newer in ((self.after, self.another), (self.seen, self.overrule)):
             if newer.data is not None:
                 field.data, field.raw_data = newer.data, newer.raw_data
@@ -72,7 +75,7 @@ class HandForm(Form):
         """Add a part for each player, filled in with what was sent or else with these entries."""
         self.deal = deal
         self.seats = {
-            seat: EntryForm(prefix=f"seat{seat}", data=_seat_values((entries or {}).get(seat, {})))
+            seat: EntryForm(f"seat{seat}", **_seat_values((entries or {}).get(seat, {})))
             for seat in deal.choices
         }
 
@@ -93,19 +96,13 @@ class NextHandForm(HandForm):
         )
         # It may have saved a hand that was undone since.
         self.hand.data = new_id()
-        for seat, entry in draft_of(table).items():
-            part, values = self.seats[seat], _seat_values(entry)
-            part.melds.data = part.melds.data or values["melds"]
-            if entry.get("out") and self.out.data is None and not part.held.data.strip():
-                self.out.data = seat
-            theirs = _("Went out") if entry.get("out") else values["held"]
-            mine = _("Went out") if self.out.data == seat else part.held.data.strip()
-            if not mine and not entry.get("out"):
-                part.held.data, part.laid.data = theirs, part.laid.data or values["laid"]
-            elif theirs not in (mine, ""):
-                part.form_errors.append(
-                    _("Someone else has changed this to “%(text)s”. Save again to use yours.", text=theirs)
-                )
+        draft = draft_of(table)
+        self.merge(out=_who_is_out(draft))
+        for seat, part in self.seats.items():
+            part.merge(**_seat_values(draft.get(seat, {})))
+
+    def in_words(self, name: str, value: object) -> str:
+        return labelled(_("Went out"), seat_names()[value]) if isinstance(value, int) else ""
 
 
 class CorrectionForm(HandForm):
@@ -114,8 +111,7 @@ class CorrectionForm(HandForm):
 
 def filled_form(table: LoadedGame, deal: Deal, entries: Mapping[int, Json]) -> HandForm:
     """Return the form for a hand, showing these entries."""
-    out = next((seat for seat, entry in entries.items() if entry.get("out")), None)
-    form = HandForm(after=table.newest_hand, seen=table.game.version, out=out)
+    form = HandForm(after=table.newest_hand, seen=table.game.version, out=_who_is_out(entries))
     form.deal_in(deal, entries)
     return form
 
@@ -143,7 +139,11 @@ def render_refused(table: LoadedGame, form: HandForm, refused: Refused) -> Respo
     return page, status_of(refused)
 
 
-def _seat_values(entry: Mapping[str, Any]) -> dict[str, str]:
+def _who_is_out(entries: Mapping[int, Json]) -> int | None:
+    return next((seat for seat, entry in entries.items() if entry.get("out")), None)
+
+
+def _seat_values(entry: Json) -> dict[str, str]:
     cards = entry.get("cards", "")
     # One number alone would be read back as a total.
     held = f"{cards}," if cards.isdigit() else cards or entry.get("points", "")

@@ -1,6 +1,5 @@
 """The rules page, for an edition, a saved rule set or one game's rules."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -16,7 +15,6 @@ from ...rules.cards import parse_cards
 from ...rules.editions import EDITIONS
 from ...rules.phases import Phase
 from ...rules.referee import Odds, deal_odds
-from ...rules.referee.solver.budget import checkpoint
 from ...rules.ruleset import Rules
 from ..access import Role, needs
 from ..cards import example
@@ -25,8 +23,6 @@ from .rulebook_search import MAX_QUERY_LENGTH, search
 
 bp = Blueprint("rulebook", __name__)
 
-#: How long a page waits for the odds of phases that no edition has. It fetches the rest later.
-ODDS_SECONDS = 0.1
 _PRINTED = {phase.groups for rules in EDITIONS.values() for phase in rules.phases}
 
 for _function in (example, how_often, odds_words, parse_cards):
@@ -64,22 +60,9 @@ def _show_odds(rules: Rules, number: int) -> str:
     return render_template("referee/rulebook/odds.html", odds=deal_odds(phase, rules))
 
 
-def _odds_if_quick(rules: Rules, deadline: float, phase: Phase) -> Odds | None:
-    """Return the odds, or None if those of an unprinted phase are not found by this `time.monotonic()`."""
-    if phase.groups in _PRINTED:
-        return deal_odds(phase, rules)
-
-    def stop_if_late() -> None:
-        if time.monotonic() > deadline:
-            raise TimeoutError
-
-    token = checkpoint.set(stop_if_late)
-    try:
-        return deal_odds(phase, rules)
-    except TimeoutError:
-        return None
-    finally:
-        checkpoint.reset(token)
+def _odds_if_printed(rules: Rules, phase: Phase) -> Odds | None:
+    """Return the odds of an edition's phase. Others can be slow to find, so the page fetches them later."""
+    return deal_odds(phase, rules) if phase.groups in _PRINTED else None
 
 
 def _show(rules: Rules, own: Sequence[RuleSet], **more: object) -> str:
@@ -87,13 +70,12 @@ def _show(rules: Rules, own: Sequence[RuleSet], **more: object) -> str:
     book = chapters(rules, own)
     query = request.args.get("q", "")[:MAX_QUERY_LENGTH].strip()
     found = search([entry for chapter in book for entry in chapter.entries], query) if query else None
-    odds_of = partial(_odds_if_quick, rules, time.monotonic() + ODDS_SECONDS)
     return render_template(
         "referee/rulebook/page.html",
         rules=rules,
         book=book,
         query=query,
         found=found,
-        odds_of=odds_of,
+        odds_of=partial(_odds_if_printed, rules),
         **more,
     )

@@ -164,8 +164,8 @@ REMEMBERED = {
 
 
 def test_a_game_from_memory(api, member):
-    assert "1 game added" in words(member.post("/import/remembered", REMEMBERED))
-    assert "This game is here already" in words(member.post("/import/remembered", REMEMBERED))
+    assert "1 game added" in words(member.post("/history/add", REMEMBERED))
+    assert "This game is here already" in words(member.post("/history/add", REMEMBERED))
     assert outcomes(games(api)) == [
         {"hands": 0, "totals": {"Ann": 215, "Ben": 180, "Cy": 390}, "winners": ["Cy"]}
     ]
@@ -185,7 +185,7 @@ def test_a_game_from_memory(api, member):
     ],
 )
 def test_a_game_from_memory_keeps_what_was_typed_when_refused(api, member, change, message):
-    response = member.post("/import/remembered", {**REMEMBERED, **change})
+    response = member.post("/history/add", {**REMEMBERED, **change})
     assert (response.status_code, message in words(response), games(api)["games"]) == (422, True, [])
     assert (Page(response).forms[0].data["name"][3], Page(response).forms[0].data["won"]) == ("Cy", ["3"])
 

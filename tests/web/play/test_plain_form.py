@@ -106,6 +106,18 @@ def test_a_form_shows_what_other_phones_entered_before_it_replaces_that(api, mem
     assert column(api.game(game), "total") == [0, 15, 25, 85]
 
 
+def test_what_a_form_left_as_drawn_follows_the_phone_that_corrected_it(member, game, send):
+    def share(results):
+        member.send(f"/games/{game['id']}/draft", {"after": 0, "results": results})
+
+    share({"1": {"points": 15}})
+    opened = member.get(f"/games/{game['id']}/hands/form")
+    share({"1": {"points": 20}, "2": {"out": True}})
+    page = send(**hidden(opened), shown=field(opened, "shown"), seat1_shown=field(opened, "seat1-shown"))
+    assert field(page, "seat1-held") == "20"
+    assert words(page).count("Someone else has changed this") == 1 and "“Went out: Cy”" in words(page)
+
+
 def test_the_correction_form_sent_back_untouched_changes_nothing(api, member):
     laid = {"out": True, "melds": "7 7 7 + 11 11 W"}
     game = api.play(api.start(), (laid, "7", {"points": 50, "laid": True}, 50))
