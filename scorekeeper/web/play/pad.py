@@ -1,7 +1,6 @@
 """The rules as data, so that the pad can answer a tap without asking the server."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from flask import url_for
 from flask_wtf.csrf import generate_csrf
@@ -30,10 +29,10 @@ class Keys:
     beyond: int
 
 
-def pad_context(table: LoadedGame, hand: PlayedHand | None = None) -> dict[str, Any]:
+def pad_context(table: LoadedGame, hand: PlayedHand | None = None) -> dict[str, object]:
     """Return what the pad's template needs, for the next hand or for correcting this one."""
     game, rules = table.game, table.state.rules
-    data: dict[str, Any] = {
+    data: dict[str, object] = {
         "game": game.id,
         "series": game.series,
         "csrf": generate_csrf(),
@@ -73,7 +72,7 @@ def _keys(totals: list[int], rows: int) -> Keys:
     return Keys(shown, totals[len(shown)] if len(totals) > len(shown) else totals[-1] + 1)
 
 
-def _rules_data(rules: Rules) -> dict[str, Any]:
+def _rules_data(rules: Rules) -> dict[str, object]:
     return {
         "values": asdict(rules.values),
         "mostCards": MAX_CARDS,
@@ -89,7 +88,7 @@ def _rules_data(rules: Rules) -> dict[str, Any]:
     }
 
 
-def _leftovers(rules: Rules, laid: Phase | None) -> dict[str, Any]:
+def _leftovers(rules: Rules, laid: Phase | None) -> dict[str, object]:
     """Return what a player can be left with, and what to say if they are not."""
     counts, number = cards_left(rules, laid), laid.number if laid else None
     return {

@@ -1,7 +1,7 @@
 """What a question to the referee is about: which rules, which phase, and at a table whose cards."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, TypedDict
 
@@ -93,7 +93,7 @@ def _base_rules() -> tuple[dict[str, BaseRules], str]:
 
 
 def _with_changes(rules: Rules, fields: Mapping[str, str]) -> Rules:
-    data: dict[str, Any] = rules.to_dict()
+    data = dict[str, object](rules.to_dict())
     for name, switch in SWITCHES.items():
         # Unticking a switch also unticks one that includes it, if the form showed both ticked.
         dropped = (
@@ -106,7 +106,7 @@ def _with_changes(rules: Rules, fields: Mapping[str, str]) -> Rules:
     if ("face" in fields) != rules.values.face:
         printed = EDITIONS[rules.edition].values
         low, high = ("face", "face") if "face" in fields else (printed.low, printed.high)
-        data["values"] |= {"low": low, "high": high}
+        data["values"] = asdict(rules.values) | {"low": low, "high": high}
     return read_rules(data)
 
 
