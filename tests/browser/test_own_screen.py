@@ -33,7 +33,7 @@ def test_a_players_screen_says_what_they_need_and_leads_to_the_referee_and_the_t
     expect_own(pad, "Dee", "Once more:", "2 sets of 3")
     api.play(game, (0, 15, 25, 5))
     expect_own(pad, "Dee", "You made it! Next:", "Set of 3 + run of 4")
-    expect(pad.page.locator("[data-own] .card")).to_have_text(list("7773456"))
+    expect(pad.page.locator("[data-own] .card")).to_have_text(["12"] * 3 + ["7", "8", "9", "10"])
     pad.wait()
     assert faults(pad.page) == []
     pad.tap(pad.page.get_by_role("link", name="Can I lay this?"))
