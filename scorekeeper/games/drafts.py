@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..errors import Unconfirmed, conflict
-from ..models import DraftEntry, Game, Json
+from ..models import DraftEntry, Game
 from ..rules.hands import Entry
 from ..rules.problems import N_, Problem, Refused, refuse
 from ..rules.state import PlayedHand
@@ -16,12 +16,7 @@ from .hands import Saved, check_against_saved, record_hand
 from .loading import LoadedGame, editing
 
 
-def draft_of(table: LoadedGame) -> dict[int, Json]:
-    """Return `drafted_entries` as the plain data that phones send."""
-    return {seat: entry.to_dict() for seat, entry in drafted_entries(table).items()}
-
-
-def drafted_entries(table: LoadedGame) -> dict[int, Entry]:
+def draft_of(table: LoadedGame) -> dict[int, Entry]:
     deal = table.state.deal
     return {row.seat: row.entry for row in table.game.draft if deal and row.seat in deal.choices}
 
@@ -57,7 +52,7 @@ def save_draft(game: Game, *, after: int, revision: int | None) -> Saved:
     with editing(game, revision=revision) as table:
         if saved := table.hand_after(after):
             return Saved(table, saved.id, new=False)
-        entries = drafted_entries(table).items()
+        entries = draft_of(table).items()
         return record_hand(game, {seat: _uncovered(entry).to_dict() for seat, entry in entries})
 
 
@@ -66,7 +61,7 @@ def attach_melds(game: Game, seat: int, melds: str, phase: int | None = None) ->
     with editing(game) as table:
         if table.state.deal is None or seat not in table.state.deal.choices:
             raise conflict("not_seated")
-        entry = replace(drafted_entries(table).get(seat, Entry()), melds=melds, laid=None)
+        entry = replace(draft_of(table).get(seat, Entry()), melds=melds, laid=None)
         if len(table.state.deal.choices[seat]) > 1:
             entry = replace(entry, phase=phase)
         _enter(table, {seat: entry.to_dict()}, table.newest_hand)
@@ -97,7 +92,7 @@ def _enter(table: LoadedGame, given: Mapping[int, object], after: int, *, may_mo
     entries, problems = read_entries(given, deal.rules)
     if problems:
         raise Refused(*problems)
-    draft = drafted_entries(table)
+    draft = draft_of(table)
     for seat in entries.keys() & deal.choices.keys():
         if entries[seat].out:
             if not may_move_out and any(entry.out for other, entry in draft.items() if other != seat):

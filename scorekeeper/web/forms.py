@@ -153,7 +153,7 @@ class EditForm(Form):
     #: A digest of each stored value that the user has seen.
     shown = HiddenField()
 
-    def __init__(self, prefix: str = "", **stored: object) -> None:
+    def __init__(self, prefix: str = "", /, **stored: object) -> None:
         super().__init__(prefix=prefix, **stored, shown=digests(stored))
 
     def merge(self, **stored: object) -> None:

@@ -5,6 +5,7 @@ from scorekeeper.games.changes import undo_change
 from scorekeeper.games.starting import start_game
 from scorekeeper.rules import replay_game
 from scorekeeper.rules.editions import CLASSIC
+from scorekeeper.rules.hands import Entry
 from scorekeeper.web.forms import digests
 from tests.support import changes
 from tests.support.clients import Visitor, codes, column, words
@@ -120,9 +121,9 @@ def test_a_half_entered_hand_goes_with_the_seat(family):
     drafts.enter_draft(game, {1: {"points": 15}}, after=0)
     drafts.mark_skipped(game, 1)
     table = changes.take_over(game, 1, "Cy")
-    assert (drafts.draft_of(table), game.skipped) == ({2: {"points": 15}}, [2])
+    assert (drafts.draft_of(table), game.skipped) == ({2: Entry(points=15)}, [2])
     table = undo_change(game, table.events[-1].id)
-    assert (drafts.draft_of(table), game.skipped) == ({1: {"points": 15}}, [1])
+    assert (drafts.draft_of(table), game.skipped) == ({1: Entry(points=15)}, [1])
 
 
 def test_sitting_out_twice_is_one_change(api, game):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from flask import Flask, abort, current_app, g, redirect, request, url_for
 from sqlalchemy.orm import joinedload
@@ -17,25 +17,27 @@ from .grants import Role, families_as_child, is_member_of, my_families, my_playe
 from .network import is_from_this_computer
 from .throttling import NEW_FAMILIES, WRONG_KEYS, count_use
 
-View = TypeVar("View", bound=Callable[..., Any])
+View = TypeVar("View", bound=Callable[..., object])
 
 
 @dataclass(frozen=True)
 class Policy:
     role: Role
     #: Bytes, where the app's own limit is too small.
-    max_body: int | None = None
+    max_body: int | None
     #: Also open for a game in the bin or a family awaiting deletion, to members.
-    deleted: bool = False
+    deleted: bool
     #: Asked for by a script in the background, so it must not change the browser's cookie.
-    poll: bool = False
+    poll: bool
 
 
-def needs(role: Role, **options: Any) -> Callable[[View], View]:
+def needs(
+    role: Role, *, max_body: int | None = None, deleted: bool = False, poll: bool = False
+) -> Callable[[View], View]:
     """Declare who may use a view. A `<game_id>` in its URL arrives as the `game` itself."""
 
     def declare(view: View) -> View:
-        vars(view)["policy"] = Policy(role, **options)
+        vars(view)["policy"] = Policy(role, max_body, deleted, poll)
         return view
 
     return declare
@@ -67,7 +69,7 @@ def is_api() -> bool:
     return request.path.startswith("/api/")
 
 
-def _name_family(endpoint: str, values: dict[str, Any]) -> None:
+def _name_family(endpoint: str, values: dict[str, object]) -> None:
     """Put the page's family into each address for members, since another tab may switch families."""
     if "family_id" in g and "game_id" not in values:
         policy = getattr(current_app.view_functions.get(endpoint), "policy", None)
@@ -148,8 +150,8 @@ def _open_family(policy: Policy) -> None:
         abort(redirect(url_for("family.deleted"), 303))
 
 
-def _open_game(arguments: dict[str, Any], policy: Policy, bearer: Family | None) -> None:
-    game = _find_game(arguments.pop("game_id")) or abort(404)
+def _open_game(arguments: dict[str, object], policy: Policy, bearer: Family | None) -> None:
+    game = _find_game(str(arguments.pop("game_id"))) or abort(404)
     role = _role(game, bearer)
     if role is Role.STRANGER or game.family.deleted_at or (game.deleted_at and role is not Role.MEMBER):
         abort(404)

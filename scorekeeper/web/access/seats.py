@@ -35,12 +35,8 @@ def choose_seat(game: Game, number: int | None) -> None:
     Raises `Forbidden` if it is limited to its own cards and has chosen before, unless that seat was freed.
     """
     if only_own_cards() and my_seat(game) not in (None, number):
-        raise Forbidden(
-            Problem(
-                "seat_fixed",
-                message=N_("This phone keeps its player, since it enters only their cards."),
-            )
-        )
+        message = N_("This phone keeps its player, since it enters only their cards.")
+        raise Forbidden(Problem.of("seat_fixed", message))
     player = next((seat.player for seat in game.seats if seat.number == number), None)
     remember_player(game, player.id if player else None)
     session["times_freed"] = player.times_freed if player else 0

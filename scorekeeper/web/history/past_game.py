@@ -76,36 +76,23 @@ class PastGameForm(Form):
         return [line for line in self.lines if any(line)]
 
     def validate_total(self, field: ListField) -> None:
-        with_phases, problems = any(self.phase.data), []
-        for line in self.played:
-            about = {"name": quote(line.name), "text": quote(line.total), "most": TOTALS[-1]}
-            if not line.name:
-                problems.append(Problem("name_missing"))
-            elif line.points is None:
-                message = N_("The total for %(name)s must be a whole number up to %(most)s, not “%(text)s”.")
-                problems.append(Problem("total_needed", about, message=message))
-            elif with_phases and line.phases_done is None:
-                problems.append(
-                    Problem(
-                        "phase_reached_missing",
-                        about,
-                        message=N_("Choose the phase that %(name)s reached, or leave everyone's phase out."),
-                    )
-                )
-            elif line.won and any(
-                (other.phases_done or 0) > (line.phases_done or 0) for other in self.played
-            ):
-                problems.append(
-                    Problem(
-                        "winner_behind",
-                        about,
-                        message=N_(
-                            "%(name)s is ticked as the winner, but someone else reached a later phase."
-                        ),
-                    )
-                )
-        if problems:
+        if problems := [problem for line in self.played if (problem := self._problem_with(line))]:
             raise ValidationError(" ".join(dict.fromkeys(map(describe, problems))))
+
+    def _problem_with(self, line: SeatResult) -> Problem | None:
+        name = quote(line.name)
+        if not line.name:
+            return Problem("name_missing")
+        if line.points is None:
+            message = N_("The total for %(name)s must be a whole number up to %(most)s, not “%(text)s”.")
+            return Problem.of("total_needed", message, name=name, text=quote(line.total), most=TOTALS[-1])
+        if any(self.phase.data) and line.phases_done is None:
+            message = N_("Choose the phase that %(name)s reached, or leave everyone's phase out.")
+            return Problem.of("phase_reached_missing", message, name=name)
+        if line.won and any((other.phases_done or 0) > (line.phases_done or 0) for other in self.played):
+            message = N_("%(name)s is ticked as the winner, but someone else reached a later phase.")
+            return Problem.of("winner_behind", message, name=name)
+        return None
 
     def save(self) -> int | None:
         """Add the game of a valid form. Return the id of its import, or None if it is there already."""

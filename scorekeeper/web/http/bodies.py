@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from flask import request
 
@@ -29,7 +29,7 @@ def read_query(cls: type[T], *, refuse_unknown: bool = False) -> T:
     }
     for key in query.keys() & members.keys():
         if members[key].shape.schema().get("type") == "integer":
-            # Anything else stays text, which is then refused.
+            # objectthing else stays text, which is then refused.
             with suppress(ValueError):
                 query[key] = int(request.args[key])
     return read_json(cls, query, "query")
@@ -58,13 +58,13 @@ def json_object(source: str | bytes, field: str) -> Mapping[str, object]:
     return as_object(field, body)
 
 
-def _children(item: object) -> list[Any]:
+def _children(item: object) -> list[object]:
     return list(item.values()) if isinstance(item, dict) else item if isinstance(item, list) else []
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     """Return the pairs as a dict, refusing a repeated key, which would silently drop a score."""
-    found: dict[str, Any] = {}
+    found: dict[str, object] = {}
     for key, value in pairs:
         if key in found:
             raise refuse("repeated_key", key=quote(key))

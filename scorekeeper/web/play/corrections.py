@@ -92,10 +92,8 @@ def delete(game: Game, hand_id: int) -> ResponseReturnValue:
         return render_template("play/table/delete.html", game=game, table=load_game(game), clash=clash), 409
     except Unconfirmed as asked:
         number = hands.hand_on_sheet(load_game(game), hand_id).number
-        raise Unconfirmed(
-            Problem("would_delete_hand", {"number": number}, message=N_("Hand %(number)s would be deleted.")),
-            *asked.problems,
-        ) from None
+        question = Problem.of("would_delete_hand", N_("Hand %(number)s would be deleted."), number=number)
+        raise Unconfirmed(question, *asked.problems) from None
     flash(_("The hand is deleted. The log can bring it back."))
     return redirect_to("sheet.page" if table.hand_after(hand_id) else "table.page", game_id=game.id)
 

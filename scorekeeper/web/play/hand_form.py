@@ -14,10 +14,10 @@ from ...games.drafts import draft_of
 from ...games.entries import entry_of
 from ...games.hands import ClientId, Disagreement
 from ...games.loading import LoadedGame, load_game
-from ...i18n.problems import describe, describe_alone, labelled
-from ...i18n.translate import _
-from ...models import Json, new_id
-from ...rules.hands import Deal
+from ...i18n.problems import describe, describe_alone
+from ...i18n.translate import _, labelled
+from ...models import new_id
+from ...rules.hands import Deal, Entry
 from ...rules.problems import Refused, quote, refuse
 from ...rules.shapes import Plain, as_object
 from ...rules.state import PlayedHand
@@ -34,9 +34,10 @@ class EntryForm(EditForm):
     laid = TextField()
     melds = TextField()
 
-    def entry(self, out: bool) -> Json:
+    def entry(self, out: bool) -> dict[str, object]:
+        """Return what was typed, as the pad would send it."""
         held, laid, melds = (field.data.strip() for field in (self.held, self.laid, self.melds))
-        entry: Json = {"out": out or None, "melds": melds or None}
+        entry: dict[str, object] = {"out": out or None, "melds": melds or None}
         if re.fullmatch(r"-?[0-9]{1,9}", held):
             entry["points"] = int(held)
         elif re.fullmatch(r"-?[0-9]{1,9}\.[0-9]{1,9}", held):
@@ -71,15 +72,15 @@ class HandForm(EditForm):
             if newer.data is not None:
                 field.data, field.raw_data = newer.data, newer.raw_data
 
-    def deal_in(self, deal: Deal, entries: Mapping[int, Json] | None = None) -> None:
+    def deal_in(self, deal: Deal, entries: Mapping[int, Entry] | None = None) -> None:
         """Add a part for each player, filled in with what was sent or else with these entries."""
         self.deal = deal
         self.seats = {
-            seat: EntryForm(f"seat{seat}", **_seat_values((entries or {}).get(seat, {})))
+            seat: EntryForm(f"seat{seat}", **_seat_values((entries or {}).get(seat, Entry())))
             for seat in deal.choices
         }
 
-    def entries(self) -> dict[int, Json]:
+    def entries(self) -> dict[int, object]:
         return {seat: part.entry(self.out.data == seat) for seat, part in self.seats.items()}
 
 
@@ -99,7 +100,7 @@ class NextHandForm(HandForm):
         draft = draft_of(table)
         self.merge(out=_who_is_out(draft))
         for seat, part in self.seats.items():
-            part.merge(**_seat_values(draft.get(seat, {})))
+            part.merge(**_seat_values(draft.get(seat, Entry())))
 
     def in_words(self, name: str, value: object) -> str:
         return labelled(_("Went out"), seat_names()[value]) if isinstance(value, int) else ""
@@ -109,16 +110,21 @@ class CorrectionForm(HandForm):
     after = NumberField(validators=[Optional()], widget=HiddenInput())
 
 
-def filled_form(table: LoadedGame, deal: Deal, entries: Mapping[int, Json]) -> HandForm:
+def filled_form(table: LoadedGame, deal: Deal, entries: Mapping[int, Entry]) -> HandForm:
     """Return the form for a hand, showing these entries."""
     form = HandForm(after=table.newest_hand, seen=table.game.version, out=_who_is_out(entries))
     form.deal_in(deal, entries)
     return form
 
 
-def entries_of(hand: PlayedHand) -> dict[int, Json]:
+def entries_of(hand: PlayedHand) -> dict[int, Entry]:
     """Return what someone would enter for each seat to get this hand."""
-    return {seat: entry_of(result, hand.deal.rules).to_dict() for seat, result in hand.results.items()}
+    return {seat: entry_of(result, hand.deal.rules) for seat, result in hand.results.items()}
+
+
+def entries_json(entries: Mapping[int, Entry]) -> dict[int, object]:
+    """Return the entries as the pad reads and sends them."""
+    return {seat: entry.to_dict() for seat, entry in entries.items()}
 
 
 def render_refused(table: LoadedGame, form: HandForm, refused: Refused) -> ResponseReturnValue:
@@ -139,18 +145,20 @@ def render_refused(table: LoadedGame, form: HandForm, refused: Refused) -> Respo
     return page, status_of(refused)
 
 
-def _who_is_out(entries: Mapping[int, Json]) -> int | None:
-    return next((seat for seat, entry in entries.items() if entry.get("out")), None)
+def _who_is_out(entries: Mapping[int, Entry]) -> int | None:
+    return next((seat for seat, entry in entries.items() if entry.out), None)
 
 
-def _seat_values(entry: Json) -> dict[str, str]:
-    cards = entry.get("cards", "")
-    # One number alone would be read back as a total.
-    held = f"{cards}," if cards.isdigit() else cards or entry.get("points", "")
-    laid = entry.get("phase") or {True: "yes", False: "no", None: ""}[entry.get("laid")]
-    if entry.get("out"):
-        held, laid = "", entry.get("phase", "")
-    return {"held": str(held), "laid": str(laid), "melds": entry.get("melds", "")}
+def _seat_values(entry: Entry) -> dict[str, str]:
+    """Return what an `EntryForm` shows for the entry."""
+    if entry.out:
+        held, laid = "", ""
+    else:
+        held = entry.cards or ("" if entry.points is None else str(entry.points))
+        # One card alone would be read back as a total.
+        held += "," if entry.cards and entry.cards.isdigit() else ""
+        laid = {True: "yes", False: "no", None: ""}[entry.laid]
+    return {"held": held, "laid": str(entry.phase or laid), "melds": entry.melds or ""}
 
 
 def _by_seat(field: str, value: object) -> dict[int, object]:
@@ -195,7 +203,7 @@ def both_versions(clash: Disagreement) -> ResponseReturnValue:
         "html": render_template("play/table/versions.html", table=table, clash=clash),
         "hand": theirs.id,
         "url": url_for("corrections.page", game_id=game.id, hand_id=theirs.id),
-        "entries": entries_of(theirs),
+        "entries": entries_json(entries_of(theirs)),
         "version": game.version,
         "after": table.newest_hand,
     }

@@ -1,8 +1,7 @@
 """What the screens of a game in progress show, and how they learn of a change."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -19,21 +18,75 @@ from ...i18n.history import series_words
 from ...i18n.pad import standings_words
 from ...i18n.problems import describe
 from ...i18n.table import announcement, heading
-from ...models import Game, Json, LogEntry, db
+from ...models import Game, LogEntry, db
 from ...rules.cards import parse_groups
-from ...rules.hands import Deal
+from ...rules.hands import Deal, Entry
 from ...rules.melds import check_meld
 from ...rules.phases import Phase
-from ...rules.problems import Problem
-from ...rules.ruleset import Rules
-from ...rules.state import GameState, PlayedHand, Standing
+from ...rules.state import GameState, PlayedHand
 from ..access.seats import only_own_cards, seats_freed
 from ..http.assets import assets_digest
+from .hand_form import entries_json
 from .sheet import sheet_columns
 
 
-def snapshot(table: LoadedGame, follow: str = "table.page") -> Json:
-    """Return the game as the pad reads it. `follow` is the screen on which to open a rematch."""
+class SeatJson(TypedDict):
+    """A player as they are dealt in."""
+
+    seat: int
+    choices: list[int]
+    tries: NotRequired[int]
+    #: The points that it costs them, if they miss the hand.
+    sitsOut: NotRequired[int | Literal["highest"]]
+
+
+class DealJson(TypedDict):
+    seats: list[SeatJson]
+    dealer: int | None
+    tiebreak: bool
+
+
+class HandJson(TypedDict):
+    id: int
+    counted: bool
+    tiebreak: bool
+    seats: list[SeatJson]
+    results: dict[int, dict[str, int | None]]
+    totals: dict[int, int]
+
+
+class PlayerJson(TypedDict):
+    seat: int
+    id: int
+    name: str
+    colour: int
+    total: int | None
+
+
+class Snapshot(TypedDict):
+    """The game as the pad reads it."""
+
+    revision: int
+    version: int
+    #: The family's revision.
+    history: str
+    #: A page that was made for other rules or powers, or with other scripts, loads again.
+    build: str
+    rematch: str | None
+    heading: Sequence[str]
+    players: list[PlayerJson]
+    hands: list[HandJson]
+    next: DealJson | None
+    draft: dict[int, object]
+    #: What is wrong with the melds entered so far: "" if they are legal.
+    melds: dict[int, str]
+    #: How the game stands, and what the last hand changed, in words.
+    said: str
+    news: str
+
+
+def snapshot(table: LoadedGame, follow: str = "table.page") -> Snapshot:
+    """Return the game as it stands. `follow` is the screen on which to open a rematch."""
     game, state, draft = table.game, table.state, draft_of(table)
     rematch = latest_rematch(game) if state.ended else None
     powers = f"{only_own_cards():d}-{seats_freed(game)}"
@@ -42,21 +95,20 @@ def snapshot(table: LoadedGame, follow: str = "table.page") -> Json:
         "revision": game.revision,
         "version": game.version,
         "history": game.family.revision,
-        # A page that was made for other rules or powers, or with other scripts, loads again.
         "build": f"{game.rules_key}-{state.rules.decks}-{powers}-{assets_digest()}",
-        "rematch": rematch and url_for(follow, game_id=rematch.id),
+        "rematch": url_for(follow, game_id=rematch.id) if rematch else None,
         "heading": heading(state, table.names),
         "players": [_player(table, seat) for seat in sheet_columns(table)],
         "hands": [_hand(hand) for hand in state.hands],
         "next": _next_deal(state, state.deal) if state.deal else None,
-        "draft": draft,
+        "draft": entries_json(draft),
         "melds": _meld_faults(state.deal, draft) if state.deal else {},
         "said": winners_words(winners) if winners else standings_words(state, table.names),
         "news": winners_words(winners) if winners else announcement(state, table.names),
     }
 
 
-def _player(table: LoadedGame, seat: int) -> Json:
+def _player(table: LoadedGame, seat: int) -> PlayerJson:
     player, standing = table.players[seat], table.state.standing(seat)
     return {
         "seat": seat,
@@ -67,7 +119,7 @@ def _player(table: LoadedGame, seat: int) -> Json:
     }
 
 
-def _hand(hand: PlayedHand) -> Json:
+def _hand(hand: PlayedHand) -> HandJson:
     added = hand.counted and not hand.tiebreak
     return {
         "id": hand.id,
@@ -82,39 +134,32 @@ def _hand(hand: PlayedHand) -> Json:
     }
 
 
-def _next_deal(state: GameState, deal: Deal) -> Json:
-    """Return those dealt in, and those who sit this hand out with the points that costs them."""
-    seats = [
-        _seat(deal, standing.seat, deal.choices.get(standing.seat, standing.choices))
-        | ({} if standing.seat in deal.choices else {"sitsOut": _sit_out_cost(standing)})
-        for standing in state.standings
-        if standing.seat in deal.choices or standing.sitting_out
-    ]
+def _next_deal(state: GameState, deal: Deal) -> DealJson:
+    seats = []
+    for standing in state.standings:
+        if standing.seat in deal.choices:
+            seats.append(_seat(deal, standing.seat, deal.choices[standing.seat]))
+        elif standing.sitting_out:
+            seats.append(away := _seat(deal, standing.seat, standing.choices))
+            away["sitsOut"] = "highest" if standing.sits_out_for_highest else standing.sit_out_points
     return {"seats": seats, "dealer": state.dealer, "tiebreak": deal.tiebreak}
 
 
-def _seat(deal: Deal, seat: int, choices: Sequence[Phase]) -> Json:
-    tries = {"tries": deal.tries[seat]} if seat in deal.tries else {}
-    return {"seat": seat, "choices": [phase.number for phase in choices], **tries}
+def _seat(deal: Deal, seat: int, choices: Sequence[Phase]) -> SeatJson:
+    found = SeatJson(seat=seat, choices=[phase.number for phase in choices])
+    if seat in deal.tries:
+        found["tries"] = deal.tries[seat]
+    return found
 
 
-def _sit_out_cost(standing: Standing) -> int | str:
-    return "highest" if standing.sits_out_for_highest else standing.sit_out_points
-
-
-def _meld_faults(deal: Deal, draft: dict[int, Json]) -> dict[int, str]:
-    """Return, by seat, what is wrong with the melds entered so far: "" if they are legal."""
+def _meld_faults(deal: Deal, draft: dict[int, Entry]) -> dict[int, str]:
     faults = {}
     for seat, entry in draft.items():
-        phases = [phase for phase in deal.choices[seat] if entry.get("phase") in (None, phase.number)]
-        if entry.get("melds") and len(phases) == 1:
-            faults[seat] = " ".join(map(describe, _meld_problems(phases[0], entry["melds"], deal.rules)))
+        phases = [phase for phase in deal.choices[seat] if entry.phase in (None, phase.number)]
+        if entry.melds and len(phases) == 1:
+            verdict = check_meld(phases[0], parse_groups(entry.melds), deal.rules)
+            faults[seat] = " ".join(map(describe, verdict.problems))
     return faults
-
-
-@lru_cache(maxsize=256)
-def _meld_problems(phase: Phase, melds: str, rules: Rules) -> tuple[Problem, ...]:
-    return check_meld(phase, parse_groups(melds), rules).problems
 
 
 def answer_poll(game: Game, render: Callable[[LoadedGame], str]) -> ResponseReturnValue:
@@ -130,9 +175,9 @@ def live_html(table: LoadedGame) -> str:
     return render_template("play/table/live.html", **table_context(table))
 
 
-def table_context(table: LoadedGame) -> dict[str, Any]:
+def table_context(table: LoadedGame) -> dict[str, object]:
     """Return `live_context`, with what only the table screen shows."""
-    melds = {seat: parse_groups(entry.get("melds", "")) for seat, entry in draft_of(table).items()}
+    melds = {seat: parse_groups(entry.melds or "") for seat, entry in draft_of(table).items()}
     return live_context(table) | {
         "recorded_melds": melds,
         "undone": _last_undo(table),
@@ -140,7 +185,7 @@ def table_context(table: LoadedGame) -> dict[str, Any]:
     }
 
 
-def live_context(table: LoadedGame, follow: str = "table.page") -> dict[str, Any]:
+def live_context(table: LoadedGame, follow: str = "table.page") -> dict[str, object]:
     """Return what the live templates need. `follow` is the screen on which to open a rematch."""
     state = table.state
     live, why = snapshot(table, follow), why_won(state, table.names)

@@ -15,7 +15,7 @@ from ...rules.ruleset import HOUSE_NUMBERS, Rules
 from ...rules.state import PlayedHand
 from ..access import Role, current_role
 from ..access.seats import my_seat, only_own_cards, seats_freed
-from .hand_form import entries_of
+from .hand_form import entries_json, entries_of
 
 #: The keys cover what any phase could leave, so that they keep their places from game to game.
 _SHORTEST = parse_phase("set2")
@@ -52,7 +52,7 @@ def pad_context(table: LoadedGame, hand: PlayedHand | None = None) -> dict[str, 
         "words": pad_words(rules, limited=only_own_cards()),
     }
     if hand:
-        data["correcting"] = {"id": hand.id, "entries": entries_of(hand)}
+        data["correcting"] = {"id": hand.id, "entries": entries_json(entries_of(hand))}
     return {"pad": data}
 
 

@@ -1,5 +1,7 @@
 """Putting a player on another phase. A phase follows from the hands, so this finds the one to correct."""
 
+from dataclasses import replace
+
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -9,13 +11,13 @@ from ...games.entries import judge_entries
 from ...games.loading import LoadedGame, load_game
 from ...games.seats import GameNames
 from ...games.summary import counted_hands
-from ...models import Game, Json
+from ...models import Game
 from ...rules.events import HeadStart
 from ...rules.problems import N_, Refused
 from ...rules.state import GameState, PlayedHand, Status
 from ..access import Role, needs
 from ..forms import Form, is_confirmed, optional_number, redirect_to
-from .hand_form import entries_of
+from .hand_form import entries_json, entries_of
 
 bp = Blueprint("phases", __name__, url_prefix="/games/<game_id>/seats/<int:seat>/phase")
 
@@ -82,10 +84,10 @@ def correct(game: Game, seat: int, hand_id: int) -> ResponseReturnValue:
     return redirect_to(".page", game_id=game.id, seat=seat, phase=form.phase.data)
 
 
-def _turned(hand: PlayedHand, seat: int) -> dict[int, Json]:
+def _turned(hand: PlayedHand, seat: int) -> dict[int, object]:
     entries = entries_of(hand)
-    held = {name: value for name, value in entries[seat].items() if name != "melds"}
-    return entries | {seat: held | {"laid": not hand.results[seat].laid}}
+    entries[seat] = replace(entries[seat], melds=None, laid=not hand.results[seat].laid)
+    return entries_json(entries)
 
 
 def _suspects(state: GameState, seat: int, *, laid: bool) -> list[tuple[PlayedHand, bool]]:

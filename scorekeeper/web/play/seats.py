@@ -30,7 +30,7 @@ from ...rules.events import (
     SitOut,
     holds_seats,
 )
-from ...rules.problems import N_, Problem, Refused, refuse
+from ...rules.problems import N_, Problem, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK
 from ...rules.shapes import Context, Member, read_json, record_of
 from ...rules.state import Status
@@ -161,7 +161,7 @@ class JoinForm(ChangeForm):
             message = N_(
                 "%(player)s carries on from their own hands. Tap “Comes back” under their name instead."
             )
-            raise Refused(Problem("use_comes_back", seat=known.seat, message=message))
+            raise refuse("use_comes_back", message, seat=known.seat)
         if current_role() < Role.MEMBER:
             # Adding a deck corrects the rules, which guests do not do.
             return replace(join, decks=None)
@@ -240,12 +240,12 @@ def _change(game: Game, form: ChangeForm) -> ResponseReturnValue:
 def _questions_about(change: ChangeEvent, table: LoadedGame) -> Iterator[Problem]:
     if isinstance(change, Leave):
         message = N_("%(player)s leaves the game, and can come back later.")
-        yield Problem("would_leave", seat=change.seat, message=message)
+        yield Problem.of("would_leave", message, seat=change.seat)
     if isinstance(change, Leave | SitOut) and change.seat in draft_of(table):
         message = N_(
             "What is entered for %(player)s in this hand would not count. To keep it, save the hand first."
         )
-        yield Problem("would_drop_entry", seat=change.seat, message=message)
+        yield Problem.of("would_drop_entry", message, seat=change.seat)
 
 
 def _render(game: Game, form: Form) -> ResponseReturnValue:

@@ -104,11 +104,12 @@ def choose_chances(game: Game) -> ResponseReturnValue:
 
 def _board_context(table: LoadedGame) -> dict[str, object]:
     chances = win_chances(table) if session.get("show_chances") and not table.state.ended else {}
+    draft = draft_of(table)
     # Melds are recorded in mid-hand, and do not show that the counting has begun.
-    counted = [seat for seat, entry in draft_of(table).items() if entry.keys() & {"out", "points", "cards"}]
+    counted = [seat for seat, entry in draft.items() if {entry.out, entry.points, entry.cards} != {None}]
     return live_context(table, "table.board") | {
         "chances": {seat: chance for seat, chance in chances.items() if not table.players[seat].is_child},
         "minutes_left": minutes_left(table),
         "counted": counted,
-        "draft": draft_of(table),
+        "draft": draft,
     }

@@ -79,9 +79,9 @@ def _is_recorded(phase: Phase, verdict: MeldVerdict, context: RefereeContext) ->
         return sorted(sorted((str(card), number or 0) for card, number in group) for group in places)
 
     entry = context.entry
-    if "melds" not in entry or phase not in context.own or entry.get("phase", phase.number) != phase.number:
+    if not entry.melds or phase not in context.own or entry.phase not in (None, phase.number):
         return False
-    return contents(check_meld(phase, parse_groups(entry["melds"]), context.rules)) == contents(verdict)
+    return contents(check_meld(phase, parse_groups(entry.melds), context.rules)) == contents(verdict)
 
 
 def _answer_group(question: RefereeQuestion, context: RefereeContext) -> Answer:

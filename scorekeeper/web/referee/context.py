@@ -11,9 +11,10 @@ from ...games.drafts import draft_of
 from ...games.loading import LoadedGame
 from ...games.rule_sets import rule_sets, sets_in_own_words
 from ...i18n.rulesets import edition_name
-from ...models import Json, RuleSet
+from ...models import RuleSet
 from ...rules.cards import format_cards
 from ...rules.editions import EDITIONS
+from ...rules.hands import Entry
 from ...rules.options import read_phase, read_rules
 from ...rules.phases import GroupKind, Phase
 from ...rules.problems import N_, Problem, Refused
@@ -71,9 +72,8 @@ def choose_rules(fields: Mapping[str, str]) -> RulesChoice:
     chosen = fields.get("rules", default)
     if chosen not in starts:
         message = N_("Those rules are not on offer here, so the usual ones apply.")
-        return RulesChoice(
-            starts, default, starts[default].rules, (Problem("rules_not_offered", message=message),)
-        )
+        problem = Problem.of("rules_not_offered", message)
+        return RulesChoice(starts, default, starts[default].rules, (problem,))
     rules = starts[chosen].rules
     try:
         changed = _with_changes(rules, fields) if fields.get("changes") == chosen else rules
@@ -131,20 +131,20 @@ class RefereeContext:
         return () if self.seat is None else self.seats[self.seat]
 
     @cached_property
-    def draft(self) -> dict[int, Json]:
+    def draft(self) -> dict[int, Entry]:
         return draft_of(self.table) if self.table else {}
 
     @property
-    def entry(self) -> Json:
+    def entry(self) -> Entry:
         """What the unfinished hand says of the player."""
-        return {} if self.seat is None else self.draft.get(self.seat, {})
+        return Entry() if self.seat is None else self.draft.get(self.seat, Entry())
 
     @property
     def phases(self) -> tuple[Phase, ...]:
         """The phases that the cards may be meant for: several while an any-order player has named none."""
         if self.picked:
             return (self.picked,)
-        named = tuple(phase for phase in self.own if phase.number == self.entry.get("phase"))
+        named = tuple(phase for phase in self.own if phase.number == self.entry.phase)
         return named or self.own or self.rules.phases[:1]
 
     @property
@@ -209,11 +209,11 @@ def groups_laid(context: RefereeContext) -> list[RecordedGroup]:
     """Return the groups of the melds recorded in the unfinished hand."""
     found = list[RecordedGroup]()
     for seat, choices in context.seats.items():
-        entry = context.draft.get(seat, {})
-        if "melds" not in entry or not context.table:
+        entry = context.draft.get(seat, Entry())
+        if not entry.melds or not context.table:
             continue
         owner = context.table.players[seat]
-        for laid in recorded_groups(entry["melds"], choices, entry.get("phase"), context.rules):
+        for laid in recorded_groups(entry.melds, choices, entry.phase, context.rules):
             kind, cards = laid.group.kind, format_cards(laid.cards)
             found.append(
                 {"kind": kind, "cards": cards, "seat": seat, "name": owner.name, "colour": owner.colour}

@@ -1,11 +1,13 @@
 """The referee's pages. A question is posted, answered and forgotten."""
 
+from dataclasses import replace
+
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from ...errors import conflict
-from ...games.drafts import attach_melds, draft_of, enter_draft
+from ...games.drafts import attach_melds, enter_draft
 from ...games.loading import editing, load_game
 from ...i18n.cards import card_name, colour_name, group_words, is_purple, name_colours_as_in
 from ...i18n.referee import kind_name, step_words
@@ -74,8 +76,8 @@ def attach(game: Game) -> ResponseReturnValue:
                 raise Refused(*miscount)
             attach_melds(game, context.seat, format_groups(g.cards for g in verdict.groups), phase.number)
         else:
-            kept = draft_of(table).get(context.seat, {}) | {"melds": None, "phase": None}
-            enter_draft(game, {context.seat: kept}, after=after)
+            kept = replace(context.entry, melds=None, phase=None)
+            enter_draft(game, {context.seat: kept.to_dict()}, after=after)
     if wants_json():
         return {"next": url_for("table.page", game_id=game.id)}
     return redirect_to("table.page", game_id=game.id)
@@ -108,7 +110,7 @@ def _respond(context: RefereeContext) -> ResponseReturnValue:
         "colours": answer.colours,
         "laid": laid,
         "after": context.table and context.table.newest_hand,
-        "melds": {seat: entry["melds"] for seat, entry in context.draft.items() if "melds" in entry},
+        "melds": {seat: entry.melds for seat, entry in context.draft.items() if entry.melds},
     }
     if not ("HX-Request" in request.headers and request.method == "POST"):
         return render_template("referee/page.html", state=state | {"names": _card_names()}, **shown)
@@ -127,7 +129,7 @@ def _respond(context: RefereeContext) -> ResponseReturnValue:
 def _opening_form(context: RefereeContext, laid: list[RecordedGroup]) -> QuestionForm:
     """Return the form as the page opens. An address may name the question, but cards in one are not read."""
     groups = ["{kind}/{seat}/{cards}".format(**group) for group in laid]
-    return QuestionForm(ask=request.args.get("ask"), group=groups, laid="melds" in context.entry)
+    return QuestionForm(ask=request.args.get("ask"), group=groups, laid=bool(context.entry.melds))
 
 
 def _card_names() -> dict[str, str]:
