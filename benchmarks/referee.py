@@ -44,6 +44,14 @@ HARD = [
         " | colorrun: W G9 G10 | colorrun: W W B10 W | colorrun: B11 B12 | colorrun: G5 G6 G7"
         " | colorrun: R8 R9 R10 | colorrun: R4 R5 R6 R7 | colorrun: Y10 Y11 Y12",
     ),
+    (
+        None,
+        "Y5 Y3 G3 Y5 G5 W G5 S Y5 Y3 G8",
+        "colorrun: W W W | run: Y1 R2 G3 R4 | colorrun: W W W W"
+        " | colorrun: W W | colorrun: W W W | run: Y8 R9"
+        " | colorrun: W W B10 W | run: W W W | colorrun: W W W W W W"
+        " | colorrun: R8 R9 R10 | colorrun: R4 R5 R6 R7 | colorrun: Y10 Y11 Y12",
+    ),
 ]
 
 

@@ -45,11 +45,6 @@ class PastGame(NamedTuple):
     def day(self, zone: tzinfo) -> date:
         return (self.started_at if self.zoneless else self.started_at.astimezone(zone)).date()
 
-    def year(self, zone: tzinfo) -> int:
-        at = self.started_at
-        # Changing zones is slow, and only matters around New Year.
-        return self.day(zone).year if (at.month, at.day) in ((1, 1), (12, 31)) else at.year
-
     def places(self) -> dict[int, int]:
         """Return each player's place, by id. Where places are not known, all losers are second."""
         if not self.has_places:
@@ -127,7 +122,7 @@ class Scope:
     def games(self, history: History) -> list[PastGame]:
         games = history.games
         if self.year:
-            games = [game for game in games if game.year(self.zone) == self.year]
+            games = [game for game in games if game.day(self.zone).year == self.year]
         if self.rules_key:
             games = [game for game in games if game.rules_key == self.rules_key]
         return games
@@ -136,7 +131,7 @@ class Scope:
 def years_played(history: History, zone: tzinfo) -> list[int]:
     """Return the years that have finished games, latest first."""
     return history.answer(
-        ("years", zone), lambda: sorted({g.year(zone) for g in history.games}, reverse=True)
+        ("years", zone), lambda: sorted({g.day(zone).year for g in history.games}, reverse=True)
     )
 
 
