@@ -45,6 +45,16 @@ def test_a_game_changed_in_both_places_is_asked_about_updated_and_put_back(api, 
     assert ([game], "deleted_at" in set_aside) == (before["games"], True)
 
 
+def test_a_note_names_the_flag_that_bins_a_game_as_the_file_does(api, run_command, tmp_path):
+    api.play(api.start("Ann", "Ben"), (0, 5))
+    other, path = stored(api), tmp_path / "other.json"
+    game = other["games"][0]
+    game |= {"deleted_at": game["started_at"], "marks": game["marks"] + " deleted1"}
+    path.write_text(json.dumps(other))
+    answer = run_command("import", path).output.partition("unless you give ")[2].partition(".\n")[0]
+    assert "Moved 1 game to the bin" in run_command("import", path, *answer.split()).output
+
+
 @pytest.mark.parametrize("ending", ["json", "csv", "xlsx"])
 def test_one_family_to_another(api, app, run_command, tmp_path, ending):
     other, path = Api(app, "Others"), tmp_path / f"all.{ending}"
