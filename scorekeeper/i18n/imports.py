@@ -19,6 +19,7 @@ LAYOUTS = {
     Layout.RUNNING: N_("Running totals"),
     Layout.RESULTS: N_("Totals of whole games"),
     Layout.WINS: N_("Only who won"),
+    Layout.PHASES: N_("Only the phases reached"),
 }
 ROW_ROLES = {
     RowRole.HAND: N_("Hand"),
@@ -31,6 +32,7 @@ ROW_ROLES = {
     RowRole.SKIP: N_("Left out"),
     RowRole.TEXT: N_("Text"),
     RowRole.COUNT: N_("Statistic"),
+    RowRole.OTHER_GAME: N_("Another game"),
 }
 COLUMN_ROLES = {
     ColumnRole.POINTS: N_("Points"),

@@ -56,6 +56,8 @@ class Layout(StrEnum):
     RESULTS = "results"
     #: Marks or places that only say who won.
     WINS = "wins"
+    #: The phase that each player reached in a whole game.
+    PHASES = "phases"
 
 
 class RowRole(StrEnum):
@@ -75,6 +77,8 @@ class RowRole(StrEnum):
     TEXT = "text"
     #: Figures that follow from the scores.
     COUNT = "count"
+    #: The scores of another game than Phase 10.
+    OTHER_GAME = "other_game"
     UNKNOWN = "unknown"
     #: A hand, but perhaps of another game than the one above.
     NEW_OR_SAME = "new_or_same"

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from ...rules.problems import N_, quote
 from ..findings import AnswerField, Findings
 from ..grid import Line
-from ..options import KEEP, NEW, OPTIONS, SAME, SKIP, ColumnRole, Layout, RowRole
-from .cells import count_figures, in_fives, read_mark, read_whole
+from ..options import KEEP, NEW, OPTIONS, SAME, SKIP, ColumnRole, ImportOptions, Layout, RowRole
+from .cells import MAX_RANK, count_figures, in_fives, read_mark, read_whole
 from .mapping import HANDS, OWNED, Row, Table
 
 _WHAT_IS = N_("What is “%(text)s”?")
@@ -28,7 +28,11 @@ def ask_about_columns(table: Table, findings: Findings) -> None:
             findings.ask(at, "column_unclear", _WHAT_IS, [_column_field(table, key, cells)], text=text)
         elif role in OWNED and owner not in table.players and cells:
             fields = [AnswerField(table.column_key(position, "owner")), AnswerField(key, [SKIP])]
-            findings.ask(at, "column_unnamed", N_("Whose numbers are “%(text)s”?"), fields, text=text)
+            whose = N_("Whose numbers are “%(text)s”?")
+            beside = N_("Whose numbers are “%(text)s”? Name someone who also has a column of points.")
+            findings.ask(
+                at, "column_unnamed", whose if role is ColumnRole.POINTS else beside, fields, text=text
+            )
         elif role is ColumnRole.TEXT and cells and position > first:
             message = N_("“%(text)s” holds no scores, and was left out.")
             findings.note(at, "column_ignored", message, text=text)
@@ -45,11 +49,22 @@ def ask_about_columns(table: Table, findings: Findings) -> None:
 
 def _column_field(table: Table, key: str, cells: Sequence[str]) -> AnswerField:
     """Return the roles that a column with these cells could have. The sheet offers all the others."""
+    if not count_figures(cells) and not any(map(read_mark, cells)):
+        return AnswerField(key, [ColumnRole.WINNER, ColumnRole.DEALER, SKIP])
     roles = [ColumnRole.LAID] if all(read_mark(cell) is not None for cell in cells) else []
     if all(map(read_whole, cells)) and not in_fives(cells):
         roles += [role for role in (ColumnRole.GAME, ColumnRole.HAND) if not table.positions(role)]
+        roles += [ColumnRole.PHASE] if all((read_whole(cell) or 0) <= MAX_RANK for cell in cells) else []
     kept_as = ColumnRole.POINTS if table.positions(ColumnRole.PLAYER) else ColumnRole.PLAYER
     return AnswerField(key, [KEEP, *roles, SKIP], kept_as)
+
+
+def ask_about_titles(table: Table, options: ImportOptions, findings: Findings) -> None:
+    if first := min(table.other_titles.items(), default=None):
+        at, answered = table.grid.at(first[0]), bool(options.get("titles"))
+        message = N_("“%(text)s” does not look like Phase 10. What is to be done with all such games?")
+        fields = [AnswerField("titles", OPTIONS["titles"])]
+        findings.ask(at, "other_titles", message, fields, answered=answered, text=quote(first[1]))
 
 
 def ask_about_rows(table: Table, findings: Findings) -> None:
@@ -90,6 +105,8 @@ def check_sums(runs: Sequence[Sequence[Row]], findings: Findings) -> None:
                 totals.update(row.points)
         earlier.update(totals)
         beside = {key: entry.total for key, entry in run[-1].entries.items() if entry.total is not None}
+        # A column of totals may only add up the parts of each hand.
+        beside = {key: total for key, total in beside.items() if total != run[-1].points.get(key)}
         _note_differences(run[-1], beside if run[-1].role in HANDS else {}, totals, findings)
         for row, others in checks:
             written, candidates = row.points, [totals, *others]

@@ -20,6 +20,16 @@ MAX_HAND_POINTS = 250
 #: No phase, rank or count of players is higher.
 MAX_RANK = 12
 PHASE_10 = re.compile(r"\b(?:phase|fase|ph?)[-_ ]?(?:10|ten|zehn|dix|diez)(?!\d)", re.IGNORECASE)
+#: Games that the same families keep score of. In lower case, some are ordinary words.
+OTHER_GAMES = re.compile(
+    r"\b(?:(?i:scrabble|yahtzee|kniffel|rummy|rummikub|romm[eé]|skip-?bo|skyjo|canasta|farkle|cribbage|catan"
+    r"|dominoe?s|belote|chinch[oó]n|10\W+(?:dice|dados)|w[uü]rfel\w*)"
+    r"|U[Nn][Oo]|Dice|Rami|Skat|Tarot|Wizard|Hearts|Spades)\b"
+)
+#: Over a column of names.
+FIRST_PLACE = re.compile(
+    r"(?:1\W*(?:st|er|[oº])?|first|erster?|primero?|premier)(?: ?(?:place|platz|puesto))?", re.IGNORECASE
+)
 _DASH = re.compile(r"[-‐‑‒–—―−/]{1,3}|\./\.")
 _DECIMAL = re.compile(r"\+?[0-9]{1,9}(?:[.,][0-9]{0,17})?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"([1-9])[., '’]([0-9]{3})(?:[.,]0+)?")
@@ -205,7 +215,7 @@ _SPELLINGS = {
     " nombre, joueur, joueurs, nom, speler, naam, giocatore, nome",
     Keyword.POINTS: "score, scores, points, point, pts, pt, punkte, pkt, minuspunkte, strafpunkte, puntos,"
     " ptos, puntuacion, punten, punti, pontos",
-    Keyword.PHASE: "phase, phases, ph, fase, fases, level, stufe, etape, nivel",
+    Keyword.PHASE: "phase, phases, ph, fase, fases, level, stufe, etape, nivel, niveau",
     Keyword.LAID: "laid, laid down, made, made it, completed, complete, done, phased, geschafft, ausgelegt,"
     " gelegt, bajada, bajado, completada, posee, reussie",
     Keyword.TOTAL: "total, totals, tot, sum, subtotal, running, cumulative, final, overall, result, summe,"

@@ -13,6 +13,7 @@ from ..options import COLUMN_ROLES, KEEP, ImportOptions
 from ..options import ColumnRole as Role
 from .cells import (
     BLANK,
+    FIRST_PLACE,
     MAX_HAND_POINTS,
     MAX_RANK,
     PARTS,
@@ -49,10 +50,11 @@ _FORMULAS: tuple[Callable[[Sequence[float]], Sequence[float]], ...] = (
     lambda points: points[-1:],
     lambda points: [len(points)],
 )
-#: Such as the winner's total, or their lead. The small numbers of hands meet these too often by chance.
+#: The winner's total, their lead, or a team's. The small numbers of hands meet these too often by chance.
 _LOOSE_FORMULAS: tuple[Callable[[Sequence[float]], Sequence[float]], ...] = (
     lambda points: points,
-    lambda points: [b - a for a, b in combinations(points, 2)],
+    lambda points: [other - points[0] for other in points[1:]],
+    lambda points: [a + b for a, b in combinations(points, 2)],
 )
 
 #: A column's name, and which of that player's columns it is.
@@ -99,12 +101,13 @@ def _word(heading: str) -> Keyword | None:
 
 def name_columns(heading: Line, body: Sequence[Line]) -> list[int]:
     """Return the positions of the columns that hold the players' names, where the headings do not."""
-    by_hand = any(
-        label_of(cell) in (Keyword.HAND, Keyword.PHASE) for cell in heading.cells if not PHASE_10.match(cell)
-    )
-    if by_hand or len(heading.cells) > 60:
+    if len(heading.cells) > 60:
         return []
     contents, headed = _contents(body, len(heading.cells)), set(map(name_key, heading.filled))
+    for text, cells in zip(heading.cells, contents, strict=True):
+        # "Hand 1" or "Game 1" over figures: the sheet is turned.
+        if label_of(text) not in (None, Keyword.COUNTER) and not PHASE_10.match(text) and _are_figures(cells):
+            return []
     words = [*map(_word, heading.cells), None]
     texts = [
         p
@@ -144,7 +147,9 @@ def guess_columns(
     names = sorted([*names, *(p for p, role in said.items() if role is Role.PLAYER)])
     roles = list[Role]()
     for position, ((name, part), cells) in enumerate(zip(headings, contents, strict=True)):
-        own = Role.WINNER if keyword_of(name) is Keyword.WINNER else Role.PLAYER
+        own = (
+            Role.WINNER if keyword_of(name) is Keyword.WINNER or FIRST_PLACE.fullmatch(name) else Role.PLAYER
+        )
         guessed = own if position in names else _role(name, part, cells, roles, listed=bool(names))
         roles.append(said.get(position, guessed))
     for position in range(roles.index(Role.HAND)) if grid.turned and Role.HAND in roles else ():
@@ -343,6 +348,11 @@ class _Judge:
         for position in (p for p in scored if p in guessed):
             earlier = (name_key(str(owners[p])) for p in self._at(Role.POINTS) if p < position)
             roles[position] = Role.UNKNOWN if name_key(str(owners[position])) in earlier else roles[position]
+        players = {name_key(str(owners[position])) for position in scored}
+        for position in (p for p in self._at(Role.TEXT) if p in guessed and not self._winners):
+            # The players' names, under a heading that does not say whether they won or dealt.
+            if _mostly(lambda cell: name_key(cell) in players, self._cells[position]):
+                roles[position] = Role.UNKNOWN
 
     def _settle_marks(self, guessed: Sequence[int]) -> bool:
         """Return whether the names have only marks or places below them, which say who won."""
@@ -448,7 +458,8 @@ class _Judge:
             one_sided = len(own) >= 2 * _PROOF and (max(own) < 50 or min(own) >= 50)
             spoils = sum(not number and 0 in row for number, row in rows) > max(1, len(own) / 8)
             return one_sided or spoils or median_low(own) > MAX_HAND_POINTS
-        lowest = len(own) > 1 and bool(self._winners) and all(row and n < row[0] for n, row in rows)
+        lowest = len(own) > 1 and all(row and number < row[0] for number, row in rows)
+        lowest = lowest and (bool(self._winners) or max(own) < _LOW_TOTAL)
         petty = bool(self._body[1:] or self._winners) and 4 * max(own) < median(theirs)
         huge = max(own) > max(_HIGH_TOTAL, 2 * max(theirs)) or min(own) > 4 * max(theirs)
         return lowest or petty or huge or steps == {0}

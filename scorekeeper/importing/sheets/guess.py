@@ -252,8 +252,8 @@ def _cuts(heading: Line, body: Sequence[Line]) -> Iterator[int]:
         gaps = [p + 1 for p in between if p not in filled and not heading.get(p)]
         labels = [p for p in between if keyword_of(heading.get(p)) in _LABELS]
         before, after = players[start:index], players[index : index + MAX_PLAYERS]
-        apart = len(after) > 1 and gaps and (labels or (_goes_out(body, before) and _goes_out(body, after)))
-        if len({name for name, _ in seen}) > 1 and ((name_key(name), part) in seen or apart):
+        apart = gaps and (labels or (_goes_out(body, before) and _goes_out(body, after)))
+        if after[1:] and len({name for name, _ in seen}) > 1 and ((name_key(name), part) in seen or apart):
             # Titles and hand numbers between two games belong to the second.
             yield min([*gaps[:1], *labels, position])
             seen, start = set(), index

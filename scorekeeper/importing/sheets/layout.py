@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 from ...games.names import name_key
 from ..dates import find_date
 from ..options import ColumnRole, ImportOptions, Layout, RowRole
-from .cells import MAX_HAND_POINTS, MAX_RANK, Keyword, in_fives, is_place, is_tally, label_of, read_mark
+from .cells import (
+    MAX_HAND_POINTS,
+    MAX_RANK,
+    Keyword,
+    in_fives,
+    is_dash,
+    is_place,
+    is_tally,
+    label_of,
+    read_mark,
+)
 from .mapping import Row, Table, players_in, rows_of
 
 _SAMPLE = 300
@@ -30,7 +40,9 @@ def guess_layout(table: Table) -> Layout | None:
     players = MAX_RANK if long else len(table.players)
     wins = sum(bool(read_mark(cell)) for cell in cells)
     if sum(is_place(cell, players) for cell in cells) > 0.8 * len(cells) and wins >= len(lines) / players:
-        return Layout.WINS
+        # Beside zeros, or between two players, a 2 may as well count wins as be a place.
+        ranked = sum(read_mark(cell) is None and not is_dash(cell) for cell in cells) >= len(lines) / 2
+        return None if ranked and (players < 3 or "0" in cells) else Layout.WINS
     sample = table if long else replace(table, grid=replace(table.grid, lines=table.grid.lines[:_SAMPLE]))
     runs, seen = rows_of(sample, ImportOptions())[:50], _Evidence()
     for run in runs:

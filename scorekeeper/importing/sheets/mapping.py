@@ -59,6 +59,8 @@ class Table:
     layout: Layout | None = Layout.POINTS
     #: The worksheet has other headings too, so the key of a column has to say under which it stands.
     one_of_several: bool = False
+    #: The titles that do not look like Phase 10, by the number of each line that they go with.
+    other_titles: Mapping[int, str] = field(default_factory=dict)
     #: All points are written below zero.
     negated: bool = False
     #: A cell such as "3|15" has the phase first.
@@ -85,6 +87,8 @@ class Table:
         score = read_score(text)
         if self.layout is Layout.WINS and (mark := read_mark(text)) is not None:
             return Score(int(mark))
+        if score and score.points and self.layout is Layout.PHASES:
+            return Score(None, score.points)
         if score and self.phase_first and score.phase is not None:
             return Score(score.phase, score.points)
         return score._replace(points=-score.points) if score and score.points and self.negated else score

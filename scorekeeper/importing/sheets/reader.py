@@ -17,9 +17,9 @@ from ..findings import AnswerField, Findings, IncomingGame, Location
 from ..grid import Line
 from ..limits import check_games
 from ..matching import fingerprint
-from ..options import KEEP, NOBODY, OPTIONS, SKIP, ColumnRole, ImportOptions, Layout, RowRole
-from .accounts import ask_about_columns, ask_about_rows, check_sums
-from .cells import PHASE_10, Keyword, keyword_of, read_whole, split_names
+from ..options import NOBODY, SKIP, ColumnRole, ImportOptions, Layout, RowRole
+from .accounts import ask_about_columns, ask_about_rows, ask_about_titles, check_sums
+from .cells import Keyword, keyword_of, read_whole, split_names
 from .hands import GameOfHands, ask_for_points, seats_named
 from .mapping import HANDS, OWNED, Row, Table, players_in, rows_of
 
@@ -51,6 +51,7 @@ def read_tables(tables: Sequence[Table], options: ImportOptions, findings: Findi
     for table in tables:
         if options.for_sheet("layout", table.grid.number) != SKIP:
             ask_about_columns(table, findings)
+            ask_about_titles(table, options, findings)
             # What a row is depends on what its columns are.
             unclear = any(each.fields[0].kind in ("column", "owner") for each in findings.open_questions)
             if table.layout and not unclear:
@@ -102,19 +103,7 @@ def _games(table: Table, options: ImportOptions, findings: Findings) -> Iterator
         else:
             text = (usual if rows is games[0] else title or usual) or ("", Location())
             date = WrittenDate(*text, year)
-        if _is_phase_10(rows[0], options, findings):
-            yield SheetGame(rows, date, winner)
-
-
-def _is_phase_10(row: Row, options: ImportOptions, findings: Findings) -> bool:
-    title = row.table.cell(row.line, ColumnRole.TITLE)
-    if not title or (PHASE_10.search(title) and not re.search("dice|wurfel|dados", fold_text(title))):
-        return True
-    answer = options.get("titles")
-    message = N_("“%(text)s” does not look like Phase 10. What is to be done with all such games?")
-    fields = [AnswerField("titles", OPTIONS["titles"])]
-    findings.ask(row.at, "other_titles", message, fields, answered=bool(answer), text=quote(title))
-    return answer == KEEP
+        yield SheetGame(rows, date, winner)
 
 
 def _text_of(table: Table, line: Line) -> Text:
@@ -283,6 +272,7 @@ def _whole_game(
         totals = dict.fromkeys(marked if any(points[key] != 1 for key in marked) else present)
         winners = winners or {key for key in marked if points[key] == 1}
     else:
+        winners = winners or {key for key in by_key if row.score(key).starred}
         totals = _totals(row, winners, findings)
     if not everyone or not all(entry.score for entry in row.entries.values()):
         return None
@@ -295,7 +285,7 @@ def _whole_game(
     rules = options.rules_for(len(names))
     phases = _phases_completed([row.score(key).phase for key in totals], len(rules.phases))
     won = [seat for seat, key in enumerate(totals) if key in winners]
-    if not text and phases.count(len(rules.phases)) == 1:
+    if not won and phases.count(len(rules.phases)) == 1:
         won = [phases.index(len(rules.phases))]
     written = {
         k: own.written for k, own in row.entries.items() if own.written is not None and not row.score(k).dash
@@ -320,7 +310,7 @@ def _totals(row: Row, winners: set[str], findings: Findings) -> dict[str, int | 
         if points.get(key) == 0 and enough and not entry.corrected and key not in winners:
             message = N_("%(name)s has 0 points for a whole game, and was taken as not having played.")
             findings.note(row.points_at(entry.name), "zero_left_out", message, name=entry.name)
-        elif key in points or listed:
+        elif key in points or listed or (row.table.layout is Layout.PHASES and row.score(key).phase):
             # Whoever is named in the row played, even if their total is not known.
             totals[key] = points.get(key)
     return totals

@@ -16,6 +16,8 @@ from ..options import RowRole as Role
 from .cells import (
     MAX_HAND_POINTS,
     MAX_RANK,
+    OTHER_GAMES,
+    PHASE_10,
     Keyword,
     could_be_name,
     count_figures,
@@ -71,6 +73,9 @@ def guess_rows(table: Table, known: Mapping[int, Role], options: ImportOptions) 
     table = _with_lost_cells(table, options)
     by_itself = _long_role if table.is_long else _role
     roles = {line.number: known.get(line.number) or by_itself(table, line) for line in table.grid.lines}
+    table = replace(table, other_titles=dict(_other_titles(table, roles)))
+    if table.other_titles and options.get("titles") != KEEP:
+        roles |= dict.fromkeys(table.other_titles, Role.OTHER_GAME)
     if not {Role.HAND, Role.UNKNOWN} & set(roles.values()):
         # The totals are all that there is.
         roles |= dict.fromkeys([number for number, role in roles.items() if role is Role.SUM][-1:], Role.HAND)
@@ -79,7 +84,7 @@ def guess_rows(table: Table, known: Mapping[int, Role], options: ImportOptions) 
     table = replace(table, layout=Layout(wanted) if wanted else guess_layout(table))
     if table.layout and not table.is_long:
         table = table.with_rows(_Proofs(table).roles() | chosen)
-    if table.layout in (Layout.RESULTS, Layout.WINS):
+    if table.layout not in (None, Layout.POINTS, Layout.RUNNING):
         games = (line.number for line in table.lines(Role.HAND) if said.get(line.number, KEEP) == KEEP)
         table = table.with_rows(dict.fromkeys(games, Role.GAME))
     return table.with_rows(dict(_Starts(table, said, options).find())) if table.layout else table
@@ -124,6 +129,23 @@ def _long_role(table: Table, line: Line) -> Role:
     return Role.HAND if named and (read_number(hand) is not None or not hand) else Role.UNKNOWN
 
 
+def _other_titles(table: Table, roles: Mapping[int, Role]) -> Iterator[tuple[int, str]]:
+    """Yield the lines that their title, their note, or the text above them gives to another game."""
+    above, title, day = table.grid.title, "", ""
+    for line in table.grid.lines:
+        if roles[line.number] in (Role.TEXT, Role.HEADING):
+            text = " ".join(line.filled) if roles[line.number] is Role.TEXT else ""
+            above = text if PHASE_10.search(text) or OTHER_GAMES.search(text) else above
+            continue
+        # A blank title repeats the one above, on the same day.
+        own_day = table.cell(line, ColumnRole.DATE) or day
+        title, day = table.cell(line, ColumnRole.TITLE) or (title if own_day == day else ""), own_day
+        texts = [title] if title else [table.cell(line, ColumnRole.NOTE), above]
+        other = next(filter(OTHER_GAMES.search, texts), "" if PHASE_10.search(title) else title)
+        if other:
+            yield line.number, other
+
+
 def _by_labels(table: Table) -> Iterator[tuple[int, Role]]:
     """Doubt the lines that lack the number, the date or the winner of the others, or break their count."""
     lines = table.lines(Role.HAND)
@@ -156,7 +178,7 @@ def _by_labels(table: Table) -> Iterator[tuple[int, Role]]:
             # Such as "Season 2024".
             rough = by_day and not days[index] and _YEAR.search(dates[index])
             unvouched = (lacks or worded or rough) and not winners[index]
-            misfit = counts or (labels[index] and not labelled) or unvouched
+            misfit = bool(counts or (labels[index] and not labelled) or unvouched)
         if misfit:
             yield line.number, Role.UNKNOWN
     for line, following in pairwise(table.grid.lines):
@@ -195,23 +217,33 @@ class _Proofs:
 
     def __init__(self, table: Table) -> None:
         self._table, self._lines = table, table.lines(Role.HAND)
-        lines = table.lines(Role.HAND, Role.UNKNOWN)
+        lines = table.lines(Role.HAND, Role.UNKNOWN, Role.SUM)
         self._numbers = {line.number: [*map(table.read_points, table.scores(line))] for line in lines}
 
     def roles(self) -> dict[int, Role]:
         table = self._table
         roles = {**table.rows, **dict.fromkeys(self._misfits(), Role.UNKNOWN)}
         above, since, summed = list[Line](), list[Line](), False
+        #: The last sum, and the hands after it.
+        carried = list[Line]()
         for line in table.grid.lines:
-            role = roles[line.number]
-            if role is Role.UNKNOWN:
+            role, numbers = roles[line.number], self._numbers.get(line.number, [])
+            if role in (Role.HAND, Role.UNKNOWN) and self._carries_on(line, carried):
+                role = Role.SUM
+            elif role is Role.UNKNOWN:
                 role = self._prove(line, [self._lines] if table.is_above_heading(line) else [since, above])
+            elif role is Role.HAND and table.layout is Layout.RESULTS and set(numbers) == {0}:
+                # A row that was made ready, but not played.
+                role = Role.TEXT
             elif role is Role.HAND and since[1:]:
                 role = self._unless_a_sum(line, since, above)
             if role is Role.HAND:
                 restart = summed or read_number(table.cell(line, ColumnRole.HAND)) == 1
                 since = [line] if restart else [*since[-_LONGEST_GAME:], line]
                 above.append(line)
+                carried = [*carried, line] if 0 < len(carried) < _LONGEST_GAME else []
+            elif role is Role.SUM:
+                carried = [line]
             summed = role is not Role.HAND and (summed or role in (Role.SUM, Role.COUNT, Role.HEADING))
             roles[line.number] = role
         return roles | {number: Role.SHORT for number in self._short() if roles[number] is not Role.SUM}
@@ -231,7 +263,7 @@ class _Proofs:
             fits = [any((now or 0) <= (last or 0) for last, now in step) for step in steps]
         else:
             places = (all(is_place(c, len(table.players)) for c in table.scores(line) if c) for line in lines)
-            fits = [fitting or table.layout is Layout.RESULTS for fitting in places]
+            fits = [fitting or table.layout is not Layout.WINS for fitting in places]
         rare = fits.count(False) <= max(min(2, len(lines) / 2), 0.3 * len(lines))
         vouching = (ColumnRole.TITLE, *[ColumnRole.HAND] * (table.layout is not Layout.RESULTS))
         for line, row, fitting in zip(lines, rows, fits, strict=True):
@@ -251,6 +283,13 @@ class _Proofs:
             return []
         return [number for number in short if 0 not in self._numbers[number]]
 
+    def _carries_on(self, line: Line, carried: Sequence[Line]) -> bool:
+        """Return whether the line is the last sum plus the hands since, as many write it below each hand."""
+        numbers, by_hand = self._numbers[line.number], self._table.layout is Layout.POINTS
+        if not (by_hand and carried[1:]) or read_number(self._table.cell(line, ColumnRole.HAND)):
+            return False
+        return self._agreeing(numbers, carried, sum) == len(numbers)
+
     def _unless_a_sum(self, line: Line, since: Sequence[Line], above: Sequence[Line]) -> Role:
         """Return the role of a line that fits, but may also follow from those above."""
         table, numbers = self._table, self._numbers[line.number]
@@ -266,7 +305,9 @@ class _Proofs:
         if table.layout is not Layout.POINTS or self._agreeing(numbers, since, sum) < len(numbers):
             return Role.HAND
         several = sum(map(bool, numbers)) > 1
-        return Role.SUM if several and since[2:] else Role.UNKNOWN if several or is_last else Role.HAND
+        if several and (since[2:] or all(numbers)):
+            return Role.SUM
+        return Role.UNKNOWN if several or is_last else Role.HAND
 
     def _prove(self, line: Line, groups: Sequence[Sequence[Line]], *, statistics: bool = True) -> Role:
         """Return what the line is to one of these groups of lines, or else `UNKNOWN`."""
@@ -356,7 +397,7 @@ class _Starts:
         for index, (before, row) in enumerate(pairwise(rows), 1):
             between, new_day = self._between(before, row), bool(day) and row.day not in ((), day)
             strays = sum(role in (Role.SKIP, Role.UNKNOWN, Role.BONUS, Role.SHORT) for role in between)
-            gap = not self._table.is_long and (steps[index - 1] - strays > usual or Role.SUM in between)
+            gap = not self._table.is_long and steps[index - 1] - strays > usual
             if (gap or new_day) and self._answer(row) != SAME:
                 breaks[index] = new_day
             day = row.day or day

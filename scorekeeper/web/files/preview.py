@@ -14,7 +14,7 @@ from ...games.rule_sets import rule_sets
 from ...i18n.imports import COLUMN_ROLES, LAYOUTS, ROW_ROLES, how_read, location_words
 from ...i18n.problems import describe_with_key
 from ...i18n.rulesets import rules_name
-from ...i18n.translate import _
+from ...i18n.translate import _, all_of
 from ...importing import options
 from ...importing.findings import Location
 from ...importing.grid import Line
@@ -28,7 +28,7 @@ from ...rules.editions import CLASSIC, EDITIONS
 from ...rules.problems import Problem
 from ...rules.ruleset import Progress as PhaseOrder
 from ..access import current_family
-from ..http.locale import format_date
+from ..http.locale import format_date, viewer_zone
 from ..setup.presets import SHORT_LISTS
 
 GAMES_PER_PAGE, LINES_PER_PAGE = 30, 60
@@ -115,6 +115,7 @@ class Preview:
             ENCODINGS=ENCODINGS,
             LAYOUTS=LAYOUTS,
             ROW_ROLES=ROW_ROLES,
+            compare=_compare,
             day_words=format_date,
             place_words=location_words,
             **more,
@@ -147,6 +148,25 @@ class Preview:
             given = {"colour": len(looks) % PLAYER_COLOURS, **listed.get(name_key(name), {}), "name": name}
             looks.setdefault(name, Player(**given))
         return looks
+
+
+def _compare(*copies: CheckedGame) -> list[tuple[str, list[str]]]:
+    """Return what each copy of a game says about its winner, its day, each total, and whatever differs."""
+    totals = [{own.names[s.seat]: str(s.total_shown) for s in own.state.ranking} for own in copies]
+    names = dict.fromkeys(name for own in totals for name in own)
+    rows = [(name, [own.get(name, "") for own in totals]) for name in names]
+    rows.insert(0, (_("Winner"), [all_of([own.names[seat] for seat in own.state.winners]) for own in copies]))
+    days = ["" if own.record.undated else format_date(own.day(viewer_zone())) for own in copies]
+    others = [
+        (_("Hands"), [str(len(own.state.hands) or "") for own in copies]),
+        (_("Rules"), [rules_name(own.state.rules) for own in copies]),
+        (_("Where"), [own.record.place for own in copies]),
+        (_("Note"), [own.record.note for own in copies]),
+        (_("The next hand is partly entered"), ["✓" * bool(own.record.unfinished_hand) for own in copies]),
+        (_("In the bin"), ["✓" * bool(own.record.deleted_at) for own in copies]),
+    ]
+    differing = [(label, values) for label, values in others if len(set(values)) > 1]
+    return [row for row in [(_("Date"), days), *rows, *differing] if any(row[1])]
 
 
 def _number(text: str) -> int:

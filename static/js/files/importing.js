@@ -7,6 +7,8 @@ let saving = null;
 let focused = null;
 /* How far each of its tables was scrolled. */
 let scrolled = [];
+/* Continue was tapped, which leads to the first question that is still open. */
+let continued = false;
 
 function fail(text) {
   const failure = byId("failure");
@@ -26,6 +28,7 @@ function onRequest(name, handle) {
 onRequest("htmx:config:request", (ctx, event) => {
   if (saving) return event.preventDefault();
   if (ctx.request.body.get("do") === "import") saving = ctx;
+  continued = ctx.request.body.get("do") === "preview";
   byId("failure").hidden = true;
 });
 
@@ -69,6 +72,7 @@ addEventListener("htmx:before:settle", () => {
   const fields = focused.name && focused.name !== "answer" ? [...document.getElementsByName(focused.name)] : [];
   const again = fields.find(({ type, value }) => type === focused.type && value === focused.value) ?? fields[0];
   again?.focus({ preventScroll: true });
+  if (continued) document.querySelector(".question:not(.answered)")?.scrollIntoView({ block: "center" });
 });
 
 // An answer that arrives while someone types would replace what they have typed.

@@ -209,3 +209,10 @@ def test_an_encoding_that_is_given_overrides_the_guess(reader, names, encoding):
     assert "Check the spelling" in read(reader, data)["notes"][0]
     answer = read(reader, data, {"encoding": encoding})
     assert (list(outcomes(answer)[0]["totals"]), answer["notes"]) == ([*names, "Cy"], [UNFINISHED])
+
+
+def test_a_running_total_below_each_hand(reader):
+    text = "Ann,Ben,Cy/0,10,60/5,0,15/5,10,75/0,20,10/5,30,85/10,0,65/15,30,150"
+    assert outcomes(read(reader, sheet(text))) == [
+        {"hands": 4, "totals": {"Ann": 15, "Ben": 30, "Cy": 150}, "winners": []}
+    ]
