@@ -44,14 +44,14 @@ def test_a_file_is_previewed_corrected_imported_and_undone(phone, api):
 
 
 def test_twelve_long_names_through_questions_preview_and_export(phone, api):
-    rows = [["03/04/2025"], ["Hand", *CROWD], [1, 0, *[33] * 11], [2, "", "", *[60] * 10]]
+    rows = [["03/04/2025"], ["Hand", *CROWD], [1, 0, *range(33, 88, 5)], [2, "", "", *range(150, 100, -5)]]
     paste(phone, as_csv(rows, "\t"))
     assert faults(phone) == []
     phone.get_by_label("April 3, 2025").tap()
     expect(phone.locator(".question.answered")).to_have_count(1)
     phone.get_by_role("button", name="Did not play").first.tap()
     expect(phone.get_by_role("button", name="Import 1 game")).to_be_enabled()
-    phone.get_by_text("Change", exact=True).tap()
+    phone.get_by_text("Options", exact=True).tap()
     assert faults(phone) == []
     phone.get_by_role("button", name="Import 1 game").tap()
     expect(phone.get_by_role("heading", name="1 game added")).to_be_visible()

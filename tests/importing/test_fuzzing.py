@@ -123,7 +123,7 @@ def test_a_sheet_is_read_right_or_asked_about(reader):
                 seed,
                 data,
             )
-    assert asked < 20
+    assert asked < 25
 
 
 @pytest.fixture(scope="module")

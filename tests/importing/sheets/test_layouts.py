@@ -212,7 +212,7 @@ def test_an_encoding_that_is_given_overrides_the_guess(reader, names, encoding):
 
 
 def test_a_running_total_below_each_hand(reader):
-    text = "Ann,Ben,Cy/0,10,60/5,0,15/5,10,75/0,20,10/5,30,85/10,0,65/15,30,150"
+    text = "Ann,Ben,Cy/0,10,60/5,0,15/5,10,75/0,20,10/5,30,85/10,0,65/15,30,150/0,5,5/15,35,155"
     assert outcomes(read(reader, sheet(text))) == [
-        {"hands": 4, "totals": {"Ann": 15, "Ben": 30, "Cy": 150}, "winners": []}
+        {"hands": 5, "totals": {"Ann": 15, "Ben": 35, "Cy": 155}, "winners": []}
     ]

@@ -61,10 +61,10 @@ def test_it_needs_no_question(reader, text, expected):
             [(dict.fromkeys(FIRST), ["Joe"]), (dict.fromkeys(FIRST), ["Pam"])],
         ),
         (
-            "Date,Pam,Joe,Sue/2024-01-05,8,10,/2024-02-09,10,7,9",
+            "Date,Pam,Joe,Sue/2024-01-05,8,10,7/2024-02-09,10,7,9",
             "layout_unclear",
             {"layout": "phases"},
-            [(dict.fromkeys(FIRST), ["Joe"]), (dict.fromkeys([*FIRST, "Sue"]), ["Pam"])],
+            [(dict.fromkeys([*FIRST, "Sue"]), ["Joe"]), (dict.fromkeys([*FIRST, "Sue"]), ["Pam"])],
         ),
     ],
 )
