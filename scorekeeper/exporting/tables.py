@@ -130,7 +130,7 @@ def score_sheet(table: LoadedGame, day: date, words: ExportWords) -> Worksheet:
                 rows.append([note, *(hand.points if seat == hand.change.subject else None for seat in seats)])
             continue
         label = words["tiebreak"] if hand.tiebreak else hand.number if hand.counted else f"({hand.number})"
-        rows.append([label, *(hand.results[seat].points if seat in hand.results else None for seat in seats)])
+        rows.append([label, *(hand.added(seat) if seat in hand.results else None for seat in seats)])
     standings = [state.standing(seat) for seat in seats]
     rows.append([words["total"], *(s.total if s and s.total_known else None for s in standings)])
     bold = [0, len(rows) - 1]

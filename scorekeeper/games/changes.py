@@ -4,17 +4,18 @@ Seat changes that followed a hand which was undone wait until it is saved again,
 with the players who played it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from sqlalchemy import select
 
-from ..errors import Missing, Unconfirmed
+from ..errors import Missing
 from ..models import Change, DraftEntry, Game, LogEntry, Results, db
 from ..rules.events import ChangeEvent, ChangeKind, CorrectRules, Ending, Join, SeatChange, TakeOver
 from ..rules.problems import N_, Problem, refuse
 from ..rules.ruleset import MIN_PLAYERS
-from ..rules.state import GameState, Status
+from ..rules.state import GameState
+from .consequences import confirm_change
 from .loading import LoadedGame, editing, replay_and_store
 from .log import Action, log_action
 from .seats import check_change, check_players
@@ -36,7 +37,7 @@ def make_change(game: Game, change: ChangeEvent, *, confirmed: bool = True) -> L
         log_action(game, Action.CHANGED, row.position)
         after = replay_and_store(game)
         if not confirmed:
-            _confirm(checked, table.state, after.state)
+            confirm_change(checked, table.state, after.state)
         return after
 
 
@@ -56,7 +57,7 @@ def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> Loaded
         if _can_deal(table.state) and not _can_deal(after.state) and not isinstance(change, Ending):
             raise refuse("undo_leaves_no_game", N_("The next hand could not be dealt if that were undone."))
         if not (confirmed or isinstance(change, Ending | TakeOver)):
-            _confirm(change, table.state, after.state)
+            confirm_change(change, table.state, after.state)
         return after
 
 
@@ -142,68 +143,3 @@ def _can_deal(state: GameState) -> bool:
     return not state.deal or (
         len(state.deal.choices) >= MIN_PLAYERS and not check_players(len(state.present), state.rules)
     )
-
-
-def _confirm(change: ChangeEvent, before: GameState, after: GameState) -> None:
-    """Raise as `require_confirmation` does, and also if new card values change a total."""
-    message = N_("%(player)s would have %(now)s points, not %(was)s.")
-    totals = [
-        Problem.of("would_total", message, seat=now.seat, now=now.total, was=was.total)
-        for now in after.standings
-        if isinstance(change, CorrectRules) and (was := before.standing(now.seat)) and was.total != now.total
-    ]
-    require_confirmation(before, after, also=totals)
-
-
-def require_confirmation(
-    before: GameState, after: GameState, *, phases: bool = True, also: Sequence[Problem] = ()
-) -> None:
-    """Raise `Unconfirmed` if a later phase, a later hand or the winner would change, or with `also`."""
-    moved = _phases(before, after) if phases else []
-    found = [*_outcome(before, after), *moved, *_hands(before, after), *also]
-    if found:
-        raise Unconfirmed(*found)
-
-
-def _outcome(before: GameState, after: GameState) -> list[Problem]:
-    if (before.status, before.winners) == (after.status, after.winners):
-        return []
-    if after.winners:
-        return [
-            Problem.of("would_win", N_("%(player)s would win the game."), seat=seat) for seat in after.winners
-        ]
-    if after.status is Status.TIEBREAK:
-        return [Problem.of("would_tie", N_("The game would go to a tie-break."))]
-    if before.winners:
-        message = N_("%(player)s would no longer have won, and the game would go on.")
-        return [Problem.of("would_not_win", message, seat=seat) for seat in before.winners]
-    return [Problem.of("would_go_on", N_("The game would go on."))]
-
-
-def _phases(before: GameState, after: GameState) -> Iterator[Problem]:
-    for standing in after.standings:
-        seat, was = standing.seat, before.standing(standing.seat)
-        if was is None or set(was.completed) == set(standing.completed):
-            continue
-        now = after.rules.order.current_phase(standing.choices)
-        if now is None:
-            yield Problem.of("would_complete", seat=seat, phases=sorted(standing.completed))
-        elif not was.choices:
-            yield Problem.of(
-                "would_be_back_on", N_("%(player)s would be on Phase %(now)s."), seat=seat, now=now
-            )
-        elif now != was.choices[0].number:
-            message = N_("%(player)s would be on Phase %(now)s, not Phase %(was)s.")
-            yield Problem.of("would_be_on", message, seat=seat, now=now, was=was.choices[0].number)
-
-
-def _hands(before: GameState, after: GameState) -> list[Problem]:
-    earlier = {hand.id: hand for hand in before.hands}
-    pairs = [(earlier[hand.id], hand) for hand in after.hands if hand.id in earlier]
-    moved = [(was, now) for was, now in pairs if now.counted and was.deal != now.deal]
-    numbers = {
-        "would_not_count": [was.number for was, now in pairs if was.counted and not now.counted],
-        "would_count": [was.number for was, now in pairs if now.counted and not was.counted],
-        "would_be_flagged": [was.number for was, now in moved if now.flags and not was.flags],
-    }
-    return [Problem(code, {"hands": hands}) for code, hands in numbers.items() if hands]

@@ -16,7 +16,8 @@ from ..rules.hands import Result, settle_each
 from ..rules.problems import N_, Problem, refuse
 from ..rules.shapes import Plain, text
 from ..rules.state import PlayedChange, PlayedHand
-from .changes import move_after_new_hand, postpone_changes, require_confirmation
+from .changes import move_after_new_hand, postpone_changes
+from .consequences import require_confirmation
 from .entries import judge_entries, read_entries
 from .loading import MAX_HANDS, LoadedGame, editing, replay_and_store
 from .log import Action, log_action

@@ -1,5 +1,6 @@
 """A stored game, replayed: what every screen shows and every change starts from."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -70,7 +71,11 @@ class LoadedGame:
 
 def load_game(game: Game) -> LoadedGame:
     events = [row.event for row in game.timeline if not row.deleted]
-    state = replay_game(game.first_rules, game.first_seats, game.first_dealer, events)
+    played = (game.first_rules, tuple(game.first_seats), game.first_dealer, tuple(events))
+    # A request sees a game before and after it writes. Equal events give an equal state, so none is stale.
+    recent = db.session.info.setdefault("replayed", deque(maxlen=2))
+    if not (state := next((state for earlier, state in recent if earlier == played), None)):
+        recent.append((played, state := replay_game(*played)))
     return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state)
 
 
@@ -89,16 +94,7 @@ def editing(game: Game, version: int | None = None, *, revision: int | None = No
             )
         if revision not in (None, game.revision):
             raise Outdated
-        # An edit within another starts from where that one stands, and so needs no replay of its own.
-        edited: dict[str, LoadedGame] = db.session.info.setdefault("edited", {})
-        if (game_id := game.id) in edited:
-            yield edited[game_id]
-            return
-        edited[game_id] = load_game(game)
-        try:
-            yield edited[game_id]
-        finally:
-            del edited[game_id]
+        yield load_game(game)
 
 
 def replay_and_store(game: Game) -> LoadedGame:
@@ -111,6 +107,4 @@ def replay_and_store(game: Game) -> LoadedGame:
     game.version += 1
     game.revision += 1
     summarise(game, table.state)
-    if game.id in db.session.info.get("edited", ()):
-        db.session.info["edited"][game.id] = table
     return table

@@ -13,7 +13,7 @@ from sqlalchemy import select
 from ..games.listing import games_of
 from ..games.loading import LoadedGame
 from ..games.log import Action
-from ..games.summary import counted_hands
+from ..games.stats import counted_hands
 from ..models import Family, LogEntry, db, minutes_between
 from ..rules.deck import cards_left, full_deck
 from ..rules.phases import Phase
@@ -201,12 +201,13 @@ def _phase_runs(rules: Rules, place: int, rate: float) -> list[int]:
     for _ in range(RUNS):
         run = tries = 0
         while draw() >= rate:
-            run += hand + missed[int(draw() * len(missed))]
+            run += hand + rules.added(missed[int(draw() * len(missed))], laid=False, out=False)
             tries += 1
             if tries == most_tries:
                 break
         else:
-            run += hand + (-rules.out_bonus if draw() < _GO_OUT else laid[int(draw() * len(laid))])
+            out = draw() < _GO_OUT
+            run += hand + rules.added(0 if out else laid[int(draw() * len(laid))], laid=True, out=out)
         runs.append(run)
     return runs
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from ..games.summary import CountedHand, PlayerGameStats, counted_hands, figures_of
+from ..games.stats import CountedHand, PlayerGameStats, counted_hands, player_stats
 from ..rules.cards import WILD, parse_cards
 from ..rules.state import GameState, Reason
 
@@ -59,7 +59,7 @@ def highlights(state: GameState, firsts: Iterable[Highlight] = ()) -> list[Highl
 
     `firsts` are further ones to choose from, which only the family's other games can tell.
     """
-    hands, figures = list(counted_hands(state)), figures_of(state)
+    hands, figures = list(counted_hands(state)), player_stats(state)
     found = [*firsts]
     if hands:
         found += [

@@ -14,7 +14,7 @@ from cachetools import LRUCache, cached
 from sqlalchemy import select
 
 from ..games.children import children_of
-from ..games.summary import PlayerGameStats, load_figures
+from ..games.stats import PlayerGameStats, load_stats
 from ..models import Family, Game, Player, Seat, db
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status
@@ -101,7 +101,7 @@ def _read(family: Family) -> History:
     games, rules = [], {}
     for row in rows.all():
         seated = player_ids[row.id]
-        players = {seated[seat]: own for seat, own in load_figures(row.stats).items() if seat in seated}
+        players = {seated[seat]: own for seat, own in load_stats(row.stats).items() if seat in seated}
         has_places = row.reason != Reason.REMEMBERED or row.id in with_phases
         # A game known by its totals has no winner until somebody names one, and counts from then on.
         if any(own.won for own in players.values()):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from ..games.summary import PlayerGameStats
+from ..games.stats import PlayerGameStats
 from ..rules.phases import Group, Phase
 from ..rules.ruleset import Rules
 from .past_games import History, PastGame, Scope, rules_played

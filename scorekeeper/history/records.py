@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..games.summary import PlayerGameStats
+from ..games.stats import PlayerGameStats
 from ..models import Game, Player, db
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status

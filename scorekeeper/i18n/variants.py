@@ -43,7 +43,7 @@ class ScoreStyle:
         return str(points)
 
     def added(self, points: int | str) -> str:
-        return f"+{points}"
+        return str(points) if isinstance(points, int) and points < 0 else f"+{points}"
 
     def in_words(self, points: int) -> str:
         return points_words(points)

@@ -14,10 +14,10 @@ from ..rules.shapes import Context, Dialect, as_list, as_object, read_json, whol
 from .dates import Calendar, WrittenDate, read_date
 from .findings import Findings, IncomingGame, Location
 from .grid import HEADING_LINES, Grid, Line, is_export_heading
+from .json_text import parse_json
 from .limits import check_games
 from .options import ImportOptions, Progress
 from .sheets.cells import read_mark, read_whole
-from .text import parse_json
 
 MAX_PLAYERS_LISTED, MAX_RULES_LISTED = 50_000, 1_000
 

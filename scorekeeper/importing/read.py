@@ -15,6 +15,7 @@ from .bgstats import read_bgstats
 from .exports import find_heading, read_document, read_long_table
 from .findings import Findings, IncomingGame
 from .grid import Grid, LineReader, Worksheet
+from .json_text import parse_json
 from .limits import check_size, damaged, not_scores
 from .ods import is_open_document, read_ods
 from .options import ENCODINGS, ImportContext
@@ -22,7 +23,7 @@ from .phase10counter import read_backup
 from .sheets.guess import guess_tables
 from .sheets.mapping import Table
 from .sheets.reader import read_tables
-from .text import decode, parse_json, read_delimited
+from .text import decode, read_delimited
 from .xlsx import is_xlsx, read_xlsx
 
 _WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")

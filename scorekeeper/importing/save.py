@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from datetime import date, datetime, tzinfo
 from functools import partial
 from uuid import uuid4
 
 from sqlalchemy import select, update
 
 from ..exporting.document import Head
-from ..games.details import MAX_NOTE, MAX_PLACE, MIDDAY, today
 from ..games.loading import load_game
 from ..games.log import log_of
-from ..games.names import clean_names, clean_text, name_key
+from ..games.names import name_key
 from ..games.players import PLAYER_COLOURS, roster
-from ..games.record import GameRecord, timeline_of, write_game
+from ..games.record import write_game
 from ..games.rule_sets import MAX_RULE_SETS, rule_sets
 from ..games.starting import require_room
 from ..games.storing import GameRows, add_games, game_record, overwrite_game, place_in_cups
@@ -30,14 +28,12 @@ from ..models import (
     db,
     joined_edit_ids,
 )
-from ..rules.events import Totals
-from ..rules.problems import N_, refuse
-from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
+from ..rules.problems import N_
 from ..settings import current_settings
 from ..storage.transactions import writing
-from .findings import IncomingGame, Location, strip_invisible
-from .matching import CopyAge, age_of, fingerprint, learn_identities, stored_games, uuid_of_copy
-from .options import BIN, BOTH, HERE, ImportContext, ImportOptions
+from .findings import strip_invisible
+from .matching import CopyAge, age_of, learn_identities, stored_games, uuid_of_copy
+from .options import BIN, BOTH, HERE, ImportContext
 from .plan import CheckedGame, Fate, ImportPlan, OtherCopy, changed_meanwhile, make_plan
 from .read import Contents
 
@@ -154,43 +150,6 @@ def import_games(
             _replace_game(rows, [ids[name] for name in rows.names], batch)
         family.history_changed()
     return ImportResult(plan, batch.id, frozenset(rows.id for rows in (*games, *replacing)))
-
-
-def import_from_memory(
-    family: Family,
-    day: date,
-    zone: tzinfo,
-    names: Sequence[str],
-    totals: Sequence[int],
-    winners: Sequence[int],
-    phases: Sequence[int] = (),
-    place: str = "",
-    note: str = "",
-) -> ImportResult:
-    """Save a remembered result as an import, so that it can be undone and a second tap adds nothing.
-
-    `phases` has how many each player completed. With them and no `winners`, the lowest finisher wins.
-    """
-    if day > today(zone):
-        raise refuse("date_ahead", N_("The date, %(day)s, is in the future."), day=day)
-    names = clean_names(names)
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))
-    options, start = ImportOptions(), datetime.combine(day, MIDDAY)
-    rules = options.rules_for(len(names))
-    finishers = {seat: totals[seat] for seat, done in enumerate(phases) if done == len(rules.phases)}
-    lowest = [seat for seat, total in finishers.items() if total == min(finishers.values())]
-    record = GameRecord(
-        started_at=start,
-        place=clean_text("place", place, MAX_PLACE),
-        note=clean_text("note", note, MAX_NOTE, lines=True),
-        fingerprint=fingerprint(names, [totals], start),
-        rules=rules,
-        players=(*names,),
-        timeline=timeline_of([Totals.of(totals, winners or lowest, phases)]),
-    )
-    contents = Contents("memory", [IncomingGame(record, Location())])
-    return import_games(family, contents, ImportContext(options, zone), "")
 
 
 def rule_set_contents(saved: RuleSet) -> list[object]:

@@ -1,20 +1,16 @@
-"""Files of text: their encoding, the cells of CSV and its relatives, and JSON within its limits."""
+"""Files of text: their encoding, and the cells of CSV and its relatives."""
 
 import csv
-import json
 import re
 from collections.abc import Iterator
 
 from ..exporting.tables import FORMULA
-from ..rules.problems import N_, Refused, quote, refuse
+from ..rules.problems import N_, Refused, refuse
 from .findings import Location
 from .grid import Grid, LineReader
 from .limits import MAX_ROW_LENGTH, not_scores, too_much_text
 from .options import ENCODINGS
 from .sheets.cells import is_figure
-
-#: An export has at least 26 bytes to an object.
-MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_JSON_TEXTS = 850_000, 2_500_000, 400_000
 
 #: The encodings that are guessed. With more of them, Windows-1252 is too often taken for another.
 _GUESSED = (
@@ -27,7 +23,6 @@ _STATED_SEPARATOR = re.compile(r'(?i)"?sep=([\t;,|])"?[,;\t ]*(?=[\r\n])|(?=Game
 _BAR_BEFORE_NAME = re.compile(r'\|[ "]*[^\W\d]+\b(?![. ]*\d)')
 _LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n)?")
 _SAMPLE = 8000
-_CHUNK = 1 << 18
 
 
 def decode(data: bytes, wanted: str | None = None) -> tuple[str, str]:
@@ -135,57 +130,3 @@ def _spaced_rows(text: str) -> Iterator[list[str]]:
                 )
             width = len(cells)
         yield cells
-
-
-def parse_json(text: str) -> object:
-    """Return the parsed text. Raises `Refused` if it is damaged, repeats a key or holds too much."""
-    if len(text) > MAX_JSON_CONTAINERS:
-        _check_json_size(text)
-    try:
-        return json.loads(text, object_pairs_hook=_object)
-    except Refused:
-        raise
-    except json.JSONDecodeError as error:
-        raise refuse(
-            "json_damaged",
-            N_("This file is damaged or incomplete, at line %(line)s, character %(column)s."),
-            line=error.lineno,
-            column=error.colno,
-        ) from None
-    except (ValueError, RecursionError):  # a number of thousands of digits, or nesting as deep
-        raise not_scores() from None
-
-
-def _check_json_size(text: str) -> None:
-    """Count before parsing, since three bytes of JSON can become ninety in memory."""
-    unescaped = text.replace("\\\\", "").replace('\\"', "")
-    containers, values, texts, in_string = 0, 0, set[str](), False
-    for start in range(0, len(unescaped), _CHUNK):
-        pieces = unescaped[start : start + _CHUNK].split('"')
-        structure = "".join(pieces[in_string::2])
-        texts.update(pieces[not in_string :: 2])
-        in_string ^= len(pieces) % 2 == 0
-        containers += structure.count("[") + structure.count("{")
-        values += structure.count(",")
-        if containers > MAX_JSON_CONTAINERS or values > MAX_JSON_VALUES or len(texts) > MAX_JSON_TEXTS:
-            raise refuse(
-                "json_too_large",
-                N_(
-                    "A JSON file may have at most %(containers)s lists and objects, %(values)s values and"
-                    " %(texts)s different texts."
-                ),
-                containers=MAX_JSON_CONTAINERS,
-                values=MAX_JSON_VALUES,
-                texts=MAX_JSON_TEXTS,
-            )
-
-
-def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        seen = set[str]()
-        for key, _ in pairs:
-            if key in seen:
-                raise refuse("repeated_key", key=quote(key))
-            seen.add(key)
-    return found

@@ -85,7 +85,7 @@ def undo_import(family: Family, import_id: int) -> tuple[int, int]:
                 db.session.delete(player)
         for saved in rule_sets(family):
             name, rules, *words = added.rule_sets.get(str(saved.id), ("", None))
-            # An earlier release noted the rules without the options that are newer.
+            # The noted rules may lack options that are at their defaults.
             if [name, load_rules(rules).to_dict(), *words] == rule_set_contents(saved):
                 db.session.delete(saved)
         db.session.delete(batch)

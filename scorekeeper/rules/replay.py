@@ -205,7 +205,7 @@ class Replay:
         deal, seating = self.deal(hand.results), self._seating
         if deal is None or deal.tiebreak != hand.tiebreak:
             return self._uncounted(hand, _NO_TIE if hand.tiebreak else _AFTER_THE_END)
-        dealer = seating.dealer(deal.choices)
+        dealer, had = seating.dealer(deal.choices), {each.seat: len(each.completed) for each in seating.seats}
         if deal.tiebreak:
             out = [seat for seat, result in hand.results.items() if result.out]
             if not set(out) <= set(deal.choices) <= set(hand.results):
@@ -219,7 +219,8 @@ class Replay:
             results, misfits = self._score(deal, hand)
             seating.look_for_winner()
         seating.pass_deal(dealer)
-        return self._played(hand, True, dealer, deal, results, misfits)
+        moved_up = frozenset(each.seat for each in seating.seats if len(each.completed) > had[each.seat])
+        return self._played(hand, True, dealer, deal, results, misfits, moved_up)
 
     def _score(self, deal: Deal, hand: HandEvent) -> tuple[dict[int, Result], list[Problem]]:
         """Add a hand to the totals and phases. Return its results as counted, and what does not fit."""
@@ -234,7 +235,7 @@ class Replay:
             numbers = [phase.number for phase in self._seating.choices(player)]
             if result := results.get(player.seat):
                 result = results[player.seat] = self._on_its_phase(hand, result, numbers)
-                player.total += result.points - (rules.out_bonus if result.out else 0)
+                player.total += rules.added(result.points, laid=result.laid, out=result.out)
                 if result.laid and result.phase not in numbers:
                     misfits.append(_PHASE_NOT_OPEN.about(player.seat).adding(phase=result.phase))
             elif player.sitting_out is not None:
@@ -292,8 +293,11 @@ class Replay:
         deal: Deal,
         results: Mapping[int, Result],
         misfits: Sequence[Problem],
+        moved_up: frozenset[int] = frozenset(),
     ) -> PlayedHand:
         totals = {player.seat: player.total for player in self._seating.seats}
         completed = {player.seat: len(player.completed) for player in self._seating.seats}
         flags = tuple(replace(misfit, forceable=True) for misfit in misfits)
-        return PlayedHand(hand.id, self._hands, counted, dealer, deal, results, totals, completed, flags)
+        return PlayedHand(
+            hand.id, self._hands, counted, dealer, deal, results, totals, completed, flags, moved_up
+        )

@@ -166,6 +166,10 @@ class Rules:
         """Whether counts of cards, totals and copies that the deck excludes are questioned."""
         return self.deck_known and self.check_counts
 
+    def added(self, points: int, *, laid: bool, out: bool) -> int:
+        """Return what a hand adds to the total of a player who is left with these points."""
+        return points - (self.out_bonus if out else 0)
+
     def is_last(self, choices: Sequence[Phase]) -> bool:
         """Return whether a player with these open phases has only one left to complete."""
         return len(choices) == 1 and (self.order.players_choose or choices[0] == self.phases[-1])

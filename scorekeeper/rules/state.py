@@ -56,6 +56,13 @@ class PlayedHand:
     completed: Mapping[int, int]
     #: Where the hand no longer fits the game around it.
     misfits: tuple[Problem, ...] = ()
+    #: The seats that it took past a phase, laid or not.
+    moved_up: frozenset[int] = frozenset()
+
+    def added(self, seat: int) -> int:
+        """Return what the seat's result is worth: its points, and what a house rule adds or takes off."""
+        result = self.results[seat]
+        return 0 if self.tiebreak else self.deal.rules.added(result.points, laid=result.laid, out=result.out)
 
     @property
     def tiebreak(self) -> bool:

@@ -44,7 +44,7 @@ def test_a_file_is_previewed_corrected_imported_and_undone(phone, api):
 
 
 def test_twelve_long_names_through_questions_preview_and_export(phone, api):
-    rows = [["03/04/2025"], ["Hand", *CROWD], [1, 0, *range(33, 88, 5)], [2, "", "", *range(150, 100, -5)]]
+    rows = [["03/04/2025"], ["Hand", *CROWD], [1, 0, *range(93, 148, 5)], [2, "", "", *range(95, 45, -5)]]
     paste(phone, as_csv(rows, "\t"))
     assert faults(phone) == []
     phone.get_by_label("April 3, 2025").tap()

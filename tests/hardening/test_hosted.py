@@ -8,7 +8,7 @@ import psutil
 import pytest
 from sqlalchemy import make_url
 
-from scorekeeper.importing.save import import_from_memory
+from scorekeeper.importing.remembered import import_from_memory
 from scorekeeper.models import Family, db
 from scorekeeper.rules.problems import Refused
 from scorekeeper.settings import NewFamilies

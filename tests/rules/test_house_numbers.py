@@ -2,7 +2,7 @@
 
 import pytest
 
-from scorekeeper.games.summary import figures_of
+from scorekeeper.games.stats import player_stats
 from scorekeeper.rules import HandEvent, Refused, Result, read_rules, replay_game
 from scorekeeper.rules.events import SitOut
 
@@ -50,7 +50,7 @@ def test_a_hand_sat_out_is_no_try():
 def test_a_phase_passed_by_tries_counts_for_rank_and_not_as_laid():
     game = play({"phases": [1, 2], "max_tries": 1}, (OUT, FAILED, FAILED), (OUT, FAILED, LAID))
     assert (game.winners, game.standings[2].completed) == ((0,), (1, 2))
-    assert sum(figures_of(game)[2].lays) == 1
+    assert sum(player_stats(game)[2].lays) == 1
 
 
 @pytest.mark.parametrize(
@@ -65,3 +65,9 @@ def test_what_cannot_be_combined_is_refused(rules, code):
     with pytest.raises(Refused) as refused:
         read_rules(rules)
     assert [problem.code for problem in refused.value.problems] == [code]
+
+
+@pytest.mark.parametrize("rules", [{"out_bonus": 10}, {"max_tries": 1}])
+def test_a_house_rule_is_no_head_start(rules):
+    game = play({"phases": [1, 2], **rules}, (OUT, LAID, FAILED), (OUT, FAILED, FAILED))
+    assert [own.whole for own in player_stats(game).values()] == [True] * 3

@@ -12,7 +12,8 @@ from ..phases import GroupKind
 from .advice import Advice, advise
 from .dictation import LANGUAGES, read_dictation
 from .hits import Hit, HitVerdict, check_hit
-from .odds import Odds, RatedPhase, deal_odds, generate_phases
+from .odds import Odds, deal_odds
+from .random_phases import RatedPhase, generate_phases
 from .solver.draws import Discard, Draws
 from .solver.missing import Distance, PartGroup, find_missing
 from .solver.plan import DiscardStep, HitStep, LayStep, Plan, Step, phases_made, plan_turn

@@ -8,7 +8,7 @@ from math import ceil
 from babel.dates import format_skeleton
 
 from ...games.loading import LoadedGame
-from ...games.summary import counted_hands
+from ...games.stats import counted_hands
 from ...history.chances import RUNS, chances_by_hand, chances_now, family_rates
 from ...history.charts import Plot, Series, plot, round_ticks
 from ...history.ratings import START, Ratings

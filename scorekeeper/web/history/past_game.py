@@ -13,7 +13,7 @@ from ...history.game_list import places_listed
 from ...i18n.problems import describe
 from ...i18n.translate import _
 from ...importing.options import read_day
-from ...importing.save import import_from_memory
+from ...importing.remembered import import_from_memory
 from ...importing.sheets.cells import TOTALS, read_whole
 from ...rules.editions import CLASSIC
 from ...rules.problems import N_, Problem, quote

@@ -10,7 +10,7 @@ from ...games import hands
 from ...games.entries import judge_entries
 from ...games.loading import LoadedGame, load_game
 from ...games.seats import GameNames
-from ...games.summary import counted_hands
+from ...games.stats import counted_hands
 from ...models import Game
 from ...rules.events import HeadStart
 from ...rules.problems import N_, Refused

@@ -1,7 +1,7 @@
 /* Keeps a game's hands in the browser, for its other tabs and the next visit.
 
    `pad:GAME` holds the table's hands with the newest state of the game, so that a tab which slept cannot
-   judge them by an older one. `pad:GAME:HAND` holds a correction. The first release wrote lists under `hands:`. */
+   judge them by an older one. `pad:GAME:HAND` holds a correction. Lists under `hands:` are upgraded. */
 import { isSent } from "./hands.js";
 
 // Storage can be switched off or full. The page then works on, without surviving a reload.
@@ -18,7 +18,7 @@ export const remember = (key, value) => attempt((storage) => storage.setItem(key
 const forget = (key) => attempt((storage) => storage.removeItem(key));
 const keysFrom = (start) => attempt(Object.keys)?.filter((key) => key.startsWith(start)) ?? [];
 
-/* A hand in the form of the first release. Its id was its receipt. */
+/* A hand from such a list, whose id is also its receipt. */
 function upgrade({ id, entries, unsent, shared, queued, force, nobody, current, typing }) {
   const seats = Object.keys(entries).filter((seat) => queued || unsent[seat]);
   return {

@@ -1,9 +1,12 @@
 """Every variant and edition from the first deal to the winner, through the API."""
 
+import re
 from dataclasses import asdict
+from io import BytesIO
 from random import Random
 
 import pytest
+from openpyxl import load_workbook
 
 from scorekeeper.games.hands import delete_hand, record_hand
 from scorekeeper.games.loading import load_game
@@ -166,3 +169,11 @@ def test_the_chosen_order_survives_a_look_at_another_edition(member, chosen):
     for edition in ("masters", "masters", "classic"):
         page = send(member, page, edition=edition, edit="redraw")
     assert fields(page)["progress"] == [chosen]
+
+
+def test_with_a_bonus_for_going_out_the_sheet_still_adds_up(api, member):
+    game = api.play(api.start(*TWO, out_bonus=10), (0, 60), (0, 15), (25, 0))
+    added = re.findall(r'class="scored">.*?([-+]\d+)', member.get(f"/games/{game['id']}/sheet").text, re.S)
+    assert added == ["-10", "+60", "-10", "+15", "+25", "-10"]
+    book = load_workbook(BytesIO(member.get(f"/games/{game['id']}/export?format=xlsx").data))
+    assert [row[1:3] for row in book.active.values][3:7] == [(-10, 60), (-10, 15), (25, -10), (5, 65)]
