@@ -109,6 +109,7 @@ def written_down(rng):
     return text.encode(encoding), answers, len(hands), totals
 
 
+@pytest.mark.slow
 def test_a_sheet_is_read_right_or_asked_about(reader):
     asked = 0
     for seed in range(400):

@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from jinja2 import FileSystemBytecodeCache
@@ -82,15 +83,20 @@ def make_app(tmp_path, database_url, compiled_templates, migrated_data):
 
 @pytest.fixture(scope="session")
 def borrow_app(tmp_path_factory, compiled_templates, migrated_data):
-    """Lends one app and empties it again: compiling routes, templates and queries costs more than a test."""
-    folder = shutil.copytree(migrated_data, tmp_path_factory.mktemp("lent") / "data")
-    app = _new_app(compiled_templates, data_dir=folder)
-    with app.app_context():
-        # Its data need not outlast a power cut.
-        event.listen(db.engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=OFF"))
+    """Lends an app and empties it again: compiling routes, templates and queries costs more than a test."""
+
+    @cache
+    def lent(**settings):
+        folder = shutil.copytree(migrated_data, tmp_path_factory.mktemp("lent") / "data")
+        app = _new_app(compiled_templates, data_dir=folder, **settings)
+        with app.app_context():
+            # Its data need not outlast a power cut.
+            event.listen(db.engine, "connect", lambda opened, _: opened.execute("PRAGMA synchronous=OFF"))
+        return app, folder
 
     @contextmanager
-    def borrow():
+    def borrow(**settings):
+        app, folder = lent(**settings)
         config = dict(app.config)
         try:
             yield app

@@ -9,8 +9,9 @@ def home(app):
 
 
 @pytest.fixture
-def pocket(make_app, tmp_path):
-    return Place(make_app(data_dir=tmp_path / "pocket", database_url=None, reachable=False))
+def pocket(borrow_app):
+    with borrow_app(reachable=False) as app:
+        yield Place(app)
 
 
 @pytest.fixture
