@@ -65,6 +65,7 @@ def test_at_a_terminal_it_opens_the_link_and_colours_the_code(tmp_path):
     assert len(code) > 10 and all(line.startswith("\x1b[97m\x1b[40m") for line in code)
 
 
+@pytest.mark.slow
 def test_once_a_phone_has_joined_the_key_stays_out_of_logs(tmp_path):
     with Process(environment(tmp_path)) as first:
         key = first.key

@@ -165,6 +165,7 @@ def test_if_the_old_cannot_be_kept_it_is_not_replaced(run_command, api, saved, m
     assert len(api.game(saved[0])["hands"]) == 2
 
 
+@pytest.mark.slow
 def test_backup_and_restore_while_a_server_is_saving(run_command, tmp_path, folder):
     with Process(environment(tmp_path / "data")) as server:
         client = server.client(server.key)

@@ -83,7 +83,7 @@ def compare_outlook(seed):
     return True
 
 
-@pytest.mark.parametrize("first", range(0, 600, 200))
+@pytest.mark.parametrize("first", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (200, 400))])
 def test_missing_on_random_phases(first):
     for seed in range(first, first + 200):
         compare_missing(seed)

@@ -123,6 +123,7 @@ def test_a_refusal_says_why_and_keeps_everything_typed(api, member, page):
     assert games(api) == []
 
 
+@pytest.mark.slow
 def test_no_value_of_any_field_breaks_the_page(member, page):
     editing = send(member, page, name=TWO, phases="own", edit="open:0")
     for name in [
