@@ -227,7 +227,8 @@ class Replay:
         rules = self._rules
         results = {seat: recount(rules, result) for seat, result in hand.results.items()}
         misfits = [_NOT_AT_TABLE.about(seat) for seat in results if seat not in deal.choices]
-        missed_cost = rules.order.missed_hand_cost(results[s].points for s in deal.choices if s in results)
+        added = {seat: rules.added(own.points, laid=own.laid, out=own.out) for seat, own in results.items()}
+        missed_cost = rules.order.missed_hand_cost(added[seat] for seat in deal.choices if seat in added)
         for player in self._seating.seats:
             if player.left:
                 player.missed += missed_cost
@@ -235,7 +236,7 @@ class Replay:
             numbers = [phase.number for phase in self._seating.choices(player)]
             if result := results.get(player.seat):
                 result = results[player.seat] = self._on_its_phase(hand, result, numbers)
-                player.total += rules.added(result.points, laid=result.laid, out=result.out)
+                player.total += added[player.seat]
                 if result.laid and result.phase not in numbers:
                     misfits.append(_PHASE_NOT_OPEN.about(player.seat).adding(phase=result.phase))
             elif player.sitting_out is not None:

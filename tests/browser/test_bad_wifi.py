@@ -254,6 +254,14 @@ def test_the_sheet_so_far_opens_offline_and_any_waiting_hand_can_be_changed(api,
     assert column(api.game(game), "total") == [20, 75, 35, 130]
 
 
+def test_the_offline_sheet_shows_a_bonus_for_going_out(api, phone):
+    pad = Pad(phone, api.play(api.start(out_bonus=10), (0, 15, 25, 90)))
+    phone.context.set_offline(True)
+    pad.hand("Ben", 5, 10, 20)
+    pad.tap(phone.get_by_role("link", name="Scores"))
+    expect(phone.locator("#sheet .scored em")).to_have_text(["-10", "-10"])
+
+
 def test_a_score_on_the_offline_sheet_opens_that_players_keys(api, game, phone, pad, banner):
     phone.context.set_offline(True)
     pad.hand("Ann", 15, 25, 90)

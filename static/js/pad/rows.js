@@ -1,7 +1,7 @@
 /* Draws the scores: the players' rows, which the server made for the last saved hand, the recap and the sheet. */
 import { $, $$, fill, make, press, setAttributes, setText, show } from "../dom.js";
 import { mayEnter, namesOf, word } from "./hands.js";
-import { cardsOf, isOnLastPhase, kindOf, numberOf } from "./rules.js";
+import { added, cardsOf, isOnLastPhase, kindOf, numberOf } from "./rules.js";
 import { sheetOf } from "./screen.js";
 
 export function cardFace(state, card) {
@@ -127,13 +127,15 @@ function cell(state, hand, { seat, colour }) {
       },
       phase,
     );
+  const worth = hand.tiebreak ? 0 : added(state.page.rules, hand.results[seat]);
+  const signed = worth < 0 ? String(worth) : word(state, "added", { points: worth });
   const score = out
-    ? make("em", {}, word(state, "out"))
+    ? make("em", {}, worth ? signed : word(state, "out"))
     : points === undefined
       ? "–"
       : hand.tiebreak
         ? ""
-        : word(state, "added", { points });
+        : signed;
   const content = [make("span", { class: "scored" }, mark || "", score), totalCell(state, hand.totals[seat])];
   const { ownOnly, urls } = state.page;
   const mayChange = hand.waits ? hand.seats.includes(seat) && mayEnter(state, seat) : points !== undefined && !ownOnly;

@@ -87,7 +87,7 @@ export function leftOf(seats, seat, playing) {
 }
 
 /* What a player's result adds to their total. */
-const added = (rules, result) => (result?.points ?? 0) - (result?.out ? rules.house.out_bonus : 0);
+export const added = (rules, result) => (result?.points ?? 0) - (result?.out ? rules.house.out_bonus : 0);
 
 /* A player after their result in a hand, which is undefined if they sat it out. A finisher has no `choices`. */
 function afterResult(rules, { tries = 0, ...player }, result) {
@@ -114,7 +114,7 @@ export function afterHand(table, entries) {
       : dealTo(table.seats);
 
   const totals = { ...table.totals };
-  const highest = Math.max(...rows.map(({ points }) => points ?? 0));
+  const highest = Math.max(...rows.map((row) => added(rules, row)));
   const finishers = [];
   const seats = table.seats.map(({ sitsOut, ...player }) => {
     const row = rows.find(({ seat }) => seat === player.seat);
