@@ -82,7 +82,7 @@ def ask_about_rows(table: Table, findings: Findings) -> None:
 
 
 def _ask_about_row(table: Table, line: Line, code: str, message: str, findings: Findings) -> None:
-    at, hands = table.grid.at(line.number), table.layout in (Layout.POINTS, Layout.RUNNING)
+    at, hands = table.grid.at(line.number), table.by_hand
     roles = [KEEP, *[RowRole.BONUS] * hands, SKIP] if count_figures(line.cells) else [RowRole.HEADING, SKIP]
     field = AnswerField(f"line.{at.key}", roles, RowRole.HAND if hands else RowRole.GAME)
     findings.ask(at, code, message, [field], text=quote(" ".join(line.filled)))

@@ -125,6 +125,11 @@ class Table:
         return scored or {position: [] for position in self.positions(ColumnRole.PLAYER)}
 
     @property
+    def by_hand(self) -> bool:
+        """Whether its rows are known to be hands, rather than whole games."""
+        return self.layout in (Layout.POINTS, Layout.RUNNING)
+
+    @property
     def has_phases(self) -> bool:
         cells = (cell for line in self.lines(*HANDS)[:5] for cell in self.scores(line))
         within = any((read_score(cell) or BLANK).phase is not None for cell in cells)

@@ -82,7 +82,7 @@ def guess_rows(table: Table, known: Mapping[int, Role], options: ImportOptions) 
     table = replace(table, layout=Layout(wanted) if wanted else guess_layout(table))
     if table.layout and not table.is_long:
         table = table.with_rows(_Proofs(table).roles() | chosen)
-    if table.layout not in (None, Layout.POINTS, Layout.RUNNING):
+    if table.layout and not table.by_hand:
         games = (line.number for line in table.lines(Role.HAND) if said.get(line.number, KEEP) == KEEP)
         table = table.with_rows(dict.fromkeys(games, Role.GAME))
     return table.with_rows(dict(Starts(table, said, options).find())) if table.layout else table
@@ -283,8 +283,8 @@ class _Proofs:
 
     def _carries_on(self, line: Line, carried: Sequence[Line]) -> bool:
         """Return whether the line is the last sum plus the hands since, as many write it below each hand."""
-        numbers, by_hand = self._numbers[line.number], self._table.layout is Layout.POINTS
-        if not (by_hand and carried[1:]) or read_number(self._table.cell(line, ColumnRole.HAND)):
+        numbers, as_points = self._numbers[line.number], self._table.layout is Layout.POINTS
+        if not (as_points and carried[1:]) or read_number(self._table.cell(line, ColumnRole.HAND)):
             return False
         return self._agreeing(numbers, carried, sum) == len(numbers)
 
@@ -296,10 +296,10 @@ class _Proofs:
         is_last = line in self._lines[-4:]
         if table.layout is Layout.RESULTS:
             role = self._prove(line, [since, above] if is_last else [since], statistics=is_last)
-            # A last game may have everyone's best or worst, but more likely it is no game.
-            return (
-                role if role is Role.SUM else Role.UNKNOWN if role is Role.COUNT and above[2:] else Role.HAND
-            )
+            if role is Role.COUNT and above[2:]:
+                # A last game may have everyone's best or worst, but more likely it is no game.
+                return Role.UNKNOWN
+            return role if role is Role.SUM else Role.HAND
         if table.layout is not Layout.POINTS or self._agreeing(numbers, since, sum) < len(numbers):
             return Role.HAND
         several = sum(map(bool, numbers)) > 1
@@ -315,7 +315,7 @@ class _Proofs:
             return Role.UNKNOWN
         if not given:
             return Role.UNKNOWN if None in numbers else Role.TEXT
-        if max(given) < 0 and table.layout in (Layout.POINTS, Layout.RUNNING):
+        if max(given) < 0 and table.by_hand:
             return Role.BONUS
         for lines in (lines for lines in groups if 1 < len(lines) < 5000):
             totals = lines[-1:] if table.layout is Layout.RUNNING else lines

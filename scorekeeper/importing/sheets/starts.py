@@ -38,10 +38,10 @@ class Starts:
                     starts.append(index)
                     yield row.line.number, Role.NEW
                 game = row.game if any(row.game) else game
-            # Running totals that carry on are one game, and a few that fall are asked about.
-            for start, stop in (
-                pairwise([*starts, len(rows)]) if self._table.layout is not Layout.RUNNING else ()
-            ):
+            if self._table.layout is Layout.RUNNING:
+                # Running totals that carry on are one game, and a few that fall are asked about.
+                continue
+            for start, stop in pairwise([*starts, len(rows)]):
                 yield from self._divide(rows[start:stop], held=by_game or self._table.counts_hands)
 
     def _answer(self, row: Row) -> str:
