@@ -27,6 +27,7 @@ from ...models import Player
 from ...rules.editions import CLASSIC, EDITIONS
 from ...rules.problems import Problem
 from ...rules.ruleset import Progress as PhaseOrder
+from ...rules.state import Status
 from ..access import current_family
 from ..http.locale import format_date, viewer_zone
 from ..setup.presets import SHORT_LISTS
@@ -162,6 +163,8 @@ def _compare(*copies: CheckedGame) -> list[tuple[str, list[str]]]:
         (_("Rules"), [rules_name(own.state.rules) for own in copies]),
         (_("Where"), [own.record.place for own in copies]),
         (_("Note"), [own.record.note for own in copies]),
+        (_("Unfinished"), ["✓" * (not own.state.ended) for own in copies]),
+        (_("Abandoned"), ["✓" * (own.state.status is Status.ABANDONED) for own in copies]),
         (_("The next hand is partly entered"), ["✓" * bool(own.record.unfinished_hand) for own in copies]),
         (_("In the bin"), ["✓" * bool(own.record.deleted_at) for own in copies]),
     ]

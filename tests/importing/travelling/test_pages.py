@@ -84,6 +84,12 @@ def test_two_copies_are_labelled_without_a_guess_at_where_the_file_came_from(hom
     assert "On this phone In the file" in words(preview_of(pocket.member(), home.export())[0])
 
 
+def test_two_copies_show_that_one_was_abandoned(home, pocket, taken):
+    home.play(taken[0], (0, 5, 5))
+    pocket.call("POST", f"/games/{taken[1]['id']}/changes", {"kind": "abandon"})
+    assert "Unfinished ✓ – Abandoned – ✓" in words(preview_of(home.member(), pocket.export())[0])
+
+
 def test_the_preview_offers_to_learn_who_is_who_from_a_file_of_duplicates(home, pocket):
     for place in (home, pocket):
         place.receive(sample("per-hand.csv"))
