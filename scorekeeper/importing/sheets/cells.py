@@ -30,6 +30,14 @@ OTHER_GAMES = re.compile(
 FIRST_PLACE = re.compile(
     r"(?:1\W*(?:st|er|[oº])?|first|erster?|primero?|premier)(?: ?(?:place|platz|puesto))?", re.IGNORECASE
 )
+LATER_PLACE = re.compile(
+    r"[2-9]\W*(?:nd|rd|th|e|[oº])?(?: ?(?:place|platz|puesto))?"
+    r"|(?:second|third|fourth|fifth|sixth)(?: place)?"
+    r"|(?:zwei|drit|vier)ter?|segundo|tercero|cuarto|(?:deux|trois|quatr)i[eè]me",
+    re.IGNORECASE,
+)
+#: A lone digit, or any number that no cards add up to, is part of the name.
+_NAME_AND_POINTS = re.compile(r"(.*[^\W\d])[ :(]+([0-9]{1,3}[05])\)?")
 _DASH = re.compile(r"[-‐‑‒–—―−/]{1,3}|\./\.")
 _DECIMAL = re.compile(r"\+?[0-9]{1,9}(?:[.,][0-9]{0,17})?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"([1-9])[., '’]([0-9]{3})(?:[.,]0+)?")
@@ -139,6 +147,12 @@ def is_place(cell: str, players: int) -> bool:
 def split_names(text: str) -> list[str]:
     """Return the names in a cell such as "Ann & Ben"."""
     return [name for name in _AND.split(text[:500]) if name]
+
+
+def split_points(text: str) -> tuple[str, int | None]:
+    """Return the name in a cell such as "Ann 215", and the points if it has any."""
+    match = _NAME_AND_POINTS.fullmatch(text[:100])
+    return (match[1], int(match[2])) if match else (text, None)
 
 
 def is_dash(text: str) -> bool:

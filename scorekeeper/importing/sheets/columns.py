@@ -14,6 +14,7 @@ from ..options import ColumnRole as Role
 from .cells import (
     BLANK,
     FIRST_PLACE,
+    LATER_PLACE,
     MAX_HAND_POINTS,
     MAX_RANK,
     PARTS,
@@ -119,6 +120,11 @@ def name_columns(heading: Line, body: Sequence[Line]) -> list[int]:
     paired = [p for p in texts if words[p + 1] in (Keyword.POINTS, Keyword.TOTAL)]
     if len(paired) > 1 or len(listed) > 1:
         return max(paired, listed, key=len)
+    first, later = (
+        [p for p in texts if each.fullmatch(heading.get(p))] for each in (FIRST_PLACE, LATER_PLACE)
+    )
+    if first and later and not any(map(_are_scores, contents)):
+        return [*first, *later]
     unknown = sorted(
         (p for p in texts if not words[p]), key=lambda p: (-len(contents[p]), -len({*contents[p]}))
     )
@@ -169,7 +175,9 @@ def guess_columns(
     for position, role in enumerate(roles):
         owner = column_answer(options, grid, heading, position, "owner") or owners[position]
         owner = spellings.setdefault(name_key(owner), owner) if isinstance(owner, str) else owner
-        columns.append(Column(role, owner if role in OWNED else ""))
+        # A column of winners may be one of those that name the players.
+        seated = position if role is Role.WINNER and position in names else ""
+        columns.append(Column(role, owner if role in OWNED else seated))
     return columns
 
 

@@ -16,6 +16,8 @@ from .cells import (
     is_tally,
     label_of,
     read_mark,
+    split_names,
+    split_points,
 )
 from .mapping import Row, Table, players_in, rows_of
 
@@ -36,6 +38,14 @@ def guess_layout(table: Table) -> Layout | None:
         return None
     cells = [cell for line in lines for cell in table.scores(line) if cell]
     if not cells:
+        names = (
+            name
+            for line in lines
+            for at in table.positions(ColumnRole.PLAYER)
+            for name in split_names(line.get(at))
+        )
+        if any(split_points(name)[1] for name in names):
+            return Layout.RESULTS
         return Layout.WINS if lines and not table.positions(ColumnRole.POINTS) else Layout.POINTS
     players = MAX_RANK if long else len(table.players)
     wins = sum(bool(read_mark(cell)) for cell in cells)

@@ -30,6 +30,7 @@ from .cells import (
     read_number,
     read_score,
     split_names,
+    split_points,
 )
 
 HANDS = (RowRole.HAND, RowRole.NEW, RowRole.NEW_OR_SAME)
@@ -122,7 +123,10 @@ class Table:
                 owned[owner].append(position)
         points = set(self.positions(ColumnRole.POINTS))
         scored = {owner: positions for owner, positions in owned.items() if points.intersection(positions)}
-        return scored or {position: [] for position in self.positions(ColumnRole.PLAYER)}
+        seated = [
+            p for p, (role, owner) in enumerate(self.columns) if role is ColumnRole.PLAYER or owner == p
+        ]
+        return scored or {position: [] for position in seated}
 
     @property
     def by_hand(self) -> bool:
@@ -233,6 +237,7 @@ class Row:
             text = self.table.cell(line, role)
             if self.table.is_long and (mark := read_mark(text)) is not None:
                 text = self.table.cell(line, ColumnRole.PLAYER) if mark else ""
+            text = text if self.table.positions(ColumnRole.POINTS) else split_points(text)[0]
             names += [] if is_dash(text) or not text else [text]
         return " & ".join(dict.fromkeys(names))
 
@@ -290,7 +295,8 @@ def _entries(table: Table, line: Line, options: ImportOptions) -> Iterator[Entry
     for owner, positions in table.players.items():
         name = owner if isinstance(owner, str) else line.get(owner)
         if not positions:
-            yield from (Entry(each, line, None, BLANK) for each in split_names(name))
+            for each, points in map(split_points, split_names(name)):
+                yield Entry(each, line, None, Score(points), points)
         elif (name or any(map(line.get, positions))) and not options.for_name("player", name):
             yield _entry(table, line, name, positions, options)
 

@@ -22,6 +22,11 @@ def games(reader, text, answers=()):
         ("Datum,1. Platz,Punkte,2. Platz,Punkte/5.1.2024,Joe,180,Pam,215/9.2.2024,Pam,190,Joe,240", WON),
         ("Date,Pam,Joe/2024-01-05,215,180*/2024-02-09,190*,240", WON),
         ("Date;Pam;Niveau;Joe;Niveau/5.1.2024;215;9;180;10/9.2.2024;190;10;240;8", WON),
+        ("Date,First,Second/2024-01-05,Joe 180,Pam 215/2024-02-09,Pam (190),Joe: 240", WON),
+        (
+            "Date,1st,2nd/2024-01-05,Joe,Pam/2024-02-09,Pam,Joe",
+            [(dict.fromkeys(FIRST), ["Joe"]), (dict.fromkeys(FIRST), ["Pam"])],
+        ),
         (HEAD + "/2024-04-15,0,0/2024-05-15", WON),
         ("Name,Game 1,Game 2/Pam,215,190/Joe,180,240", NOT_WON),
         ("Pam,Joe,Date/215,180,2024-01-05/190,240,2024-02-09/405,420,2024", NOT_WON),
