@@ -16,7 +16,7 @@ from ..games.entries import EntryJson
 from ..games.families import MAX_FAMILY_NAME, create_family
 from ..games.hands import ClientId, correct_hand, delete_hand, record_hand
 from ..games.listing import games_of, page_of
-from ..games.loading import LoadedGame, editing, load_game
+from ..games.loading import LoadedGame, editing, load_game, require_version
 from ..games.names import name_key
 from ..games.seats import GameNames
 from ..games.starting import start_game
@@ -236,7 +236,7 @@ def record(game: Game) -> ResponseReturnValue:
     with editing(game) as table:
         entries, problems = _entries_by_seat(table, body.results)
         saved = record_hand(
-            game, entries, client_id=body.id, number=body.number, force=body.force, problems=problems
+            table, entries, client_id=body.id, number=body.number, force=body.force, problems=problems
         )
     return game_json(saved.table), 201 if saved.new else 200
 
@@ -256,8 +256,8 @@ def correct(game: Game, number: int) -> GameJson:
     body = read_body(Correction)
     with editing(game, body.version) as table:
         entries, problems = _entries_by_seat(table, body.results)
-        table = correct_hand(game, _hand_id(table, number), entries, force=body.force, problems=problems)
-    return game_json(table)
+        after = correct_hand(table, _hand_id(table, number), entries, force=body.force, problems=problems)
+    return game_json(after)
 
 
 @bp.delete("/games/<game_id>/hands/<int:number>")
@@ -273,8 +273,8 @@ def correct(game: Game, number: int) -> GameJson:
 def delete(game: Game, number: int) -> GameJson:
     """Delete a hand."""
     with editing(game, read_query(AtVersion).version) as table:
-        table = delete_hand(game, _hand_id(table, number))
-    return game_json(table)
+        after = delete_hand(table, _hand_id(table, number))
+    return game_json(after)
 
 
 @bp.post("/games/<game_id>/changes")
@@ -296,9 +296,9 @@ def change(game: Game) -> ResponseReturnValue:
         if isinstance(rules := data.get("rules"), dict):
             data["rules"] = patched(table.state.rules, rules)
         version, asked = body.read("body", data, Context(names=GameNames(table)))
-        with editing(game, version):
-            version_before, table = game.version, make_change(game, asked)
-    return game_json(table), 200 if game.version == version_before else 201
+        require_version(game, version)
+        after = make_change(table, asked)
+    return game_json(after), 200 if after is table else 201
 
 
 @bp.delete("/games/<game_id>/changes/<int:change_id>")
@@ -313,9 +313,9 @@ def change(game: Game) -> ResponseReturnValue:
 )
 def undo(game: Game, change_id: int) -> GameJson:
     """Undo a change."""
-    with editing(game, read_query(AtAnyVersion).version):
-        table = undo_change(game, change_id)
-    return game_json(table)
+    with editing(game, read_query(AtAnyVersion).version) as table:
+        after = undo_change(table, change_id)
+    return game_json(after)
 
 
 def _place_of(name: str, players: list[str]) -> int:

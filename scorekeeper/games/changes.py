@@ -16,49 +16,51 @@ from ..rules.problems import N_, Problem, refuse
 from ..rules.ruleset import MIN_PLAYERS
 from ..rules.state import GameState
 from .consequences import confirm_change
-from .loading import LoadedGame, editing, replay_and_store
+from .loading import LoadedGame, LockedGame, replay_and_store
 from .log import Action, log_action
 from .seats import check_change, check_players
 
 
-def make_change(game: Game, change: ChangeEvent, *, confirmed: bool = True) -> LoadedGame:
+def make_change(table: LockedGame, change: ChangeEvent, *, confirmed: bool = True) -> LoadedGame:
     """Check a change and add it to the game's timeline, unless things are so already. Raises `Refused`.
 
     Unless `confirmed`, what it would do to the hands so far is raised as `Unconfirmed`.
     """
-    with editing(game) as table:
-        if isinstance(change, Join) and change.decks:
-            table = make_change(game, CorrectRules(rules=replace(table.state.rules, decks=change.decks)))
-        if (checked := check_change(change, table)) is None:
-            return table
-        if isinstance(checked, TakeOver):
-            _pass_on_draft(game, checked.other, checked.seat)
-        game.changes.append(row := Change(position=table.next_position(), event=checked))
+    game, steps = table.game, [change]
+    if isinstance(change, Join) and change.decks:
+        steps.insert(0, CorrectRules(rules=replace(table.state.rules, decks=change.decks)))
+    checked = [each for step in steps if (each := check_change(step, table))]
+    if not checked:
+        return table
+    for step in checked:
+        if isinstance(step, TakeOver):
+            _pass_on_draft(game, step.other, step.seat)
+        game.changes.append(row := Change(position=table.next_position(), event=step))
         log_action(game, Action.CHANGED, row.position)
-        after = replay_and_store(game)
-        if not confirmed:
-            confirm_change(checked, table.state, after.state)
-        return after
+    after = replay_and_store(game)
+    if not confirmed:
+        confirm_change(change, table.state, after.state)
+    return after
 
 
-def undo_change(game: Game, change_id: int, *, confirmed: bool = True) -> LoadedGame:
-    with editing(game) as table:
-        row = next((row for row in game.changes if row.position == change_id), None)
-        if row is None or row.kind == ChangeKind.TOTALS:
-            raise Missing(Problem("no_such_change"))
-        if row.deleted:
-            return table
-        change = row.event
-        if isinstance(change, TakeOver):
-            _hand_back(game, change)
-        row.deleted = True
-        log_action(game, Action.CHANGE_UNDONE, change_id)
-        after = replay_and_store(game)
-        if _can_deal(table.state) and not _can_deal(after.state) and not isinstance(change, Ending):
-            raise refuse("undo_leaves_no_game", N_("The next hand could not be dealt if that were undone."))
-        if not (confirmed or isinstance(change, Ending | TakeOver)):
-            confirm_change(change, table.state, after.state)
-        return after
+def undo_change(table: LockedGame, change_id: int, *, confirmed: bool = True) -> LoadedGame:
+    game = table.game
+    row = next((row for row in game.changes if row.position == change_id), None)
+    if row is None or row.kind == ChangeKind.TOTALS:
+        raise Missing(Problem("no_such_change"))
+    if row.deleted:
+        return table
+    change = row.event
+    if isinstance(change, TakeOver):
+        _hand_back(game, change)
+    row.deleted = True
+    log_action(game, Action.CHANGE_UNDONE, change_id)
+    after = replay_and_store(game)
+    if _can_deal(table.state) and not _can_deal(after.state) and not isinstance(change, Ending):
+        raise refuse("undo_leaves_no_game", N_("The next hand could not be dealt if that were undone."))
+    if not (confirmed or isinstance(change, Ending | TakeOver)):
+        confirm_change(change, table.state, after.state)
+    return after
 
 
 def postpone_changes(game: Game, hand_id: int, hands: int) -> bool:
@@ -78,12 +80,11 @@ def move_after_new_hand(table: LoadedGame, hand_id: int) -> None:
     postpone_changes(table.game, hand_id, -1)
 
 
-def stop_waiting(game: Game) -> LoadedGame:
+def stop_waiting(table: LockedGame) -> LoadedGame:
     """Make the waiting changes now: the hand that was undone will not be entered again."""
-    with editing(game):
-        for row, change in _seat_changes(game):
-            row.event = replace(change, waits=0)
-        return replay_and_store(game)
+    for row, change in _seat_changes(table.game):
+        row.event = replace(change, waits=0)
+    return replay_and_store(table.game)
 
 
 def renumber_seats(game: Game, new_seat: Callable[[int], int | None], after: int = 0) -> None:

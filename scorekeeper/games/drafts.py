@@ -10,10 +10,9 @@ from ..errors import Unconfirmed, conflict
 from ..models import DraftEntry, Game
 from ..rules.hands import Entry
 from ..rules.problems import N_, Problem, Refused, refuse
-from ..rules.state import PlayedHand
 from .entries import read_entries, respelled
-from .hands import Saved, check_against_saved, record_hand
-from .loading import LoadedGame, editing
+from .hands import Saved, record_hand
+from .loading import LoadedGame, LockedGame
 
 
 def draft_of(table: LoadedGame) -> dict[int, Entry]:
@@ -21,71 +20,14 @@ def draft_of(table: LoadedGame) -> dict[int, Entry]:
     return {row.seat: row.entry for row in table.game.draft if deal and row.seat in deal.choices}
 
 
-def enter_draft(game: Game, given: Mapping[int, object], *, after: int) -> LoadedGame:
+def enter_draft(
+    table: LockedGame, given: Mapping[int, object], *, after: int, may_move_out: bool = True
+) -> None:
     """Replace these seats' entries in the hand that comes `after` that one. An empty entry clears.
 
-    Raises `Conflict` if that hand has been saved.
+    Raises `Conflict` if that hand has been saved and, unless `may_move_out`, `Refused` for an Out while
+    another player has it.
     """
-    with editing(game) as table:
-        _enter(table, given, after)
-        return table
-
-
-def share_entries(
-    game: Game, given: Mapping[int, object], *, after: int, revision: int | None, may_move_out: bool = True
-) -> tuple[LoadedGame, PlayedHand | None]:
-    """Enter these as `enter_draft` does or, if the hand was saved meanwhile and agrees, return it too.
-
-    Raises `Disagreement` if the saved hand differs, and `Outdated` if the game is past that `revision`.
-    Unless `may_move_out`, raises `Refused` for an Out while another player has it.
-    """
-    with editing(game, revision=revision) as table:
-        if saved := table.hand_after(after):
-            check_against_saved(saved, given)
-        else:
-            _enter(table, given, after, may_move_out=may_move_out)
-        return table, saved
-
-
-def save_draft(game: Game, *, after: int, revision: int | None) -> Saved:
-    """Save what the phones have entered between them, as `record_hand` does. No doubt is overruled."""
-    with editing(game, revision=revision) as table:
-        if saved := table.hand_after(after):
-            return Saved(table, saved.id, new=False)
-        entries = draft_of(table).items()
-        return record_hand(game, {seat: _uncovered(entry).to_dict() for seat, entry in entries})
-
-
-def attach_melds(game: Game, seat: int, melds: str, phase: int | None = None) -> None:
-    """Record what a player laid, keeping whatever else was entered for them."""
-    with editing(game) as table:
-        if table.state.deal is None or seat not in table.state.deal.choices:
-            raise conflict("not_seated")
-        entry = replace(draft_of(table).get(seat, Entry()), melds=melds, laid=None)
-        if len(table.state.deal.choices[seat]) > 1:
-            entry = replace(entry, phase=phase)
-        _enter(table, {seat: entry.to_dict()}, table.newest_hand)
-
-
-def mark_skipped(game: Game, seat: int, *, confirmed: bool = True) -> None:
-    with editing(game) as table:
-        if table.state.deal is None or seat not in table.state.deal.choices:
-            raise conflict("not_seated")
-        if seat in game.skipped and not confirmed:
-            message = N_("%(player)s must have a normal turn before being skipped again.")
-            raise Unconfirmed(Problem.of("skipped_again", message, seat=seat))
-        game.skipped = sorted({*game.skipped, seat})
-        game.revision += 1
-
-
-def clear_skipped(game: Game, seat: int) -> None:
-    """Record that the player has had a normal turn."""
-    with editing(game):
-        game.skipped = [other for other in game.skipped if other != seat]
-        game.revision += 1
-
-
-def _enter(table: LoadedGame, given: Mapping[int, object], after: int, *, may_move_out: bool = True) -> None:
     deal = table.state.deal
     if deal is None or table.hand_after(after):
         raise conflict("hand_moved_on")
@@ -101,6 +43,42 @@ def _enter(table: LoadedGame, given: Mapping[int, object], after: int, *, may_mo
             draft = {other: replace(entry, out=None) for other, entry in draft.items()}
         draft[seat] = respelled(entries[seat])
     _store(table.game, {seat: entry for seat, entry in draft.items() if entry != Entry()})
+
+
+def save_draft(table: LockedGame, *, after: int) -> Saved:
+    """Save what the phones have entered between them, as `record_hand` does. No doubt is overruled."""
+    if saved := table.hand_after(after):
+        return Saved(table, saved.id, new=False)
+    entries = draft_of(table).items()
+    return record_hand(table, {seat: _uncovered(entry).to_dict() for seat, entry in entries})
+
+
+def attach_melds(table: LockedGame, seat: int, melds: str, phase: int | None = None) -> None:
+    """Record what a player laid, keeping whatever else was entered for them."""
+    if table.state.deal is None or seat not in table.state.deal.choices:
+        raise conflict("not_seated")
+    entry = replace(draft_of(table).get(seat, Entry()), melds=melds, laid=None)
+    if len(table.state.deal.choices[seat]) > 1:
+        entry = replace(entry, phase=phase)
+    enter_draft(table, {seat: entry.to_dict()}, after=table.newest_hand)
+
+
+def mark_skipped(table: LockedGame, seat: int, *, confirmed: bool = True) -> None:
+    game = table.game
+    if table.state.deal is None or seat not in table.state.deal.choices:
+        raise conflict("not_seated")
+    if seat in game.skipped and not confirmed:
+        message = N_("%(player)s must have a normal turn before being skipped again.")
+        raise Unconfirmed(Problem.of("skipped_again", message, seat=seat))
+    game.skipped = sorted({*game.skipped, seat})
+    game.revision += 1
+
+
+def clear_skipped(table: LockedGame, seat: int) -> None:
+    """Record that the player has had a normal turn."""
+    game = table.game
+    game.skipped = [other for other in game.skipped if other != seat]
+    game.revision += 1
 
 
 def _uncovered(entry: Entry) -> Entry:

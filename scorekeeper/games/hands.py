@@ -19,7 +19,7 @@ from ..rules.state import PlayedChange, PlayedHand
 from .changes import move_after_new_hand, postpone_changes
 from .consequences import require_confirmation
 from .entries import judge_entries, read_entries
-from .loading import MAX_HANDS, LoadedGame, editing, replay_and_store
+from .loading import MAX_HANDS, LoadedGame, LockedGame, replay_and_store
 from .log import Action, log_action
 from .names import clean_text
 
@@ -44,7 +44,7 @@ class Disagreement(Conflict):
 
 
 def record_hand(
-    game: Game,
+    table: LockedGame,
     given: Mapping[int, object],
     *,
     client_id: str | None = None,
@@ -52,7 +52,6 @@ def record_hand(
     after: int | None = None,
     force: bool = False,
     problems: tuple[Problem, ...] = (),
-    revision: int | None = None,
 ) -> Saved:
     """Save the entries `given` for each seat as a hand, unless the game has that hand already.
 
@@ -60,38 +59,38 @@ def record_hand(
     which survives renumbering; with neither, it is the next. `problems` are the caller's own refusals.
 
     Raises `Refused` for entries that the rules exclude, `Disagreement` if the hand was saved with other
-    scores, `Conflict` if no hand can be saved now, and `Outdated` if the game is past that `revision`.
+    scores, and `Conflict` if no hand can be saved now.
     """
-    with editing(game, revision=revision) as table:
-        # This phone has sent it before.
-        if client_id and (receipt := db.session.get(IdempotencyKey, (game.id, client_id))):
-            return Saved(table, receipt.position, new=False)
+    game = table.game
+    # This phone has sent it before.
+    if client_id and (receipt := db.session.get(IdempotencyKey, (game.id, client_id))):
+        return Saved(table, receipt.position, new=False)
 
-        # Another phone has saved it.
-        if theirs := _already_saved(table, number, after):
-            mine = judge_entries(theirs.deal, given, force=True, problems=problems)
-            if not same_scores(mine, theirs.results):
-                raise Disagreement(theirs, mine)
-            _keep_key(game, client_id, theirs.id)
-            return Saved(table, theirs.id, new=False)
+    # Another phone has saved it.
+    if theirs := _already_saved(table, number, after):
+        mine = judge_entries(theirs.deal, given, force=True, problems=problems)
+        if not same_scores(mine, theirs.results):
+            raise Disagreement(theirs, mine)
+        _keep_key(game, client_id, theirs.id)
+        return Saved(table, theirs.id, new=False)
 
-        deal = table.state.deal
-        if deal is None:
-            raise conflict("game_over")
-        if len(table.state.hands) >= MAX_HANDS:
-            raise refuse("too_many_hands", limit=MAX_HANDS)
-        results = deal.as_stored(judge_entries(deal, given, force=force, problems=problems))
+    deal = table.state.deal
+    if deal is None:
+        raise conflict("game_over")
+    if len(table.state.hands) >= MAX_HANDS:
+        raise refuse("too_many_hands", limit=MAX_HANDS)
+    results = deal.as_stored(judge_entries(deal, given, force=force, problems=problems))
 
-        hand_id = table.next_position()
-        game.hands.append(
-            Hand(position=hand_id, results=results, tiebreak=deal.tiebreak, version=game.version + 1)
-        )
-        move_after_new_hand(table, hand_id)
-        game.draft.clear()
-        game.skipped = []
-        log_action(game, Action.SAVED, hand_id, table.state.next_hand, after=results)
-        _keep_key(game, client_id, hand_id)
-        return Saved(replay_and_store(game), hand_id, new=True)
+    hand_id = table.next_position()
+    game.hands.append(
+        Hand(position=hand_id, results=results, tiebreak=deal.tiebreak, version=game.version + 1)
+    )
+    move_after_new_hand(table, hand_id)
+    game.draft.clear()
+    game.skipped = []
+    log_action(game, Action.SAVED, hand_id, table.state.next_hand, after=results)
+    _keep_key(game, client_id, hand_id)
+    return Saved(replay_and_store(game), hand_id, new=True)
 
 
 def check_against_saved(saved: PlayedHand, given: Mapping[int, object]) -> None:
@@ -135,7 +134,7 @@ def _keep_key(game: Game, client_id: str | None, hand_id: int) -> None:
 
 
 def correct_hand(
-    game: Game,
+    table: LockedGame,
     hand_id: int,
     given: Mapping[int, object],
     *,
@@ -144,56 +143,58 @@ def correct_hand(
     confirmed: bool = True,
     problems: tuple[Problem, ...] = (),
 ) -> LoadedGame:
-    with editing(game) as table:
-        row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
-        results = judge_entries(hand.deal, given, force=force, problems=problems)
-        if _is_stale(seen, row, game) and not same_scores(results, hand.results):
-            raise Disagreement(hand, results)
-        if results == hand.results:
-            return table
-        stored = hand.deal.as_stored(results)
-        log_action(game, Action.CORRECTED, hand_id, hand.number, row.results, stored)
-        row.results, row.version = stored, game.version + 1
-        return _apply(table, confirmed)
+    game = table.game
+    row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
+    results = judge_entries(hand.deal, given, force=force, problems=problems)
+    if _is_stale(seen, row, game) and not same_scores(results, hand.results):
+        raise Disagreement(hand, results)
+    if results == hand.results:
+        return table
+    stored = hand.deal.as_stored(results)
+    log_action(game, Action.CORRECTED, hand_id, hand.number, row.results, stored)
+    row.results, row.version = stored, game.version + 1
+    return _apply(table, confirmed)
 
 
-def delete_hand(game: Game, hand_id: int, *, seen: int | None = None, confirmed: bool = True) -> LoadedGame:
-    with editing(game) as table:
-        row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
-        if _is_stale(seen, row, game):
-            raise Disagreement(hand, None)
-        log_action(game, Action.DELETED, hand_id, hand.number, before=row.results)
-        row.deleted, row.version = True, game.version + 1
-        also = _adjustments_after(table, hand)
-        if hand is not table.state.hands[-1]:
-            return _apply(table, confirmed, also=also)
-        if not table.state.ending and postpone_changes(game, hand_id, 1):
-            message = N_("The seat changes made since would wait until hand %(number)s is saved again.")
-            also.append(Problem.of("would_wait", message, number=hand.number))
-        # Going back a phase is the very point of undoing the last hand.
-        return _apply(table, confirmed, phases=False, also=also)
+def delete_hand(
+    table: LockedGame, hand_id: int, *, seen: int | None = None, confirmed: bool = True
+) -> LoadedGame:
+    game = table.game
+    row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
+    if _is_stale(seen, row, game):
+        raise Disagreement(hand, None)
+    log_action(game, Action.DELETED, hand_id, hand.number, before=row.results)
+    row.deleted, row.version = True, game.version + 1
+    also = _adjustments_after(table, hand)
+    if hand is not table.state.hands[-1]:
+        return _apply(table, confirmed, also=also)
+    if not table.state.ending and postpone_changes(game, hand_id, 1):
+        message = N_("The seat changes made since would wait until hand %(number)s is saved again.")
+        also.append(Problem.of("would_wait", message, number=hand.number))
+    # Going back a phase is the very point of undoing the last hand.
+    return _apply(table, confirmed, phases=False, also=also)
 
 
-def restore_hand(game: Game, log_id: int, *, confirmed: bool = True) -> LoadedGame:
+def restore_hand(table: LockedGame, log_id: int, *, confirmed: bool = True) -> LoadedGame:
     """Put a hand back as it was before the correction or deletion that this log entry records."""
-    with editing(game) as table:
-        entry = db.session.get(LogEntry, log_id)
-        if entry is None or entry.game_id != game.id or entry.before is None:
-            raise Missing(Problem("no_such_hand"))
-        row = table.hand_row(entry.position)
-        if not row.deleted and row.results == entry.before:
-            return table
-        if row.deleted and len(table.state.hands) >= MAX_HANDS:
-            raise refuse("too_many_hands", limit=MAX_HANDS)
-        number = 1 + sum(hand.id < row.position for hand in table.state.hands)
-        log_action(
-            game, Action.RESTORED, row.position, number, None if row.deleted else row.results, entry.before
-        )
-        was_last = row.deleted and table.hand_after(row.position) is None
-        row.results, row.deleted, row.version = entry.before, False, game.version + 1
-        if was_last:
-            postpone_changes(game, row.position, -1)
-        return _apply(table, confirmed, phases=not was_last)
+    game = table.game
+    entry = db.session.get(LogEntry, log_id)
+    if entry is None or entry.game_id != game.id or entry.before is None:
+        raise Missing(Problem("no_such_hand"))
+    row = table.hand_row(entry.position)
+    if not row.deleted and row.results == entry.before:
+        return table
+    if row.deleted and len(table.state.hands) >= MAX_HANDS:
+        raise refuse("too_many_hands", limit=MAX_HANDS)
+    number = 1 + sum(hand.id < row.position for hand in table.state.hands)
+    log_action(
+        game, Action.RESTORED, row.position, number, None if row.deleted else row.results, entry.before
+    )
+    was_last = row.deleted and table.hand_after(row.position) is None
+    row.results, row.deleted, row.version = entry.before, False, game.version + 1
+    if was_last:
+        postpone_changes(game, row.position, -1)
+    return _apply(table, confirmed, phases=not was_last)
 
 
 def hand_on_sheet(table: LoadedGame, hand_id: int) -> PlayedHand:

@@ -1,9 +1,9 @@
 """A stored game, replayed: what every screen shows and every change starts from."""
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NewType
 
 from ..errors import Missing, Outdated, conflict
 from ..models import Game, Hand, Player, db, now
@@ -69,32 +69,33 @@ class LoadedGame:
         return max(rows[-1].position if rows else 0, self.game.base_version) + 1
 
 
+#: Loaded under its family's lock, so that no other phone can change it meanwhile. Only `editing` makes one.
+LockedGame = NewType("LockedGame", LoadedGame)
+
+
 def load_game(game: Game) -> LoadedGame:
     events = [row.event for row in game.timeline if not row.deleted]
-    played = (game.first_rules, tuple(game.first_seats), game.first_dealer, tuple(events))
-    # A request sees a game before and after it writes. Equal events give an equal state, so none is stale.
-    recent = db.session.info.setdefault("replayed", deque(maxlen=2))
-    if not (state := next((state for earlier, state in recent if earlier == played), None)):
-        recent.append((played, state := replay_game(*played)))
+    state = replay_game(game.first_rules, game.first_seats, game.first_dealer, events)
     return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state)
 
 
 @contextmanager
-def editing(game: Game, version: int | None = None, *, revision: int | None = None) -> Iterator[LoadedGame]:
-    """Open a transaction, and yield the game as it stands.
+def editing(game: Game, version: int | None = None, *, revision: int | None = None) -> Iterator[LockedGame]:
+    """Open a transaction, and yield the game as it stands, for one write.
 
     Raises `Conflict` if it has moved on from the `version` given, and `Outdated` if from the `revision`.
     """
     with writing(game.family):
-        if version not in (None, game.version):
-            raise conflict(
-                "stale_version",
-                N_("The game has changed since you loaded it; its version is now %(version)s."),
-                version=game.version,
-            )
+        require_version(game, version)
         if revision not in (None, game.revision):
             raise Outdated
-        yield load_game(game)
+        yield LockedGame(load_game(game))
+
+
+def require_version(game: Game, version: int | None) -> None:
+    if version not in (None, game.version):
+        message = N_("The game has changed since you loaded it; its version is now %(version)s.")
+        raise conflict("stale_version", message, version=game.version)
 
 
 def replay_and_store(game: Game) -> LoadedGame:

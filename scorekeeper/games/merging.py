@@ -60,15 +60,19 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
 
 def has_played(player: Player) -> bool:
     """Return whether the player has a part in any game, those in the bin included."""
-    seats = db.session.scalar(select(func.count()).where(Seat.player_id == player.id))
-    return seats != len(unused_seats(player))
+    return _count_seats(player) != len(unused_seats(player))
+
+
+def _count_seats(player: Player) -> int:
+    return db.session.scalar(select(func.count()).where(Seat.player_id == player.id)) or 0
 
 
 def remove_player(family: Family, player_id: int, *, confirmed: bool = True) -> None:
     """Take someone off the roster. Raises `Conflict` if they have played."""
     with writing(family):
         player = player_by_id(family, player_id)
-        if has_played(player):
+        unused = unused_seats(player)
+        if _count_seats(player) != len(unused):
             raise conflict(
                 "player_has_games",
                 N_("%(name)s has played, so cannot be removed. Merge or retire them instead."),
@@ -77,7 +81,7 @@ def remove_player(family: Family, player_id: int, *, confirmed: bool = True) -> 
         if not confirmed:
             message = N_("%(name)s will be taken off the list of players.")
             raise Unconfirmed(Problem.of("would_remove_player", message, name=player.name))
-        for game, seat in unused_seats(player):
+        for game, seat in unused:
             forget_seat(game, seat)
         db.session.delete(player)
         family.history_changed()

@@ -26,16 +26,16 @@ from ..rules.options import changed_options, read_phase
 from ..rules.problems import N_, Problem, Refused, quote, refuse
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
 from ..rules.state import GameState, Reason, Standing, Status
-from .loading import LoadedGame
+from .loading import LoadedGame, LockedGame
 from .names import clean_text
 from .players import find_or_add_player
 
 
 @dataclass(frozen=True)
 class GameNames:
-    """The names of a stored game's seats. Seating a newcomer has to happen inside `editing`."""
+    """The names of a stored game's seats, which a newcomer's name adds to."""
 
-    table: LoadedGame
+    table: LockedGame
 
     @property
     def first_seats(self) -> list[int]:
@@ -114,7 +114,7 @@ def _join(change: Join, table: LoadedGame) -> Join:
     state = _in_play(table)
     if change.other is not None:
         _standing(state, change.other)
-    _require_room(len(state.present) + 1, state.rules)
+    _require_room(len(state.present) + 1, replace(state.rules, decks=change.decks or state.rules.decks))
     if (standing := state.standing(change.seat)) and not standing.left:
         raise refuse("already_seated", seat=change.seat)
     chosen = change.phase is not None or change.completed is not None

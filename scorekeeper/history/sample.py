@@ -11,6 +11,7 @@ from functools import lru_cache
 from random import Random
 
 from ..games.hands import record_hand
+from ..games.loading import editing
 from ..games.players import find_or_add_player
 from ..games.record import GameRecord, timeline_of
 from ..games.starting import start_game
@@ -79,7 +80,8 @@ def start_sample_game(family: Family, seed: int = 0, hands: int = 6) -> Game:
     game = start_game(family, names, CLASSIC).game
     played, _ = simulate_game(Random(seed), CLASSIC, [PLAYERS[name][0] for name in names], most_hands=hands)
     for hand in played:
-        record_hand(game, {seat: result.to_dict() for seat, result in hand.results.items()})
+        with editing(game) as table:
+            record_hand(table, {seat: result.to_dict() for seat, result in hand.results.items()})
     return game
 
 

@@ -1,8 +1,7 @@
 import pytest
 
-from scorekeeper.games.drafts import enter_draft
 from scorekeeper.models import Game, db
-from tests.support.changes import abandon
+from tests.support.changes import abandon, enter_draft
 from tests.support.clients import codes, column
 
 LAID = {"points": 50, "laid": True}

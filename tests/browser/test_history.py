@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from scorekeeper.games.cups import set_cup
 from scorekeeper.games.details import set_note, set_place
-from scorekeeper.games.hands import record_hand
 from scorekeeper.games.listing import delete_game
 from scorekeeper.games.starting import start_game
 from scorekeeper.history.sample import simulate_game
@@ -16,6 +15,7 @@ from scorekeeper.models import Family, Game, db
 from scorekeeper.rules.options import read_rules
 from tests.history.story import remember, tell_story
 from tests.support.accessibility import faults
+from tests.support.changes import record_hand
 
 CROWD = ["W" * 40, "Maximiliane Hildegard von Hohenzollern", "山田太郎左衛門", "عبد الرحمن", *"ABCDEFGH"]
 CUP = "W" * 60

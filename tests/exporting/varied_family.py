@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-from scorekeeper.games import drafts
-from scorekeeper.games.changes import undo_change
 from scorekeeper.games.players import find_or_add_player
 from scorekeeper.games.rule_sets import save_rule_set
 from scorekeeper.games.starting import rematch
@@ -12,6 +10,7 @@ from scorekeeper.rules.options import read_rules
 from scorekeeper.storage.transactions import writing
 from tests.importing.files import import_file, sample
 from tests.support import changes
+from tests.support.changes import undo_change
 
 AWKWARD = ("=1+1", "'=2", "-Zoë-", "@Total", 'A "B", C; D', "007", "Winner", "#N/A", "李", "+", "_x0041_")
 NOTE = '=SUM(A1)\n"Quoted", 1,2;3\n<b>🎉</b>'
@@ -43,9 +42,9 @@ def fill(api):
     game = act(game, changes.correct_rules, read_rules({"decks": 2, "values": {"wild": 50}}))
     act(
         game,
-        lambda g: drafts.enter_draft(g, {0: {"out": True}, 1: {"cards": "W 3"}}, after=g.hands[-1].position),
+        lambda g: changes.enter_draft(g, {0: {"out": True}, 1: {"cards": "W 3"}}, after=g.hands[-1].position),
     )
-    act(act(game, drafts.mark_skipped, 1), describe)
+    act(act(game, changes.mark_skipped, 1), describe)
 
     # A tie-break, its rematch ending in a shared win, and the other endings.
     tied = api.play(api.start("Ann", "Ben", "Cy", phases=[2, "colorrun4+set3"]), (0, 5, 60), (5, 0, 60))

@@ -9,9 +9,7 @@ from random import Random
 
 from flask import render_template_string
 
-from scorekeeper.games.changes import stop_waiting, undo_change
-from scorekeeper.games.hands import correct_hand, delete_hand, record_hand
-from scorekeeper.games.loading import editing, load_game
+from scorekeeper.games.loading import load_game
 from scorekeeper.games.starting import start_game
 from scorekeeper.rules.options import read_rules
 from scorekeeper.rules.ruleset import Progress
@@ -20,6 +18,7 @@ from scorekeeper.storage.transactions import writing
 from scorekeeper.web.play.sheet import sheet_columns
 from tests.rules.table import seeds
 from tests.support import changes
+from tests.support.changes import correct_hand, delete_hand, record_hand, stop_waiting, undo_change
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal"]
 
@@ -158,8 +157,7 @@ def save(game, entries):
 
 
 def amend(game, **options):
-    with editing(game) as table:
-        return changes.correct_rules(game, replace(table.state.rules, **options))
+    return changes.correct_rules(game, replace(game.rules, **options))
 
 
 def outcome(table):

@@ -3,13 +3,13 @@ import re
 import pytest
 
 from scorekeeper.games import drafts
-from scorekeeper.games.changes import undo_change
 from scorekeeper.games.starting import start_game
 from scorekeeper.rules import replay_game
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.hands import Entry
 from scorekeeper.web.forms import digests
 from tests.support import changes
+from tests.support.changes import undo_change
 from tests.support.clients import Visitor, codes, column, words
 from tests.support.forms import change, try_change, undo, without_version
 
@@ -120,8 +120,8 @@ def test_undoing_a_take_over_hands_the_later_scores_back(api, game):
 @pytest.mark.both_databases
 def test_a_half_entered_hand_goes_with_the_seat(family):
     game = start_game(family, ["Ann", "Ben"], CLASSIC).game
-    drafts.enter_draft(game, {1: {"points": 15}}, after=0)
-    drafts.mark_skipped(game, 1)
+    changes.enter_draft(game, {1: {"points": 15}}, after=0)
+    changes.mark_skipped(game, 1)
     table = changes.take_over(game, 1, "Cy")
     assert (drafts.draft_of(table), game.skipped) == ({2: Entry(points=15)}, [2])
     table = undo_change(game, table.events[-1].id)

@@ -4,7 +4,6 @@ import pytest
 
 from scorekeeper.api import games
 from scorekeeper.app import MAX_BODY
-from scorekeeper.games.hands import restore_hand
 from scorekeeper.games.loading import MAX_HANDS
 from scorekeeper.games.log import log_of
 from scorekeeper.models import Game, Hand, db
@@ -12,6 +11,7 @@ from scorekeeper.rules.problems import Refused
 from scorekeeper.settings import NewFamilies
 from scorekeeper.web.access.throttling import NEW_FAMILIES, WRONG_KEYS
 from scorekeeper.web.http.bodies import MAX_DEPTH
+from tests.support.changes import restore_hand
 from tests.support.clients import Api, Visitor, codes, words
 from tests.support.long_games import long_game
 

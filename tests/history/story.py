@@ -2,15 +2,13 @@
 
 from datetime import UTC, datetime, timedelta
 
-from scorekeeper.games.changes import make_change
-from scorekeeper.games.hands import correct_hand, record_hand
 from scorekeeper.games.listing import delete_game
 from scorekeeper.games.players import find_player
 from scorekeeper.games.starting import start_game
 from scorekeeper.rules.events import Totals
 from scorekeeper.rules.options import read_rules
 from scorekeeper.storage.transactions import writing
-from tests.support.changes import abandon, share_win
+from tests.support.changes import abandon, correct_hand, make_change, record_hand, share_win
 from tests.support.clients import results
 
 THREE = {"phases": [1, 2, 3]}

@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from scorekeeper.games.hands import correct_hand
 from scorekeeper.games.loading import load_game
 from scorekeeper.history.highlights import highlights
 from scorekeeper.history.records import firsts_and_bests
@@ -13,6 +12,7 @@ from scorekeeper.history.sample import simulate_game
 from scorekeeper.i18n.history import highlight_title, highlight_words
 from scorekeeper.rules.options import read_rules
 from tests.history.story import entries, play
+from tests.support.changes import correct_hand
 from tests.support.clients import words
 
 MISHAPS = {"stuck", "wilds", "worst_hand"}

@@ -1,11 +1,10 @@
 import pytest
 
-from scorekeeper.games.hands import correct_hand
 from scorekeeper.games.listing import delete_game
 from scorekeeper.history.standings import MAX_MISSED, champions
 from scorekeeper.models import Player, db
 from tests.history.story import entries, play, remember
-from tests.support.changes import share_win
+from tests.support.changes import correct_hand, share_win
 from tests.support.clients import words
 
 

@@ -5,8 +5,6 @@ from random import Random
 
 import pytest
 
-from scorekeeper.games.changes import undo_change
-from scorekeeper.games.hands import delete_hand, record_hand
 from scorekeeper.games.loading import load_game
 from scorekeeper.history.chances import win_chances
 from scorekeeper.history.past_games import history_of
@@ -16,7 +14,7 @@ from scorekeeper.rules.problems import Refused
 from scorekeeper.rules.ruleset import Progress
 from tests.history.story import play
 from tests.support import changes
-from tests.support.changes import correct_rules, end_early
+from tests.support.changes import correct_rules, delete_hand, end_early, record_hand, undo_change
 
 NAMES = ["Ann", "Ben", "Cy", "Dee", "Eve"]
 

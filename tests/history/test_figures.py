@@ -12,7 +12,6 @@ from sqlalchemy import update
 
 from scorekeeper.cli.database import rebuild_summaries
 from scorekeeper.games.details import name_winners
-from scorekeeper.games.hands import correct_hand, delete_hand
 from scorekeeper.games.listing import delete_game, restore_game
 from scorekeeper.history.past_games import (
     MAX_GAMES,
@@ -29,7 +28,7 @@ from scorekeeper.models import Game, Player, db
 from scorekeeper.storage.transactions import writing
 from tests.history.story import date_at, deal, entries, id_of, play
 from tests.support import changes
-from tests.support.changes import end_early
+from tests.support.changes import correct_hand, delete_hand, end_early
 
 #: The places in each game that counts, oldest first. Totals alone leave the losers level.
 PLACES = [

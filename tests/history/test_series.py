@@ -2,13 +2,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from scorekeeper.games.hands import correct_hand
 from scorekeeper.games.listing import delete_game
 from scorekeeper.games.loading import load_game
 from scorekeeper.games.starting import rematch
 from scorekeeper.history.standings import series_at
 from scorekeeper.i18n.history import series_words
 from tests.history.story import date_at, deal, entries, play
+from tests.support.changes import correct_hand
 from tests.support.clients import Visitor, words
 
 FRIDAY = datetime(2025, 3, 7, 19, tzinfo=UTC)

@@ -2,15 +2,18 @@
 
 import os
 import shutil
+from collections import Counter
 from contextlib import contextmanager
 from functools import cache
 
+import flask
 import pytest
 from jinja2 import FileSystemBytecodeCache
 from sqlalchemy import event
 
 from scorekeeper import create_app
 from scorekeeper.games.families import create_family
+from scorekeeper.games.loading import LoadedGame
 from scorekeeper.models import db
 from scorekeeper.settings import Settings
 from tests.support.clients import Api, Visitor
@@ -37,6 +40,23 @@ def postgres_url():
         pytest.skip("SCOREKEEPER_TEST_POSTGRES names no server")
     with new_postgres_database(server) as url:
         yield url
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _loads_are_counted():
+    """Fail any request of any test that replays a game more than once or, if it writes, twice."""
+    construct = LoadedGame.__init__
+
+    def count(table, game, *fields):
+        if request := flask.request:
+            loads = request.environ.setdefault("tests.loads", Counter())
+            loads[game.id] += 1
+            assert loads[game.id] <= (1 if request.method == "GET" else 2), f"{request} loads a game again"
+        construct(table, game, *fields)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(LoadedGame, "__init__", count)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,22 +1,41 @@
-"""Shorthand for making changes to a stored game, with players who join given by name."""
+"""Shorthand for writing to a stored game, a transaction each, with players who join given by name."""
 
-from scorekeeper.games.changes import make_change
+from scorekeeper.games import changes, drafts, hands
 from scorekeeper.games.loading import editing
 from scorekeeper.games.seats import GameNames
 from scorekeeper.rules import events
 
 
-def join(game, name, *, completed=None, total=None, after=None, missed=None):
-    with editing(game) as table:
-        seat = GameNames(table).seat(name, new=True)
-        return make_change(
-            game, events.Join(seat=seat, completed=completed, points=total, other=after, missed=missed)
-        )
+def _on_its_own(write):
+    def run(game, *arguments, **options):
+        with editing(game) as table:
+            return write(table, *arguments, **options)
+
+    return run
 
 
-def take_over(game, seat, name):
-    with editing(game) as table:
-        return make_change(game, events.TakeOver(seat=GameNames(table).seat(name, new=True), other=seat))
+make_change = _on_its_own(changes.make_change)
+undo_change = _on_its_own(changes.undo_change)
+stop_waiting = _on_its_own(changes.stop_waiting)
+record_hand = _on_its_own(hands.record_hand)
+correct_hand = _on_its_own(hands.correct_hand)
+delete_hand = _on_its_own(hands.delete_hand)
+restore_hand = _on_its_own(hands.restore_hand)
+enter_draft = _on_its_own(drafts.enter_draft)
+mark_skipped = _on_its_own(drafts.mark_skipped)
+
+
+@_on_its_own
+def join(table, name, *, completed=None, total=None, after=None, missed=None):
+    seat = GameNames(table).seat(name, new=True)
+    return changes.make_change(
+        table, events.Join(seat=seat, completed=completed, points=total, other=after, missed=missed)
+    )
+
+
+@_on_its_own
+def take_over(table, seat, name):
+    return changes.make_change(table, events.TakeOver(seat=GameNames(table).seat(name, new=True), other=seat))
 
 
 def sit_out(game, seat, points=None):

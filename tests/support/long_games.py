@@ -3,12 +3,12 @@
 from dataclasses import replace
 from random import Random
 
-from scorekeeper.games.changes import make_change
 from scorekeeper.games.loading import MAX_HANDS, replay_and_store
 from scorekeeper.games.log import Action, log_action
 from scorekeeper.models import Change, Game, Hand, db
 from scorekeeper.rules.events import Adjust
 from scorekeeper.storage.transactions import writing
+from tests.support.changes import make_change
 
 NAMES = [f"Player {letter}" for letter in "ABCDEFGHIJKL"]
 

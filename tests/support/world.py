@@ -10,10 +10,10 @@ from urllib.parse import urljoin, urlsplit
 from sqlalchemy import select
 
 from scorekeeper.games.cups import set_awarded, set_cup
-from scorekeeper.games.drafts import enter_draft
 from scorekeeper.models import Family, Game, Import, Player, RuleSet, db
 from scorekeeper.rules.editions import CLASSIC
 from tests.support import changes
+from tests.support.changes import enter_draft
 from tests.support.clients import Api
 
 

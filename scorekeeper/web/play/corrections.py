@@ -7,7 +7,7 @@ from ...errors import Unconfirmed
 from ...games import hands
 from ...games.changes import undo_change
 from ...games.hands import Disagreement
-from ...games.loading import load_game
+from ...games.loading import editing, load_game
 from ...games.log import log_of
 from ...i18n.problems import describe_alone
 from ...i18n.translate import _
@@ -55,9 +55,10 @@ def page(game: Game, hand_id: int) -> str:
 def correct(game: Game, hand_id: int) -> ResponseReturnValue:
     sent = read_body(SentCorrection)
     try:
-        hands.correct_hand(
-            game, hand_id, sent.results, seen=sent.seen, force=sent.force, confirmed=sent.confirmed
-        )
+        with editing(game) as table:
+            hands.correct_hand(
+                table, hand_id, sent.results, seen=sent.seen, force=sent.force, confirmed=sent.confirmed
+            )
     except Disagreement as clash:
         return both_versions(clash)
     except Unconfirmed as asked:
@@ -69,16 +70,13 @@ def correct(game: Game, hand_id: int) -> ResponseReturnValue:
 @needs(Role.GUEST)
 def correct_form(game: Game, hand_id: int) -> ResponseReturnValue:
     form = CorrectionForm().require_valid()
-    form.deal_in(hands.hand_on_sheet(load_game(game), hand_id).deal)
-    seen = form.seen.data
+    seen, force, confirmed = form.seen.data, form.force.data, is_confirmed()
     try:
-        hands.correct_hand(
-            game, hand_id, form.entries(), seen=seen, force=form.force.data, confirmed=is_confirmed()
-        )
-    except Unconfirmed:
-        raise
+        with editing(game) as table:
+            form.deal_in(hands.hand_on_sheet(table, hand_id).deal)
+            hands.correct_hand(table, hand_id, form.entries(), seen=seen, force=force, confirmed=confirmed)
     except Refused as refused:
-        return render_refused(load_game(game), form, refused)
+        return render_refused(game, form, refused)
     return redirect_to("sheet.page", game_id=game.id)
 
 
@@ -87,11 +85,12 @@ def correct_form(game: Game, hand_id: int) -> ResponseReturnValue:
 def delete(game: Game, hand_id: int) -> ResponseReturnValue:
     seen = DeleteForm().require_valid().seen.data
     try:
-        table = hands.delete_hand(game, hand_id, seen=seen, confirmed=is_confirmed())
+        with editing(game) as table:
+            hands.delete_hand(table, hand_id, seen=seen, confirmed=is_confirmed())
     except Disagreement as clash:
         return render_template("play/table/delete.html", game=game, table=load_game(game), clash=clash), 409
     except Unconfirmed as asked:
-        number = hands.hand_on_sheet(load_game(game), hand_id).number
+        number = hands.hand_on_sheet(table, hand_id).number
         question = Problem.of("would_delete_hand", N_("Hand %(number)s would be deleted."), number=number)
         raise Unconfirmed(question, *asked.problems) from None
     flash(_("The hand is deleted. The log can bring it back."))
@@ -104,7 +103,8 @@ def undo(game: Game, change_id: int) -> ResponseReturnValue:
     changes = [row.event for row in game.changes if row.position == change_id]
     if current_role() < Role.MEMBER and any(change.members_only for change in changes):
         abort(403)
-    undo_change(game, change_id, confirmed=is_confirmed())
+    with editing(game) as table:
+        undo_change(table, change_id, confirmed=is_confirmed())
     return redirect_back("table.page", game_id=game.id)
 
 
@@ -125,6 +125,7 @@ def log(game: Game) -> str:
 @bp.post("/log/<int:entry_id>/restore")
 @needs(Role.GUEST)
 def restore(game: Game, entry_id: int) -> ResponseReturnValue:
-    hands.restore_hand(game, entry_id, confirmed=is_confirmed())
+    with editing(game) as table:
+        hands.restore_hand(table, entry_id, confirmed=is_confirmed())
     flash(_("The hand is back."))
     return redirect_to("table.page" if RestoreForm().from_table.data else "sheet.page", game_id=game.id)

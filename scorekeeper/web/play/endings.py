@@ -6,11 +6,12 @@ from flask.typing import ResponseReturnValue
 from ...games import starting
 from ...games.changes import make_change
 from ...games.cups import cups_of
+from ...games.loading import editing
 from ...history.records import records_broken_by
 from ...history.standings import champions
 from ...i18n.history import crown_words, record_words
 from ...models import Game
-from ...rules.events import Abandon, End, Share
+from ...rules.events import Abandon, End, Ending, Share
 from ...rules.problems import N_
 from ..access import Role, needs
 from ..forms import ask_first, redirect_to
@@ -24,16 +25,14 @@ MAX_RECORDS = 2
 @bp.post("/share-win")
 @needs(Role.GUEST)
 def share_win(game: Game) -> ResponseReturnValue:
-    make_change(game, Share())
-    return redirect_to("table.page", game_id=game.id)
+    return _end(game, Share())
 
 
 @bp.post("/end")
 @needs(Role.MEMBER)
 def end_early(game: Game) -> ResponseReturnValue:
     ask_first("would_end_early", N_("The game ends now, and is ranked as it stands. This can be undone."))
-    make_change(game, End())
-    return redirect_to("table.page", game_id=game.id)
+    return _end(game, End())
 
 
 @bp.post("/abandon")
@@ -42,7 +41,12 @@ def abandon(game: Game) -> ResponseReturnValue:
     ask_first(
         "would_abandon", N_("The game ends with no winner, and counts in no statistics. This can be undone.")
     )
-    make_change(game, Abandon())
+    return _end(game, Abandon())
+
+
+def _end(game: Game, ending: Ending) -> ResponseReturnValue:
+    with editing(game) as table:
+        make_change(table, ending)
     return redirect_to("table.page", game_id=game.id)
 
 

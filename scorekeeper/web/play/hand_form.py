@@ -10,13 +10,14 @@ from flask.typing import ResponseReturnValue
 from wtforms.validators import Optional
 from wtforms.widgets import HiddenInput
 
+from ...errors import Unconfirmed
 from ...games.drafts import draft_of
 from ...games.entries import entry_of
 from ...games.hands import ClientId, Disagreement
 from ...games.loading import LoadedGame, load_game
 from ...i18n.problems import describe, describe_alone
 from ...i18n.translate import _, labelled
-from ...models import new_id
+from ...models import Game, new_id
 from ...rules.hands import Deal, Entry
 from ...rules.problems import Refused, quote, refuse
 from ...rules.shapes import Plain, as_object
@@ -68,6 +69,7 @@ class HandForm(EditForm):
 
     def __init__(self, after: int | None = None, seen: int | None = None, out: int | None = None) -> None:
         super().__init__(after=after, seen=seen, out=out)
+        self.seats = dict[int, EntryForm]()
         for field, newer in ((self.after, self.another), (self.seen, self.overrule)):
             if newer.data is not None:
                 field.data, field.raw_data = newer.data, newer.raw_data
@@ -127,8 +129,14 @@ def entries_json(entries: Mapping[int, Entry]) -> dict[int, object]:
     return {seat: entry.to_dict() for seat, entry in entries.items()}
 
 
-def render_refused(table: LoadedGame, form: HandForm, refused: Refused) -> ResponseReturnValue:
-    """Return the form again as it was sent, with each problem beside its player."""
+def render_refused(game: Game, form: HandForm, refused: Refused) -> ResponseReturnValue:
+    """Return the form again as it was sent, with each problem beside its player.
+
+    The refusal is raised again if it is a question, or came before the form had its players.
+    """
+    if isinstance(refused, Unconfirmed) or not form.seats:
+        raise refused
+    table = load_game(game)
     for problem in refused.problems:
         if problem.seat in form.seats:
             form.seats[problem.seat].form_errors.append(describe(problem, table.name(problem.seat)))
@@ -136,7 +144,7 @@ def render_refused(table: LoadedGame, form: HandForm, refused: Refused) -> Respo
             form.form_errors.append(describe_alone(problem, table.names))
     page = render_template(
         "play/table/form_page.html",
-        game=table.game,
+        game=game,
         table=table,
         form=form,
         doubted=all(problem.forceable for problem in refused.problems),

@@ -4,9 +4,9 @@ from flask import Blueprint, g, render_template
 from flask.typing import ResponseReturnValue
 
 from ...errors import Outdated, conflict
-from ...games.drafts import draft_of, save_draft, share_entries
-from ...games.hands import Disagreement, read_client_id, record_hand
-from ...games.loading import load_game
+from ...games.drafts import draft_of, enter_draft, save_draft
+from ...games.hands import Disagreement, check_against_saved, read_client_id, record_hand
+from ...games.loading import editing, load_game
 from ...models import Game
 from ...rules.problems import Refused
 from ..access import Role, needs
@@ -29,29 +29,22 @@ def show_newer_game(_: Outdated) -> ResponseReturnValue:
 @needs(Role.GUEST)
 def save(game: Game) -> ResponseReturnValue:
     sent = read_body(SentHand)
-    saved = record_hand(
-        game,
-        sent.results,
-        client_id=sent.id,
-        after=sent.after,
-        revision=sent.revision,
-        force=sent.force,
-    )
+    with editing(game, revision=sent.revision) as table:
+        saved = record_hand(table, sent.results, client_id=sent.id, after=sent.after, force=sent.force)
     return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
 
 
 @bp.post("/draft")
 @needs(Role.PLAYER)
 def share(game: Game) -> ResponseReturnValue:
+    """Add entries to the unfinished hand or, if that was saved meanwhile, compare them with it."""
     sent = read_body(SentHand)
     require_own(game, sent.results)
-    table, saved = share_entries(
-        game,
-        sent.results,
-        after=sent.after,
-        revision=sent.revision,
-        may_move_out=not only_own_cards(),
-    )
+    with editing(game, revision=sent.revision) as table:
+        if saved := table.hand_after(sent.after):
+            check_against_saved(saved, sent.results)
+        else:
+            enter_draft(table, sent.results, after=sent.after, may_move_out=not only_own_cards())
     return {"html": live_html(table)} | ({"hand": saved.id} if saved else {})
 
 
@@ -60,7 +53,8 @@ def share(game: Game) -> ResponseReturnValue:
 def join(game: Game) -> ResponseReturnValue:
     """Save a hand whose parts were entered on several phones. A limited phone adds nothing to it here."""
     sent = read_body(SentPlace)
-    saved = save_draft(game, after=sent.after, revision=sent.revision)
+    with editing(game, revision=sent.revision) as table:
+        saved = save_draft(table, after=sent.after)
     return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
 
 
@@ -77,23 +71,20 @@ def form_page(game: Game) -> ResponseReturnValue:
 @bp.post("/hands/form")
 @needs(Role.GUEST)
 def save_form(game: Game) -> ResponseReturnValue:
-    form, table = NextHandForm().require_valid(), load_game(game)
+    form = NextHandForm().require_valid()
     after = form.after.data or 0
-    rival = table.hand_after(after)
-    deal = rival.deal if rival else table.state.deal
-    if deal is None:
-        raise conflict("game_over")
-    form.deal_in(deal)
-    # A hand that is saved already is compared with this one, whatever else has changed.
-    revision = None if rival else form.revision.data
     try:
-        client_id = read_client_id("hand", form.hand.data)
-        record_hand(
-            game, form.entries(), client_id=client_id, after=after, force=form.force.data, revision=revision
-        )
-    except Outdated:
-        form.catch_up(table)
-        return render_template("play/table/form_page.html", game=game, table=table, form=form), 409
+        with editing(game) as table:
+            rival = table.hand_after(after)
+            if (deal := rival.deal if rival else table.state.deal) is None:
+                raise conflict("game_over")
+            form.deal_in(deal)
+            # A hand that is saved already is compared with this one, whatever else has changed.
+            if not rival and form.revision.data not in (None, game.revision):
+                form.catch_up(table)
+                return render_template("play/table/form_page.html", game=game, table=table, form=form), 409
+            client_id = read_client_id("hand", form.hand.data)
+            record_hand(table, form.entries(), client_id=client_id, after=after, force=form.force.data)
     except Refused as refused:
-        return render_refused(load_game(game), form, refused)
+        return render_refused(game, form, refused)
     return redirect_to("table.page", game_id=game.id)

@@ -8,8 +8,7 @@ from flask.typing import ResponseReturnValue
 from ...errors import conflict
 from ...games import hands
 from ...games.entries import judge_entries
-from ...games.loading import LoadedGame, load_game
-from ...games.seats import GameNames
+from ...games.loading import LoadedGame, editing, load_game
 from ...games.stats import counted_hands
 from ...models import Game
 from ...rules.events import HeadStart
@@ -70,16 +69,16 @@ def page(game: Game, seat: int) -> ResponseReturnValue:
 def correct(game: Game, seat: int, hand_id: int) -> ResponseReturnValue:
     """Turn round whether the player laid in this hand, and ask for another if that is not enough."""
     form = CorrectionForm().require_valid()
-    hand = hands.hand_on_sheet(load_game(game), hand_id)
-    if seat not in hand.results:
-        raise conflict("not_seated")
-    # Sent twice, it would turn the hand back again.
-    if form.seen.data != game.version:
-        raise conflict("game_moved_on", N_("The game has changed since this page was opened. Look again."))
-    table = hands.correct_hand(
-        game, hand_id, _turned(hand, seat), seen=form.seen.data, confirmed=is_confirmed()
-    )
-    if earned_phase(table.state, seat) == form.phase.data:
+    with editing(game) as table:
+        hand = hands.hand_on_sheet(table, hand_id)
+        if seat not in hand.results:
+            raise conflict("not_seated")
+        # Sent twice, it would turn the hand back again.
+        if form.seen.data != game.version:
+            message = N_("The game has changed since this page was opened. Look again.")
+            raise conflict("game_moved_on", message)
+        after = hands.correct_hand(table, hand_id, _turned(hand, seat), confirmed=is_confirmed())
+    if earned_phase(after.state, seat) == form.phase.data:
         return redirect_to("table.page", game_id=game.id)
     return redirect_to(".page", game_id=game.id, seat=seat, phase=form.phase.data)
 
@@ -112,6 +111,6 @@ def _head_start(table: LoadedGame, seat: int, steps: int) -> dict[str, int] | No
     """Return the fields of the head start that would move the player by so many phases, if one can."""
     had, phases = table.state.head_starts.get(seat, HeadStart(seat=seat)), table.state.rules.phases
     place = len(had.completed) + steps
-    if seat not in GameNames(table).first_seats or place not in range(len(phases)):
+    if seat not in table.game.first_seats or place not in range(len(phases)):
         return None
     return {"phase": phases[place].number, "total": had.points}

@@ -13,7 +13,7 @@ from wtforms.validators import InputRequired
 from ...errors import Unconfirmed
 from ...games import changes
 from ...games.drafts import draft_of
-from ...games.loading import LoadedGame, editing, load_game
+from ...games.loading import LoadedGame, LockedGame, editing, load_game
 from ...games.seats import GameNames, can_adjust
 from ...games.starting import likely_players
 from ...i18n.translate import _, all_of
@@ -41,7 +41,6 @@ from ..forms import (
     Form,
     NumberField,
     TextField,
-    all_or_nothing,
     digests,
     is_confirmed,
     optional_number,
@@ -85,8 +84,8 @@ class ChangeForm(Form):
                 values[key] = None if sent == [] else sent
         return values
 
-    def change(self, table: LoadedGame) -> ChangeEvent:
-        """Return the change of a valid form, or raise `Refused`. Call it inside `editing`."""
+    def change(self, table: LockedGame) -> ChangeEvent:
+        """Return the change of a valid form, or raise `Refused`."""
         return read_json(self.change_type, self.values(table), "form", Context(names=GameNames(table)))
 
 
@@ -152,7 +151,7 @@ class JoinForm(ChangeForm):
             "completed": self.completed.data or [] if self.chose_completed else None
         }
 
-    def change(self, table: LoadedGame) -> ChangeEvent:
+    def change(self, table: LockedGame) -> ChangeEvent:
         join, state, comes_back = super().change(table), table.state, self.player.data is not None
         assert isinstance(join, Join)
         chosen = (join.phase, join.completed, join.points) != (None, None, None)
@@ -176,7 +175,7 @@ class ReseatForm(ChangeForm, EditForm):
     #: Without a script: the place in `players` that moves up.
     up = optional_number()
 
-    def change(self, table: LoadedGame) -> ChangeEvent:
+    def change(self, table: LockedGame) -> ChangeEvent:
         self.merge(players=[standing.seat for standing in table.state.present])
         return super().change(table)
 
@@ -220,20 +219,22 @@ def reseat(game: Game) -> ResponseReturnValue:
 @bp.post("/stop-waiting")
 @needs(Role.GUEST)
 def stop_waiting(game: Game) -> ResponseReturnValue:
-    changes.stop_waiting(game)
+    with editing(game) as table:
+        changes.stop_waiting(table)
     return redirect_to("table.page", game_id=game.id)
 
 
 def _change(game: Game, form: ChangeForm) -> ResponseReturnValue:
     """Make the form's change and return to the table, or show the page again with what is wrong."""
     if form.validate():
-        with refusals_on(form), all_or_nothing(form, game.family), editing(game) as table:
+        with refusals_on(form), editing(game) as table:
             change = form.change(table)
-            questions = list(_questions_about(change, table))
-            rewrites_hands = isinstance(change, HeadStart) and bool(table.state.hands)
-            changes.make_change(game, change, confirmed=is_confirmed() or not rewrites_hands)
-            if questions and not is_confirmed():
-                raise Unconfirmed(*questions)
+            if not form.errors:
+                questions = list(_questions_about(change, table))
+                rewrites_hands = isinstance(change, HeadStart) and bool(table.state.hands)
+                changes.make_change(table, change, confirmed=is_confirmed() or not rewrites_hands)
+                if questions and not is_confirmed():
+                    raise Unconfirmed(*questions)
     return _render(game, form) if form.errors else redirect_to("table.page", game_id=game.id)
 
 
@@ -267,7 +268,7 @@ def _render(game: Game, form: Form) -> ResponseReturnValue:
         last=max(present, key=lambda standing: standing.rank),
         roster=[player for player in roster if player not in in_game],
         changes=state.changes,
-        first_seats=GameNames(table).first_seats,
+        first_seats=game.first_seats,
         can_adjust=can_adjust(state),
         only_join=request.args.get("open") == "join" and state.status is Status.PLAYING,
         room=len(present) < MAX_PLAYERS,

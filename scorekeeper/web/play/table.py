@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ...errors import conflict
 from ...games.drafts import clear_skipped, draft_of, mark_skipped
-from ...games.loading import LoadedGame, load_game
+from ...games.loading import LoadedGame, editing, load_game
 from ...history.chances import minutes_left, win_chances
 from ...models import Game
 from ..access import Role, current_role, needs
@@ -66,14 +66,16 @@ def skips(game: Game) -> ResponseReturnValue:
 @bp.post("/skips/<int:seat>")
 @needs(Role.GUEST)
 def mark_skip(game: Game, seat: int) -> ResponseReturnValue:
-    mark_skipped(game, seat, confirmed=is_confirmed())
+    with editing(game) as table:
+        mark_skipped(table, seat, confirmed=is_confirmed())
     return redirect_to("table.page", game_id=game.id)
 
 
 @bp.post("/skips/<int:seat>/clear")
 @needs(Role.GUEST)
 def clear_skip(game: Game, seat: int) -> ResponseReturnValue:
-    clear_skipped(game, seat)
+    with editing(game) as table:
+        clear_skipped(table, seat)
     return redirect_to("table.page", game_id=game.id)
 
 

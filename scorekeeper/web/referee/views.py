@@ -74,10 +74,10 @@ def attach(game: Game) -> ResponseReturnValue:
                 )
             if miscount := meld_miscount(sum(map(len, typed)), context.rules):
                 raise Refused(*miscount)
-            attach_melds(game, context.seat, format_groups(g.cards for g in verdict.groups), phase.number)
+            attach_melds(table, context.seat, format_groups(g.cards for g in verdict.groups), phase.number)
         else:
             kept = replace(context.entry, melds=None, phase=None)
-            enter_draft(game, {context.seat: kept.to_dict()}, after=after)
+            enter_draft(table, {context.seat: kept.to_dict()}, after=after)
     if wants_json():
         return {"next": url_for("table.page", game_id=game.id)}
     return redirect_to("table.page", game_id=game.id)

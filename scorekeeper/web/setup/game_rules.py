@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ...errors import Unconfirmed, conflict
 from ...games.changes import make_change
-from ...games.loading import editing, load_game
+from ...games.loading import LoadedGame, editing, load_game
 from ...models import Game
 from ...rules.events import CorrectRules
 from ..access import Role, needs
@@ -26,17 +26,14 @@ class AgreementForm(ConfirmForm):
 @bp.route("/games/<game_id>/rules/edit", methods=["GET", "POST"])
 @needs(Role.MEMBER)
 def page(game: Game) -> ResponseReturnValue:
-    table = load_game(game)
-    state = table.state
-    if state.ended and request.method == "POST":
+    if game.ended_at and request.method == "POST":
         raise conflict("game_over")
     # In any order, saved hands name their phases by number.
-    named = [
-        phase.number for phase in state.rules.phases if state.hands and state.rules.order.chosen(phase.number)
-    ]
-    form = RulesForm(game.family, state.rules, named)
+    named = [phase.number for phase in game.rules.phases if game.rules.order.chosen(phase.number)]
+    form = RulesForm(game.family, game.rules, named if any(not row.deleted for row in game.hands) else [])
     if form.redraw_only:
         return form.draw()
+    table: LoadedGame | None = None
     consequences, asked, status = None, None, 422 if form.sent else 200
     our_rules = OurRulesForm()
     if our_rules.save_rules.data:
@@ -44,14 +41,15 @@ def page(game: Game) -> ResponseReturnValue:
         status = 200 if our_rules.saved else 422
     elif form.sent and form.rules:
         try:
-            with refusals_on(form), editing(game) as now:
-                rules = form.applied_to(now.state.rules)
-                asked = digests({"change": (now.state.rules, rules)})
-                make_change(game, CorrectRules(rules=rules), confirmed=AgreementForm().agrees_to(asked))
+            with refusals_on(form), editing(game) as table:
+                rules = form.applied_to(table.state.rules)
+                asked = digests({"change": (table.state.rules, rules)})
+                make_change(table, CorrectRules(rules=rules), confirmed=AgreementForm().agrees_to(asked))
                 our_rules.save_if_named(game.family, rules)
                 return redirect_to("table.page", game_id=game.id)
         except Unconfirmed as unconfirmed:
             consequences, status = unconfirmed.problems, 409
+    table = table or load_game(game)
     html = render_template(
         "setup/game_rules.html",
         game=game,
@@ -60,6 +58,6 @@ def page(game: Game) -> ResponseReturnValue:
         our_rules=our_rules,
         consequences=consequences,
         asked=asked,
-        changes=[item for item in state.changes if isinstance(item.change, CorrectRules)],
+        changes=[item for item in table.state.changes if isinstance(item.change, CorrectRules)],
     )
     return html, status

@@ -9,8 +9,8 @@ import pytest
 from sqlalchemy import update
 
 from scorekeeper.errors import Conflict
-from scorekeeper.games import details, drafts, listing
-from scorekeeper.games.hands import Disagreement, record_hand
+from scorekeeper.games import details, listing
+from scorekeeper.games.hands import Disagreement
 from scorekeeper.games.merging import merge_players
 from scorekeeper.games.players import find_player
 from scorekeeper.games.starting import rematch
@@ -21,6 +21,7 @@ from scorekeeper.models import Family, Game, db
 from scorekeeper.storage.restoring import renumber
 from tests.importing.files import read, send, stored
 from tests.support import changes, world
+from tests.support.changes import record_hand
 from tests.support.clients import Visitor, column, poll_of
 
 EDITS = {
@@ -33,8 +34,8 @@ EDITS = {
     "place": lambda place, game: place.act(game, details.set_place, "Cabin"),
     "note": lambda place, game: place.act(game, details.set_note, "Rain"),
     "bin": lambda place, game: place.act(game, listing.delete_game),
-    "skip": lambda place, game: place.act(game, drafts.mark_skipped, 1),
-    "entry": lambda place, game: place.act(game, drafts.enter_draft, {0: {"points": 5}}, after=2),
+    "skip": lambda place, game: place.act(game, changes.mark_skipped, 1),
+    "entry": lambda place, game: place.act(game, changes.enter_draft, {0: {"points": 5}}, after=2),
 }
 
 
@@ -62,7 +63,7 @@ def test_every_kind_of_edit_arrives_once_and_can_be_undone(home, pocket):
 
 def test_changing_an_entry_of_the_unfinished_hand_is_an_edit(home, pocket, taken):
     for points in (5, 10):
-        pocket.act(taken[1], drafts.enter_draft, {0: {"points": points}}, after=2)
+        pocket.act(taken[1], changes.enter_draft, {0: {"points": points}}, after=2)
         home.receive(pocket.export())
     assert stored(home)["games"][0]["unfinished_hand"] == {"Ann": {"points": 10}}
 

@@ -8,13 +8,13 @@ from random import Random
 import pytest
 from openpyxl import load_workbook
 
-from scorekeeper.games.hands import delete_hand, record_hand
 from scorekeeper.games.loading import load_game
 from scorekeeper.games.seats import check_players
 from scorekeeper.games.starting import start_game
 from scorekeeper.models import db
 from tests.rules.chance import as_entered, legal_hand, random_rules
 from tests.rules.table import seeds
+from tests.support.changes import delete_hand, record_hand
 from tests.support.clients import codes, column
 from tests.support.forms import fields, send
 
