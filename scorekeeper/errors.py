@@ -1,6 +1,6 @@
 """Refusals that are not about the input itself."""
 
-from .rules.problems import Problem, Refused
+from .rules.problems import Message, Problem, Refused
 
 
 class Conflict(Refused):
@@ -23,5 +23,5 @@ class Outdated(Exception):
     """The sender decided on an older revision of the game, and should see the newer one first."""
 
 
-def conflict(code: str, message: str = "", /, **params: object) -> Conflict:
+def conflict(code: str, message: Message, /, **params: object) -> Conflict:
     return Conflict(Problem(code, params, message=message))

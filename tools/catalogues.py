@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 
 from babel.messages import Catalog, Message
-from babel.messages.extract import extract_from_file
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from scorekeeper.i18n.translate import FOLDER, LANGUAGES
@@ -18,6 +18,7 @@ _SOURCES = [
     ("scorekeeper", "*.py", "python", {}),
     ("templates", "*.html", "jinja2.ext:babel_extract", {"trimmed": "true", "silent": "false"}),
 ]
+_MARKERS = DEFAULT_KEYWORDS | {"Nn_": (1, 2)}
 #: Babel's own header has dates, which would change the files on every run.
 _HEADER = r"""# {name}. Model-made, and not reviewed by native speakers. See docs/languages.md.
 msgid ""
@@ -35,7 +36,12 @@ def marked(root: Path = ROOT) -> Iterator[Message]:
         for path in sorted((root / folder).rglob(pattern)):
             place = [(path.relative_to(root).as_posix(), None)]
             found = extract_from_file(
-                method, path, comment_tags=["Translators:"], options=options, strip_comment_tags=True
+                method,
+                path,
+                _MARKERS,
+                comment_tags=["Translators:"],
+                options=options,
+                strip_comment_tags=True,
             )
             for _, text, comments, context in found:
                 yield Message(text, locations=place, auto_comments=comments, context=context)

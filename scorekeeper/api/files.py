@@ -15,8 +15,8 @@ from ..importing.read import read_file
 from ..importing.save import import_games
 from ..importing.undo import past_imports, undo_import
 from ..models import Game
-from ..rules.problems import N_, quote, refuse
-from ..rules.shapes import About, Schema, one_of, shape_of, whole_number
+from ..rules.problems import N_, Refused, quote, refuse
+from ..rules.shapes import UNKNOWN_CHOICE, About, Schema, one_of, shape_of, whole_number
 from ..web.access import Role, current_family, needs
 from ..web.access.throttling import take_turn
 from ..web.files.exporting import MEDIA_TYPES, download, viewer_style
@@ -120,7 +120,7 @@ def import_file() -> ResponseReturnValue:
     # A misspelt "yes" must not save anything.
     dry_run = _SWITCH.get(given.lower())
     if dry_run is None:
-        raise refuse("unknown_choice", field="dry_run", text=quote(given), known=", ".join(_SWITCH))
+        raise Refused(UNKNOWN_CHOICE.adding(field="dry_run", text=quote(given), known=", ".join(_SWITCH)))
     uploads = request.files.getlist("file")
     if len(uploads) != 1:
         raise refuse("one_file_needed", N_("Send one file, as the multipart field “file”."), field="file")

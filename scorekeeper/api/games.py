@@ -16,17 +16,29 @@ from ..games.entries import EntryJson
 from ..games.families import MAX_FAMILY_NAME, create_family
 from ..games.hands import ClientId, correct_hand, delete_hand, record_hand
 from ..games.listing import games_of, page_of
-from ..games.loading import LoadedGame, editing, load_game, require_version
+from ..games.loading import NO_SUCH_HAND, LoadedGame, editing, load_game, require_version
 from ..games.names import name_key
 from ..games.seats import GameNames
 from ..games.starting import start_game
 from ..models import Game
 from ..rules.editions import CLASSIC
-from ..rules.events import CHANGES, ChangeEvent, ChangeKind, HeadStart, SeatShape
+from ..rules.events import CHANGES, SAME_PLAYER, UNKNOWN_PLAYER, ChangeEvent, ChangeKind, HeadStart, SeatShape
 from ..rules.options import RulesField, patched
-from ..rules.problems import Problem, quote, refuse
+from ..rules.problems import Problem, Refused, quote
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
-from ..rules.shapes import API, About, Context, Member, Plain, Record, choice, record_of, shape_of, text
+from ..rules.shapes import (
+    API,
+    FIELD_MISSING,
+    About,
+    Context,
+    Member,
+    Plain,
+    Record,
+    choice,
+    record_of,
+    shape_of,
+    text,
+)
 from ..web.access import Role, current_family, needs
 from ..web.access.gate import require_may_make_family
 from ..web.http.addresses import link_url
@@ -290,7 +302,7 @@ def change(game: Game) -> ResponseReturnValue:
     """Change seats or rules, or end the game."""
     data = dict(json_body())
     if data.get("kind") is None:
-        raise refuse("field_missing", field="kind")
+        raise Refused(FIELD_MISSING.adding(field="kind"))
     body = _CHANGE_BODIES[choice("kind", data["kind"], _CHANGE_BODIES)]
     with editing(game) as table:
         if isinstance(rules := data.get("rules"), dict):
@@ -321,7 +333,7 @@ def undo(game: Game, change_id: int) -> GameJson:
 def _place_of(name: str, players: list[str]) -> int:
     keys = [name_key(player) for player in players]
     if name_key(name) not in keys:
-        raise refuse("unknown_player", player=quote(name))
+        raise Refused(UNKNOWN_PLAYER.adding(player=quote(name)))
     return keys.index(name_key(name))
 
 
@@ -333,8 +345,7 @@ def _entries_by_seat(
     for name, entry in results.items():
         seat = table.seat_of(name)
         if seat is None or seat in entries:
-            code = "unknown_player" if seat is None else "same_player"
-            problems.append(Problem(code, {"player": quote(name)}))
+            problems.append((UNKNOWN_PLAYER if seat is None else SAME_PLAYER).adding(player=quote(name)))
         else:
             entries[seat] = entry
     return entries, tuple(problems)
@@ -342,5 +353,5 @@ def _entries_by_seat(
 
 def _hand_id(table: LoadedGame, number: int) -> int:
     if not 1 <= number <= len(table.state.hands):
-        raise Missing(Problem("no_such_hand"))
+        raise Missing(NO_SUCH_HAND)
     return table.state.hands[number - 1].id

@@ -16,7 +16,7 @@ from ..rules.editions import CLASSIC
 from ..rules.groups import LaidGroup
 from ..rules.options import PHASE_SCHEMA, RulesField, load_rules, read_phase, read_rules
 from ..rules.phases import GroupKind, Phase
-from ..rules.problems import Refused, refuse
+from ..rules.problems import Refused
 from ..rules.referee import (
     Draws,
     Hit,
@@ -31,7 +31,7 @@ from ..rules.referee import (
 )
 from ..rules.ruleset import DECKS, Rules
 from ..rules.rulings import rule_on_hand, rule_on_meld
-from ..rules.shapes import About, Plain, one_of, text
+from ..rules.shapes import EXPECTED_OBJECT, About, Plain, one_of, text
 from ..web.access import Role, needs
 from ..web.http.bodies import json_body, json_object, read_body, read_query
 from ..web.http.errors import HTTPError, ProblemJson, problems_json
@@ -81,7 +81,7 @@ def _read_json_text(name: str, value: str) -> Mapping[str, object]:
     try:
         return json_object(value, name)
     except HTTPError:
-        raise refuse("expected_object", field=name) from None
+        raise Refused(EXPECTED_OBJECT.adding(field=name)) from None
 
 
 _GROUP_SCHEMA = {

@@ -12,11 +12,11 @@ from sqlalchemy import select
 from ..errors import Missing
 from ..models import Change, DraftEntry, Game, LogEntry, Results, db
 from ..rules.events import ChangeEvent, ChangeKind, CorrectRules, Ending, Join, SeatChange, TakeOver
-from ..rules.problems import N_, Problem, refuse
+from ..rules.problems import N_, refuse
 from ..rules.ruleset import MIN_PLAYERS
 from ..rules.state import GameState
 from .consequences import confirm_change
-from .loading import LoadedGame, LockedGame, replay_and_store
+from .loading import NO_SUCH_CHANGE, LoadedGame, LockedGame, replay_and_store
 from .log import Action, log_action
 from .seats import check_change, check_players
 
@@ -47,7 +47,7 @@ def undo_change(table: LockedGame, change_id: int, *, confirmed: bool = True) ->
     game = table.game
     row = next((row for row in game.changes if row.position == change_id), None)
     if row is None or row.kind == ChangeKind.TOTALS:
-        raise Missing(Problem("no_such_change"))
+        raise Missing(NO_SUCH_CHANGE)
     if row.deleted:
         return table
     change = row.event

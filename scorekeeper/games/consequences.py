@@ -4,8 +4,33 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import Unconfirmed
 from ..rules.events import ChangeEvent, CorrectRules
-from ..rules.problems import N_, Problem
+from ..rules.problems import N_, Nn_, Problem
 from ..rules.state import GameState, Status
+
+_WOULD_COMPLETE = Nn_(
+    "%(player)s would have completed Phase %(phases)s.",
+    "%(player)s would have completed Phases %(phases)s.",
+    by="phases",
+)
+_WOULD_NOT_COUNT = Problem.of(
+    "would_not_count",
+    Nn_(
+        "Hand %(hands)s would be kept but no longer count.",
+        "Hands %(hands)s would be kept but no longer count.",
+        by="hands",
+    ),
+)
+_WOULD_COUNT = Problem.of(
+    "would_count", Nn_("Hand %(hands)s would count again.", "Hands %(hands)s would count again.", by="hands")
+)
+_WOULD_BE_FLAGGED = Problem.of(
+    "would_be_flagged",
+    Nn_(
+        "Hand %(hands)s would no longer fit, and be flagged.",
+        "Hands %(hands)s would no longer fit, and be flagged.",
+        by="hands",
+    ),
+)
 
 
 def confirm_change(change: ChangeEvent, before: GameState, after: GameState) -> None:
@@ -51,7 +76,10 @@ def _phases(before: GameState, after: GameState) -> Iterator[Problem]:
             continue
         now = after.rules.order.current_phase(standing.choices)
         if now is None:
-            yield Problem.of("would_complete", seat=seat, phases=sorted(standing.completed))
+            message = (
+                _WOULD_COMPLETE if standing.completed else N_("%(player)s would have completed no phase.")
+            )
+            yield Problem.of("would_complete", message, seat=seat, phases=tuple(sorted(standing.completed)))
         elif not was.choices:
             yield Problem.of(
                 "would_be_back_on", N_("%(player)s would be on Phase %(now)s."), seat=seat, now=now
@@ -65,9 +93,9 @@ def _hands(before: GameState, after: GameState) -> list[Problem]:
     earlier = {hand.id: hand for hand in before.hands}
     pairs = [(earlier[hand.id], hand) for hand in after.hands if hand.id in earlier]
     moved = [(was, now) for was, now in pairs if now.counted and was.deal != now.deal]
-    numbers = {
-        "would_not_count": [was.number for was, now in pairs if was.counted and not now.counted],
-        "would_count": [was.number for was, now in pairs if now.counted and not was.counted],
-        "would_be_flagged": [was.number for was, now in moved if now.flags and not was.flags],
-    }
-    return [Problem(code, {"hands": hands}) for code, hands in numbers.items() if hands]
+    found = [
+        (_WOULD_NOT_COUNT, [was.number for was, now in pairs if was.counted and not now.counted]),
+        (_WOULD_COUNT, [was.number for was, now in pairs if now.counted and not was.counted]),
+        (_WOULD_BE_FLAGGED, [was.number for was, now in moved if now.flags and not was.flags]),
+    ]
+    return [problem.adding(hands=tuple(hands)) for problem, hands in found if hands]

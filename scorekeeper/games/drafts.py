@@ -6,13 +6,15 @@ An entry marked `out` may still hold the total entered before, which comes back 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..errors import Unconfirmed, conflict
+from ..errors import Conflict, Unconfirmed
 from ..models import DraftEntry, Game
-from ..rules.hands import Entry
-from ..rules.problems import N_, Problem, Refused, refuse
+from ..rules.hands import TWO_OUT, Entry
+from ..rules.problems import N_, Problem, Refused
 from .entries import read_entries, respelled
 from .hands import Saved, record_hand
-from .loading import LoadedGame, LockedGame
+from .loading import NOT_SEATED, LoadedGame, LockedGame
+
+HAND_MOVED_ON = Problem.of("hand_moved_on", N_("That hand has already been saved."))
 
 
 def draft_of(table: LoadedGame) -> dict[int, Entry]:
@@ -30,7 +32,7 @@ def enter_draft(
     """
     deal = table.state.deal
     if deal is None or table.hand_after(after):
-        raise conflict("hand_moved_on")
+        raise Conflict(HAND_MOVED_ON)
     entries, problems = read_entries(given, deal.rules)
     if problems:
         raise Refused(*problems)
@@ -38,7 +40,7 @@ def enter_draft(
     for seat in entries.keys() & deal.choices.keys():
         if entries[seat].out:
             if not may_move_out and any(entry.out for other, entry in draft.items() if other != seat):
-                raise refuse("two_out", seat=seat)
+                raise Refused(TWO_OUT.about(seat))
             # The latest word on who went out stands.
             draft = {other: replace(entry, out=None) for other, entry in draft.items()}
         draft[seat] = respelled(entries[seat])
@@ -56,7 +58,7 @@ def save_draft(table: LockedGame, *, after: int) -> Saved:
 def attach_melds(table: LockedGame, seat: int, melds: str, phase: int | None = None) -> None:
     """Record what a player laid, keeping whatever else was entered for them."""
     if table.state.deal is None or seat not in table.state.deal.choices:
-        raise conflict("not_seated")
+        raise Conflict(NOT_SEATED)
     entry = replace(draft_of(table).get(seat, Entry()), melds=melds, laid=None)
     if len(table.state.deal.choices[seat]) > 1:
         entry = replace(entry, phase=phase)
@@ -66,7 +68,7 @@ def attach_melds(table: LockedGame, seat: int, melds: str, phase: int | None = N
 def mark_skipped(table: LockedGame, seat: int, *, confirmed: bool = True) -> None:
     game = table.game
     if table.state.deal is None or seat not in table.state.deal.choices:
-        raise conflict("not_seated")
+        raise Conflict(NOT_SEATED)
     if seat in game.skipped and not confirmed:
         message = N_("%(player)s must have a normal turn before being skipped again.")
         raise Unconfirmed(Problem.of("skipped_again", message, seat=seat))

@@ -13,17 +13,34 @@ from ..errors import Conflict, Missing, conflict
 from ..models import Game, Hand, IdempotencyKey, LogEntry, db
 from ..rules.events import Adjust
 from ..rules.hands import Result, settle_each
-from ..rules.problems import N_, Problem, refuse
+from ..rules.problems import N_, Nn_, Problem, Refused
 from ..rules.shapes import Plain, text
 from ..rules.state import PlayedChange, PlayedHand
 from .changes import move_after_new_hand, postpone_changes
 from .consequences import require_confirmation
 from .entries import judge_entries, read_entries
-from .loading import MAX_HANDS, LoadedGame, LockedGame, replay_and_store
+from .loading import (
+    GAME_OVER,
+    MAX_HANDS,
+    NO_SUCH_HAND,
+    TOO_MANY_HANDS,
+    LoadedGame,
+    LockedGame,
+    replay_and_store,
+)
 from .log import Action, log_action
 from .names import clean_text
 
 MAX_CLIENT_ID = 100
+
+_BONUS_STAYS = Nn_(
+    "The bonus of %(num)s point for %(player)s stays. It has its own Undo on the score sheet.",
+    "The bonus of %(num)s points for %(player)s stays. It has its own Undo on the score sheet.",
+)
+_PENALTY_STAYS = Nn_(
+    "The penalty of %(num)s point for %(player)s stays. It has its own Undo on the score sheet.",
+    "The penalty of %(num)s points for %(player)s stays. It has its own Undo on the score sheet.",
+)
 
 
 @dataclass(frozen=True)
@@ -76,9 +93,9 @@ def record_hand(
 
     deal = table.state.deal
     if deal is None:
-        raise conflict("game_over")
+        raise Conflict(GAME_OVER)
     if len(table.state.hands) >= MAX_HANDS:
-        raise refuse("too_many_hands", limit=MAX_HANDS)
+        raise Refused(TOO_MANY_HANDS.adding(limit=MAX_HANDS))
     results = deal.as_stored(judge_entries(deal, given, force=force, problems=problems))
 
     hand_id = table.next_position()
@@ -180,12 +197,12 @@ def restore_hand(table: LockedGame, log_id: int, *, confirmed: bool = True) -> L
     game = table.game
     entry = db.session.get(LogEntry, log_id)
     if entry is None or entry.game_id != game.id or entry.before is None:
-        raise Missing(Problem("no_such_hand"))
+        raise Missing(NO_SUCH_HAND)
     row = table.hand_row(entry.position)
     if not row.deleted and row.results == entry.before:
         return table
     if row.deleted and len(table.state.hands) >= MAX_HANDS:
-        raise refuse("too_many_hands", limit=MAX_HANDS)
+        raise Refused(TOO_MANY_HANDS.adding(limit=MAX_HANDS))
     number = 1 + sum(hand.id < row.position for hand in table.state.hands)
     log_action(
         game, Action.RESTORED, row.position, number, None if row.deleted else row.results, entry.before
@@ -212,7 +229,12 @@ def _adjustments_after(table: LoadedGame, hand: PlayedHand) -> list[Problem]:
     """Return a note on each bonus or penalty that was given between this hand and the next."""
     following = table.state.timeline[table.state.timeline.index(hand) + 1 :]
     return [
-        Problem("would_keep_adjustment", {"points": line.points}, line.change.seat)
+        Problem.of(
+            "would_keep_adjustment",
+            _BONUS_STAYS if line.points < 0 else _PENALTY_STAYS,
+            seat=line.change.seat,
+            count=abs(line.points),
+        )
         for line in takewhile(lambda line: isinstance(line, PlayedChange), following)
         if isinstance(line, PlayedChange) and line.applied and isinstance(line.change, Adjust)
     ]

@@ -8,7 +8,7 @@ from typing import NewType
 from ..errors import Missing, Outdated, conflict
 from ..models import Game, Hand, Player, db, now
 from ..rules.events import Event
-from ..rules.problems import N_, Problem, refuse
+from ..rules.problems import N_, Problem, Refused
 from ..rules.replay import replay_game
 from ..rules.state import GameState, PlayedHand
 from ..storage.transactions import writing
@@ -18,6 +18,15 @@ from .summary import summarise
 MAX_HANDS = 500
 #: Hands and changes, the undone ones included.
 MAX_EVENTS = 2000
+
+GAME_OVER = Problem.of("game_over", N_("This game has ended."))
+NOT_SEATED = Problem.of("not_seated", N_("That player is not at the table now."))
+NO_SUCH_HAND = Problem.of("no_such_hand", N_("This game has no such hand."))
+NO_SUCH_CHANGE = Problem.of("no_such_change", N_("This game has no such change to undo."))
+TOO_MANY_HANDS = Problem.of("too_many_hands", N_("A game holds at most %(limit)s hands."))
+TOO_MANY_EVENTS = Problem.of(
+    "too_many_events", N_("A game holds at most %(limit)s hands and changes, counting those undone.")
+)
 
 
 @dataclass(frozen=True)
@@ -60,12 +69,12 @@ class LoadedGame:
         for row in self.game.hands:
             if row.position == hand_id:
                 return row
-        raise Missing(Problem("no_such_hand"))
+        raise Missing(NO_SUCH_HAND)
 
     def next_position(self) -> int:
         rows = self.game.timeline
         if len(rows) >= MAX_EVENTS:
-            raise refuse("too_many_events", limit=MAX_EVENTS)
+            raise Refused(TOO_MANY_EVENTS.adding(limit=MAX_EVENTS))
         return max(rows[-1].position if rows else 0, self.game.base_version) + 1
 
 

@@ -6,8 +6,8 @@ from sqlalchemy import func, select, update
 
 from ..errors import Unconfirmed, conflict
 from ..models import Family, Game, Player, Seat, db
-from ..rules.problems import N_, Problem, refuse
-from ..rules.state import PlayedChange
+from ..rules.problems import N_, Nn_, Problem, refuse
+from ..rules.state import GameState
 from ..storage.transactions import writing
 from .changes import renumber_seats
 from .loading import load_game, replay_and_store
@@ -16,6 +16,11 @@ from .players import game_ids_of, player_by_id, redraw_games_of
 
 #: How an identity begins that stands for a name which was merged away.
 FORMER_NAME = "name-"
+_SAT_TOGETHER = Nn_(
+    "%(one)s and %(other)s sat in the same game, so they are two people and cannot be merged.",
+    "%(one)s and %(other)s sat together in %(num)s games, so they are two people and cannot be merged.",
+)
+SeatsByGame = dict[Game, list[Seat]]
 
 
 def former_name(name: str) -> str:
@@ -29,13 +34,12 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
         player, into = player_by_id(family, player_id), player_by_id(family, into_id)
         if player is into:
             raise refuse("merge_with_self", N_("Pick another player to merge with."))
-        for game, seat in [*unused_seats(player), *unused_seats(into)]:
-            forget_seat(game, seat)
+        _forget_seats(_unused_seats(player, into))
         names = {"one": player.name, "other": into.name}
         shared = select(Game.deleted_at).where(*(Game.id.in_(game_ids_of(each)) for each in (player, into)))
         if together := list(db.session.scalars(shared)):
             if count := together.count(None):
-                raise conflict("sat_together", count=count, **names)
+                raise conflict("sat_together", _SAT_TOGETHER, count=count, **names)
             message = N_(
                 "%(one)s and %(other)s sat in the same game, which is now in the bin."
                 " They can be merged once it is deleted for good."
@@ -60,19 +64,15 @@ def merge_players(family: Family, player_id: int, into_id: int, *, confirmed: bo
 
 def has_played(player: Player) -> bool:
     """Return whether the player has a part in any game, those in the bin included."""
-    return _count_seats(player) != len(unused_seats(player))
-
-
-def _count_seats(player: Player) -> int:
-    return db.session.scalar(select(func.count()).where(Seat.player_id == player.id)) or 0
+    return _has_other_seats(player, _unused_seats(player))
 
 
 def remove_player(family: Family, player_id: int, *, confirmed: bool = True) -> None:
     """Take someone off the roster. Raises `Conflict` if they have played."""
     with writing(family):
         player = player_by_id(family, player_id)
-        unused = unused_seats(player)
-        if _count_seats(player) != len(unused):
+        unused = _unused_seats(player)
+        if _has_other_seats(player, unused):
             raise conflict(
                 "player_has_games",
                 N_("%(name)s has played, so cannot be removed. Merge or retire them instead."),
@@ -81,32 +81,43 @@ def remove_player(family: Family, player_id: int, *, confirmed: bool = True) -> 
         if not confirmed:
             message = N_("%(name)s will be taken off the list of players.")
             raise Unconfirmed(Problem.of("would_remove_player", message, name=player.name))
-        for game, seat in unused:
-            forget_seat(game, seat)
+        _forget_seats(unused)
         db.session.delete(player)
         family.history_changed()
 
 
-def unused_seats(player: Player) -> list[tuple[Game, Seat]]:
-    """Return the player's seats that play no part in their games."""
-    query = select(Game, Seat).join(Seat).where(Seat.player_id == player.id, Seat.late)
-    return [(game, seat) for game, seat in db.session.execute(query) if not _is_used(game, seat.number)]
+def _unused_seats(*players: Player) -> SeatsByGame:
+    """Return the players' seats that play no part in their games."""
+    ids = [player.id for player in players]
+    unused = SeatsByGame()
+    for game in db.session.scalars(
+        select(Game).join(Seat).where(Seat.player_id.in_(ids), Seat.late)
+    ).unique():
+        used = _seats_used(load_game(game).state)
+        unused[game] = [s for s in game.seats if s.late and s.player_id in ids and s.number not in used]
+    return {game: seats for game, seats in unused.items() if seats}
 
 
-def forget_seat(game: Game, seat: Seat) -> None:
-    """Remove an unused seat, and every mention of it in what was undone. For use inside `writing`."""
+def _seats_used(state: GameState) -> set[int | None]:
+    changed = {line.change.subject for line in state.changes if line.applied or line.pending}
+    return changed.union(*(hand.results for hand in state.hands))
+
+
+def _has_other_seats(player: Player, unused: SeatsByGame) -> bool:
+    return db.session.scalar(select(func.count()).where(Seat.player_id == player.id)) != len(unused)
+
+
+def _forget_seats(unused: SeatsByGame) -> None:
+    for game, seats in unused.items():
+        for seat in seats:
+            _forget_seat(game, seat)
+        replay_and_store(game)
+
+
+def _forget_seat(game: Game, seat: Seat) -> None:
+    """Remove an unused seat, and every mention of it in what was undone."""
     number = seat.number
     renumber_seats(game, lambda other: None if other == number else other)
     game.draft = [entry for entry in game.draft if entry.seat != number]
     game.skipped = [other for other in game.skipped if other != number]
     game.seats.remove(seat)
-    replay_and_store(game)
-
-
-def _is_used(game: Game, seat: int) -> bool:
-    return any(
-        line.change.subject == seat and (line.applied or line.pending)
-        if isinstance(line, PlayedChange)
-        else seat in line.results
-        for line in load_game(game).state.timeline
-    )

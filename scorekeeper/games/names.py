@@ -5,13 +5,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from ..rules.events import MAX_NAME
+from ..rules.events import MAX_NAME, SAME_PLAYER
 from ..rules.problems import N_, Problem, Refused, quote, refuse
 
 # Control characters, lone surrogates and non-characters: a database, a page or a spreadsheet rejects each.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 # These would turn round the text that follows a name.
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069\ufeff]")
+
+NAME_MISSING = Problem.of("name_missing", N_("A name cannot be empty."))
 
 
 def clean_text(field: str, text: str, limit: int, *, lines: bool = False) -> str:
@@ -39,7 +41,7 @@ def clean_text(field: str, text: str, limit: int, *, lines: bool = False) -> str
 def clean_name(text: str) -> str:
     name = clean_text("name", text, MAX_NAME)
     if not name_key(name):
-        raise refuse("name_missing")
+        raise Refused(NAME_MISSING)
     return name
 
 
@@ -59,7 +61,7 @@ def clean_names(texts: Sequence[str]) -> list[str]:
             problems += refused.problems
             continue
         if name_key(name) in names:
-            problems.append(Problem("same_player", {"player": name}))
+            problems.append(SAME_PLAYER.adding(player=name))
         names.setdefault(name_key(name), name)
     if problems:
         raise Refused(*problems)

@@ -7,11 +7,16 @@ from sqlalchemy import Select, func, select, update
 
 from ..errors import Missing
 from ..models import Family, Game, Player, Seat, db
-from ..rules.problems import N_, Problem, quote, refuse
+from ..rules.problems import N_, Problem, Refused, quote, refuse
 from ..storage.transactions import writing
 from .names import clean_name, name_key
 
 PLAYER_COLOURS = 12
+
+_PLAYER_NAME_TAKEN = Problem.of(
+    "player_name_taken",
+    N_("There is already a player called %(name)s. If it is the same person, merge the two."),
+)
 
 
 def roster(family: Family, *, retired: bool = False) -> list[Player]:
@@ -64,7 +69,7 @@ def player_by_id(family: Family, player_id: int) -> Player:
 def add_player(family: Family, name: str) -> Player:
     with writing(family):
         if known := find_player(family, name):
-            raise refuse("player_name_taken", name=known.name)
+            raise Refused(_PLAYER_NAME_TAKEN.adding(name=known.name))
         return find_or_add_player(family, name)
 
 
@@ -72,7 +77,7 @@ def rename_player(family: Family, player_id: int, name: str) -> None:
     with writing(family):
         player, name = player_by_id(family, player_id), clean_name(name)
         if (known := find_player(family, name)) and known is not player:
-            raise refuse("player_name_taken", name=known.name)
+            raise Refused(_PLAYER_NAME_TAKEN.adding(name=known.name))
         if name != player.name:
             player.name, player.name_key, player.anonymous = name, name_key(name), False
             redraw_games_of(family, player)

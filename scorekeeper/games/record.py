@@ -15,6 +15,7 @@ from ..models import MAX_EDIT_IDS
 from ..rules.cards import format_cards, format_groups, parse_cards, parse_groups, require_numbers
 from ..rules.events import (
     MAX_ADJUSTMENT_NOTE,
+    UNKNOWN_PLAYER,
     Adjust,
     ChangeEvent,
     ChangeKind,
@@ -27,12 +28,13 @@ from ..rules.events import (
     read_change,
     write_change,
 )
-from ..rules.hands import POINTS, Entry, Result
+from ..rules.hands import OUT_NOT_LAID, OUT_WITH_POINTS, POINTS, TWO_OUT, Entry, Result
 from ..rules.options import PhaseNumber, load_rules
 from ..rules.problems import N_, Refused, quote, refuse
 from ..rules.replay import replay_game
-from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
+from ..rules.ruleset import MAX_PLAYERS, Rules
 from ..rules.shapes import (
+    EXPECTED_OBJECT,
     Context,
     Dialect,
     Key,
@@ -51,9 +53,10 @@ from ..rules.shapes import (
 from ..rules.state import GameState
 from .cups import CupRecord, clean_cup_name
 from .entries import read_entry, respelled
-from .loading import MAX_EVENTS
+from .loading import MAX_EVENTS, NO_SUCH_CHANGE, NO_SUCH_HAND, TOO_MANY_EVENTS, TOO_MANY_HANDS
 from .log import Action
 from .names import clean_names, clean_text, name_key
+from .seats import check_player_count
 from .upgrading import LoggedStep, tell_choices
 
 #: More than can be typed into a form.
@@ -86,7 +89,7 @@ def _rules(name: str, value: object) -> Rules:
         try:
             return load_rules(as_object(name, value))
         except RecursionError:
-            raise refuse("expected_object", field=name) from None
+            raise Refused(EXPECTED_OBJECT.adding(field=name)) from None
 
 
 def typed_text(limit: int, *, lines: bool = False) -> Shape:
@@ -175,10 +178,10 @@ class ResultsShape(Shape):
         for seat, given in self._by_seat.read(name, value, context).items():
             cards, melds = _cards(given.cards or ""), _melds(given.melds) if given.melds else None
             if given.out and (given.points or cards or not given.laid):
-                raise refuse("out_with_points" if given.laid else "out_not_laid")
+                raise Refused(OUT_WITH_POINTS if given.laid else OUT_NOT_LAID)
             results[seat] = Result(given.out, given.laid, given.points, given.phase, cards, melds)
         if sum(result.out for result in results.values()) > 1:
-            raise refuse("two_out")
+            raise Refused(TWO_OUT)
         return results
 
     def write(self, value: Mapping[int, Result] | Literal[True], context: Context) -> object:
@@ -273,7 +276,7 @@ class Names:
 
     def seat(self, name: str, *, new: bool = False) -> int:
         if (seat := self._seats.get(name if name in self._seats else name_key(name))) is None:
-            raise refuse("unknown_player", player=quote(name))
+            raise Refused(UNKNOWN_PLAYER.adding(player=quote(name)))
         return seat
 
     def name(self, seat: int) -> str:
@@ -347,17 +350,17 @@ def read_game(data: Mapping[str, object], max_hands: int = MAX_EVENTS) -> GameRe
     """Return the game that `write_game` wrote, in this release or an earlier one. Raises `Refused`."""
     timeline = as_list("timeline", data.get("timeline") or ())
     if len(timeline) > MAX_EVENTS:
-        raise refuse("too_many_events", limit=MAX_EVENTS)
+        raise Refused(TOO_MANY_EVENTS.adding(limit=MAX_EVENTS))
     listed = short_list("players", data.get("players") or (), MAX_PLAYERS + 2 * MAX_EVENTS)
     names = Names(clean_names([text("players", name) for name in listed]))
     late = {names.seat(text("player", n)) for n in as_list("joined_later", data.get("joined_later") or ())}
     first_seats = [seat for seat in range(len(listed)) if seat not in late]
-    if not MIN_PLAYERS <= len(first_seats) <= MAX_PLAYERS:
-        raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(first_seats))
+    if problems := check_player_count(len(first_seats)):
+        raise Refused(*problems)
     given = {**data, "players": names.players, "rules": data.get("rules") or {}, "unfinished_hand": None}
     record = read_json(GameRecord, given, "games", Context(Dialect.FILE, Names(names.players, first_seats)))
     if len(record.hands) > max_hands:
-        raise refuse("too_many_hands", limit=max_hands)
+        raise Refused(TOO_MANY_HANDS.adding(limit=max_hands))
     with within("log"):
         _check_log(record)
     untold = {at for at, step in enumerate(timeline, 1) if as_object("timeline", step).get("given") is None}
@@ -370,9 +373,9 @@ def _check_log(record: GameRecord) -> None:
         event = record.timeline[entry.step - 1].event if entry.step <= len(record.timeline) else None
         if entry.action in (Action.CHANGED, Action.CHANGE_UNDONE):
             if not isinstance(event, ChangeEvent) or entry.before or entry.after:
-                raise refuse("no_such_change")
+                raise Refused(NO_SUCH_CHANGE)
         elif not (isinstance(event, HandEvent) and entry.hand):
-            raise refuse("no_such_hand")
+            raise Refused(NO_SUCH_HAND)
 
 
 def _with_choices(record: GameRecord, untold: set[int]) -> tuple[Step, ...]:

@@ -5,13 +5,15 @@ from sqlalchemy import select
 from ..errors import Missing
 from ..models import Family, RuleSet, db
 from ..rules.editions import CLASSIC
-from ..rules.problems import N_, Problem, refuse
+from ..rules.problems import N_, Problem, Refused, refuse
 from ..rules.ruleset import Rules, rules_key
 from ..storage.transactions import writing
 from .names import clean_name, clean_text, name_key
 
 MAX_RULE_SETS = 50
 MAX_OWN_RULES = 2000
+
+RULE_SET_NAME_TAKEN = Problem.of("rule_set_name_taken", N_("There is already a rule set called “%(name)s”."))
 
 
 def rule_sets(family: Family) -> list[RuleSet]:
@@ -37,13 +39,13 @@ def save_rule_set(
     """Save a new rule set or, with an id, replace that one. Saving the same one twice saves it once."""
     name = clean_name(name)
     if name_key(name) == CLASSIC.edition:
-        raise refuse("rule_set_name_taken", name=name)
+        raise Refused(RULE_SET_NAME_TAKEN.adding(name=name))
     with writing(family):
         others = [saved for saved in rule_sets(family) if saved.id != rule_set_id]
         rule_set = None if rule_set_id is None else find_rule_set(family, rule_set_id)
         if namesake := next((saved for saved in others if name_key(saved.name) == name_key(name)), None):
             if rule_set or namesake.rules != rules:
-                raise refuse("rule_set_name_taken", name=namesake.name)
+                raise Refused(RULE_SET_NAME_TAKEN.adding(name=namesake.name))
             rule_set, default = namesake, default or namesake.is_default
         if rule_set is None:
             if len(others) >= MAX_RULE_SETS:

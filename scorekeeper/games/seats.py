@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
 
-from ..errors import conflict
+from ..errors import Conflict, conflict
 from ..models import Seat
 from ..rules.deck import check_deal
 from ..rules.events import (
     MAX_ADJUSTMENT_NOTE,
+    UNKNOWN_PLAYER,
     Adjust,
     ChangeEvent,
     CorrectRules,
@@ -26,9 +27,11 @@ from ..rules.options import changed_options, read_phase
 from ..rules.problems import N_, Problem, Refused, quote, refuse
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS, Rules
 from ..rules.state import GameState, Reason, Standing, Status
-from .loading import LoadedGame, LockedGame
+from .loading import GAME_OVER, NOT_SEATED, LoadedGame, LockedGame
 from .names import clean_text
 from .players import find_or_add_player
+
+_ALREADY_SEATED = Problem.of("already_seated", N_("%(player)s already has a seat in this game."))
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class GameNames:
         """Return the player's seat number, which stays theirs for the whole game. If `new`, add one."""
         if not new:
             if (number := self.table.seat_of(name)) is None:
-                raise refuse("unknown_player", player=quote(name))
+                raise Refused(UNKNOWN_PLAYER.adding(player=quote(name)))
             return number
         game = self.table.game
         player = find_or_add_player(game.family, name)
@@ -60,10 +63,15 @@ class GameNames:
         return seat.number
 
 
+def check_player_count(count: int) -> list[Problem]:
+    if MIN_PLAYERS <= count <= MAX_PLAYERS:
+        return []
+    message = N_("A game has %(least)s to %(most)s players, not %(count)s.")
+    return [Problem.of("player_count", message, least=MIN_PLAYERS, most=MAX_PLAYERS, count=count)]
+
+
 def check_players(players: int, rules: Rules) -> list[Problem]:
-    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        return [Problem("player_count", {"least": MIN_PLAYERS, "most": MAX_PLAYERS, "count": players})]
-    return check_deal(players, rules)
+    return check_player_count(players) or check_deal(players, rules)
 
 
 def can_adjust(state: GameState) -> bool:
@@ -116,7 +124,7 @@ def _join(change: Join, table: LoadedGame) -> Join:
         _standing(state, change.other)
     _require_room(len(state.present) + 1, replace(state.rules, decks=change.decks or state.rules.decks))
     if (standing := state.standing(change.seat)) and not standing.left:
-        raise refuse("already_seated", seat=change.seat)
+        raise Refused(_ALREADY_SEATED.about(change.seat))
     chosen = change.phase is not None or change.completed is not None
     completed = phases_behind(state.rules, change.phase, change.completed) if chosen else None
     _check_missed(state, standing, change.missed)
@@ -143,7 +151,7 @@ def _take_over(change: TakeOver, table: LoadedGame) -> TakeOver:
     taken = _standing(state, change.other)
     _require_room(len(state.present) + taken.left, state.rules)
     if state.standing(change.seat):
-        raise refuse("already_seated", seat=change.seat)
+        raise Refused(_ALREADY_SEATED.about(change.seat))
     _check_missed(state, taken, change.missed)
     return change
 
@@ -159,9 +167,9 @@ def _reseat(change: Reseat, table: LoadedGame) -> Reseat | None:
 @check_change.register
 def _dealer(change: Dealer, table: LoadedGame) -> Dealer | None:
     if table.state.deal is None:
-        raise conflict("game_over")
+        raise Conflict(GAME_OVER)
     if change.seat not in table.state.deal.choices:
-        raise conflict("not_seated")
+        raise Conflict(NOT_SEATED)
     return None if change.seat == table.state.dealer else change
 
 
@@ -169,7 +177,7 @@ def _dealer(change: Dealer, table: LoadedGame) -> Dealer | None:
 def _adjust(change: Adjust, table: LoadedGame) -> Adjust:
     state = table.state
     if not _has_result(state):
-        raise conflict("game_over")
+        raise Conflict(GAME_OVER)
     _standing(state, change.seat)
     state.rules.scoring.check(change.points)
     if not change.points:
@@ -224,7 +232,7 @@ def _end(change: End, table: LoadedGame) -> End:
 
 def _require_under_way(state: GameState) -> None:
     if state.ended:
-        raise conflict("game_over")
+        raise Conflict(GAME_OVER)
 
 
 def _in_play(table: LoadedGame) -> GameState:
@@ -237,13 +245,13 @@ def _in_play(table: LoadedGame) -> GameState:
 def _standing(state: GameState, seat: int) -> Standing:
     if standing := state.standing(seat):
         return standing
-    raise conflict("not_seated")
+    raise Conflict(NOT_SEATED)
 
 
 def _spared(state: GameState, seat: int) -> Standing:
     """Return the seat's standing. Raises `Refused` unless the next hand can be played without it."""
     if (standing := _standing(state, seat)).left:
-        raise conflict("not_seated")
+        raise Conflict(NOT_SEATED)
     if sum(other.seat != seat and not other.sitting_out for other in state.present) < MIN_PLAYERS:
         raise refuse(
             "too_few_left",

@@ -10,7 +10,6 @@ from ..rules.editions import PRINTED
 from ..rules.phases import Group, GroupKind, Phase
 from ..rules.problems import N_
 from ..rules.ruleset import Rules
-from .problems import add_messages
 from .translate import _, all_of, ngettext, sentence_case
 
 _COLOURS = {
@@ -26,6 +25,30 @@ _COLOURED = {
     Colour.YELLOW: N_("yellow %(number)s"),
 }
 _KINDS = {Kind.WILD: N_("Wild"), Kind.SKIP: N_("Skip"), Kind.LOW: N_("1–9"), Kind.HIGH: N_("10–12")}
+# Whole phrases, because the article and the ordinal follow the noun's gender.
+_SETS = (
+    N_("The set"),
+    N_("The first set"),
+    N_("The second set"),
+    N_("The third set"),
+    N_("The fourth set"),
+    N_("The fifth set"),
+)
+_RUNS = (
+    N_("The run"),
+    N_("The first run"),
+    N_("The second run"),
+    N_("The third run"),
+    N_("The fourth run"),
+    N_("The fifth run"),
+)
+_OTHERS = {
+    GroupKind.COLOR: N_("The colour group"),
+    GroupKind.COLORSET: N_("The colour set"),
+    GroupKind.COLORRUN: N_("The colour run"),
+    GroupKind.EVENODD: N_("The even-or-odd group"),
+    GroupKind.COLOREVENODD: N_("The one-colour even-or-odd group"),
+}
 
 
 def name_colours_as_in(rules: Rules) -> None:
@@ -94,20 +117,12 @@ def group_words(group: Group, count: int = 1) -> str:
     return words if count == 1 else f"{count} × {words}"
 
 
+def group_subject(group: Group, nth: int) -> str:
+    """Return words such as "The second set", to start a sentence with. `nth` is 0 if it has no like."""
+    if group.kind in _OTHERS:
+        return _(_OTHERS[group.kind]) + (f" ({nth})" if nth else "")
+    return _((_SETS if group.kind is GroupKind.SET else _RUNS)[nth])
+
+
 def phase_words(phase: Phase) -> str:
     return sentence_case(" + ".join(group_words(*counted) for counted in Counter(phase.groups).items()))
-
-
-add_messages(
-    {
-        "too_many_cards": N_("That is too many cards: at most %(limit)s at once."),
-        "unreadable_card": N_("“%(text)s” is not a card. Cards are 1 to 12, W for Wild and S for Skip."),
-        "number_needed": N_("The card's number matters here, so “%(text)s” is not enough."),
-        "too_many_copies": lambda p: _(
-            "The deck has only %(limit)s of the card “%(card)s”, and this takes %(count)s.",
-            card=card_name(p["card"]),
-            limit=p["limit"],
-            count=p["count"],
-        ),
-    }
-)

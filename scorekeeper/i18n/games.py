@@ -1,4 +1,4 @@
-"""A game in words: on its score sheet, in an export, and when something cannot be done to it."""
+"""A game in words: on its score sheet, and in an export."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -6,10 +6,8 @@ from dataclasses import fields
 from ..games.children import standing_head_start
 from ..models import Player
 from ..rules.events import Adjust, ChangeEvent, CorrectRules, HeadStart
-from ..rules.problems import N_
 from ..rules.ruleset import Rules
 from ..rules.state import GameState, Reason
-from .problems import add_messages
 from .rulesets import rules_name
 from .translate import _, all_of, ngettext, pgettext
 from .variants import points_words, progress_style, score_style
@@ -103,31 +101,3 @@ def export_words() -> dict[str, str]:
         "abandoned": _("Abandoned"),
         "about": _("A play of Phase 10 from Scorekeeper. Open this file with the BG Stats app."),
     }
-
-
-add_messages(
-    {
-        "own_cards_only": N_("This phone enters only its own player's cards."),
-        "field_invalid": lambda p: str(p["text"]),
-        "name_missing": N_("A name cannot be empty."),
-        "same_player": N_("%(player)s is listed twice. Two people need two different names."),
-        "player_count": N_("A game has %(least)s to %(most)s players, not %(count)s."),
-        "too_many_hands": N_("A game holds at most %(limit)s hands."),
-        "too_many_events": N_("A game holds at most %(limit)s hands and changes, counting those undone."),
-        "game_over": N_("This game has ended."),
-        "hand_moved_on": N_("That hand has already been saved."),
-        "no_such_hand": N_("This game has no such hand."),
-        "no_such_change": N_("This game has no such change to undo."),
-        "already_seated": N_("%(player)s already has a seat in this game."),
-        "not_seated": N_("That player is not at the table now."),
-        "would_keep_adjustment": lambda p: _(
-            N_("The bonus of %(points)s for %(player)s stays. It has its own Undo on the score sheet.")
-            if p["points"] < 0
-            else N_(
-                "The penalty of %(points)s for %(player)s stays. It has its own Undo on the score sheet."
-            ),
-            points=points_words(abs(p["points"])),
-            player=p["player"],
-        ),
-    }
-)

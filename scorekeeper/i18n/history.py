@@ -6,7 +6,6 @@ from ..history.highlights import Highlight, HighlightKind
 from ..history.records import Record, RecordKind
 from ..history.standings import Series
 from ..rules.problems import N_
-from .problems import add_messages
 from .translate import _, all_of, ngettext
 
 _TITLES = {
@@ -106,24 +105,6 @@ def highlight_words(highlight: Highlight, player: str) -> str:
         count,
         **values,
     )
-
-
-add_messages(
-    {
-        "game_in_bin": N_("The game is in the bin."),
-        "player_name_taken": N_(
-            "There is already a player called %(name)s. If it is the same person, merge the two."
-        ),
-        "sat_together": lambda p: ngettext(
-            "%(one)s and %(other)s sat in the same game, so they are two people and cannot be merged.",
-            "%(one)s and %(other)s sat together in %(num)s games,"
-            " so they are two people and cannot be merged.",
-            p["count"],
-            one=p["one"],
-            other=p["other"],
-        ),
-    }
-)
 
 
 _RECORD_TITLES = {

@@ -1,6 +1,6 @@
-"""Why a card does not fit on a group, what a house rule would change, and the steps of a turn."""
+"""The referee's answers in words: kinds of group, odds, and the steps of a turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from babel import Locale
 from babel.numbers import format_decimal, format_percent
@@ -8,9 +8,8 @@ from babel.numbers import format_decimal, format_percent
 from ..rules.phases import GroupKind
 from ..rules.problems import N_
 from ..rules.referee import HitStep, LayStep, Odds, Step, TableGroup
-from .cards import card_name, card_names, card_text, colour_name
-from .problems import Params, add_messages, describe
-from .translate import _, all_of, language, ngettext
+from .cards import card_name, card_text
+from .translate import _, all_of, language
 
 _KIND_NAMES = {
     GroupKind.SET: N_("Set"),
@@ -78,62 +77,3 @@ def step_words(step: Step, table: Sequence[TableGroup]) -> str:
         )
         return _("Hit %(cards)s on %(group)s.", cards=cards, group=card_text(table[step.table_index].cards))
     return _("Discard %(card)s.", card=card_name(step.card))
-
-
-def _naming_cards(message: str) -> Callable[[Params], str]:
-    return lambda p: _(message, cards=card_names(p["cards"]))
-
-
-def _wrong_parity(p: Params) -> str:
-    if p["even"]:
-        return _("This group takes only even numbers, not %(cards)s.", cards=card_names(p["cards"]))
-    return _("This group takes only odd numbers, not %(cards)s.", cards=card_names(p["cards"]))
-
-
-def _illegal_group(p: Params) -> str:
-    reasons = " ".join(map(describe, p["reasons"]))
-    return _("“%(cards)s” cannot lie on the table. %(reasons)s", cards=card_text(p["cards"]), reasons=reasons)
-
-
-def _unusual_count(p: Params) -> str:
-    entered = ngettext("That is one card.", "That is %(num)s cards.", p["count"])
-    if p["laid"]:
-        return entered + " " + _("With the phase down, you hold at most %(most)s.", most=p["most"])
-    return entered + " " + _("After drawing, you hold %(most)s.", most=p["most"])
-
-
-add_messages(
-    {
-        "referee_busy": N_("The referee is busy with other hard questions. Ask again in a moment."),
-        "unusual_count": _unusual_count,
-        "illegal_table_group": _illegal_group,
-        "hit_skip": N_("A Skip can only be discarded, never hit."),
-        "hit_wrong_colour": lambda p: _(
-            "This group takes only cards in %(colour)s, not %(cards)s.",
-            colour=colour_name(p["colour"]),
-            cards=card_names(p["cards"]),
-        ),
-        "hit_wrong_number": lambda p: _(
-            "This set takes only %(number)ss and Wilds, not %(cards)s.",
-            number=p["number"],
-            cards=card_names(p["cards"]),
-        ),
-        "hit_wrong_parity": _wrong_parity,
-        "hit_run_full": N_("A run from 1 to 12 is full, and takes no more cards (convention)."),
-        "hit_wild_stays": _naming_cards(
-            N_("A Wild already stands for %(cards)s, and a laid Wild cannot be swapped.")
-        ),
-        "hit_number_taken": _naming_cards(
-            N_("A run takes each number once, and this one has %(cards)s already.")
-        ),
-        "hit_wraps": N_("Runs stop at 12 and don't wrap to 1."),
-        "hit_gap": lambda p: _(
-            "The run needs %(numbers)s before it takes %(cards)s.",
-            numbers=all_of(p["numbers"]),
-            cards=card_names(p["cards"]),
-        ),
-        "more_decks": lambda p: ngettext(
-            "With one deck this would be legal.", "With %(num)s decks this would be legal.", p["decks"]
-        ),
-    }
-)

@@ -1,12 +1,9 @@
-"""Rule sets in a few words, and why one makes no sense."""
+"""Rule sets in a few words."""
 
 from ..rules.editions import EDITIONS, PRINTED
 from ..rules.options import included_switches
 from ..rules.phases import GroupKind
-from ..rules.problems import N_
 from ..rules.ruleset import HOUSE_NUMBERS, NUMBER_OPTIONS, SWITCHES, Rules
-from .cards import phase_words
-from .problems import add_messages
 from .referee import kind_name
 from .translate import _, ngettext
 from .variants import progress_style
@@ -68,24 +65,3 @@ def house_rule_words(rules: Rules) -> list[str]:
         if getattr(rules, name) != getattr(printed, name):
             words.append(_(option.summary, count=getattr(rules, name)))
     return words
-
-
-add_messages(
-    {
-        "phase_beyond_hand": lambda p: _(
-            "“%(phase)s” takes %(size)s cards, and a hand holds only %(hand_size)s.",
-            phase=phase_words(p["phase"]),
-            size=p["size"],
-            hand_size=p["hand_size"],
-        ),
-        "decks_unasked": N_("With more than %(most)s players, say how many decks you are using."),
-        "too_many_phases": N_("A list holds at most %(limit)s phases."),
-        "rule_set_name_taken": N_("There is already a rule set called “%(name)s”."),
-        "rules_changed": lambda p: _(
-            "Another phone has corrected the rules to “%(theirs)s”. With yours they would be “%(mine)s”.",
-            theirs=rules_name(p["theirs"]),
-            mine=rules_name(p["mine"]),
-        ),
-        "save_again": N_("Save again to keep yours."),
-    }
-)

@@ -9,7 +9,7 @@ from ..exporting.document import Head
 from ..games.names import name_key
 from ..games.record import MAX_STORED_NOTE, MAX_STORED_PLACE, GameRecord, timeline_of, within
 from ..rules.events import MAX_NAME, Totals
-from ..rules.problems import N_, quote, refuse
+from ..rules.problems import N_, Nn_, quote, refuse
 from ..rules.shapes import as_list, as_object
 from .dates import Calendar, WrittenDate
 from .findings import AnswerField, Findings, IncomingGame, Location, free_name
@@ -31,7 +31,12 @@ def read_bgstats(data: Item, options: ImportOptions, findings: Findings) -> tupl
         raise refuse("no_phase_10_plays", N_("This BG Stats file has no plays of Phase 10."))
     check_games(len(wanted))
     if len(wanted) < len(plays):
-        findings.note(None, "other_games", count=len(plays) - len(wanted))
+        findings.note(
+            None,
+            "other_games",
+            Nn_("One play of another game was left out.", "%(num)s plays of other games were left out."),
+            count=len(plays) - len(wanted),
+        )
     reader, games = _PlayReader(data, options, findings), []
     for number, play in wanted.items():
         at = Location(game=number)

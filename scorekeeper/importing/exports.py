@@ -9,7 +9,7 @@ from ..games.loading import MAX_HANDS
 from ..games.names import clean_name
 from ..games.record import GameRecord, read_game, short_list, within
 from ..models import Json
-from ..rules.problems import N_, Problem, Refused, quote, refuse
+from ..rules.problems import N_, Refused, quote, refuse
 from ..rules.shapes import Context, Dialect, as_list, as_object, read_json, whole_number
 from .dates import Calendar, WrittenDate, read_date
 from .findings import Findings, IncomingGame, Location
@@ -113,7 +113,8 @@ class _LongTable:
             # A path within JSON means nothing in a spreadsheet.
             cause = refused.problems[0]
             cause = replace(cause, params={key: own for key, own in cause.params.items() if key != "within"})
-            raise Refused(Problem("game_at_fault", {"at": at, "cause": cause})) from None
+            message = N_("In the game that starts here: %(cause)s")
+            raise refuse("game_at_fault", message, at=at, cause=cause) from None
         return IncomingGame(self._dated(record, first[0], calendar), at)
 
     def _add(self, step: Json, kind: str, line: Line) -> None:

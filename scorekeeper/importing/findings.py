@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..games.names import clean_text, name_key
 from ..games.record import MAX_STORED_NOTE, GameRecord
 from ..rules.events import MAX_NAME
-from ..rules.problems import N_, Problem
+from ..rules.problems import N_, Message, Problem
 from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 
 #: Of one kind. Further questions come up once these are answered.
@@ -87,7 +87,7 @@ class Findings:
         self._notes, self._asked = dict[str, list[Problem]](), dict[str, dict[str, Question]]()
         self._counts = Counter[tuple[str, bool | None]]()
 
-    def note(self, at: Location | None, code: str, message: str = "", /, **params: object) -> None:
+    def note(self, at: Location | None, code: str, message: Message, /, **params: object) -> None:
         alike = self._notes.setdefault(code, [])
         if (problem := Problem(code, {"at": at, **params}, message=message)) not in alike:
             self._counts[code, None] += 1

@@ -2,12 +2,14 @@
 
 import json
 
-from ..rules.problems import N_, Refused, quote, refuse
+from ..rules.problems import N_, Problem, Refused, quote, refuse
 from .limits import not_scores
 
 #: An export has at least 26 bytes to an object.
 MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_JSON_TEXTS = 850_000, 2_500_000, 400_000
 _CHUNK = 1 << 18
+
+REPEATED_KEY = Problem.of("repeated_key", N_("The key “%(key)s” appears twice in one object."))
 
 
 def parse_json(text: str) -> object:
@@ -59,6 +61,6 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
         seen = set[str]()
         for key, _ in pairs:
             if key in seen:
-                raise refuse("repeated_key", key=quote(key))
+                raise Refused(REPEATED_KEY.adding(key=quote(key)))
             seen.add(key)
     return found

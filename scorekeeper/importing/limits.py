@@ -14,6 +14,8 @@ MAX_EXPORT_ROWS, MAX_EXPORT_CELLS = 550_000, 8_000_000
 MAX_ROW_LENGTH = 500_000
 MAX_WORKBOOK_PARTS, MAX_WORKBOOK_ROWS = 3_000, 200_000
 
+TOO_LARGE = Problem.of("too_large", N_("That is too large: at most %(limit)s."))
+
 
 def not_scores() -> Refused:
     return refuse(
@@ -32,7 +34,7 @@ class TooLarge(Refused):
 
 def check_size(size: int) -> None:
     if size > document.MAX_FILE:
-        raise TooLarge(Problem("too_large", {"limit": f"{document.MAX_FILE // document.MEGABYTE} MB"}))
+        raise TooLarge(TOO_LARGE.adding(limit=f"{document.MAX_FILE // document.MEGABYTE} MB"))
 
 
 def check_games(count: int) -> None:
@@ -73,7 +75,13 @@ def check_archive(archive: ZipFile) -> None:
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
         raise damaged()
     if sum(member.file_size for member in members) > document.MAX_UNPACKED:
-        raise TooLarge(Problem("unpacks_too_large", {"limit": document.MAX_UNPACKED // document.MEGABYTE}))
+        raise TooLarge(
+            Problem.of(
+                "unpacks_too_large",
+                N_("This workbook is too large: unpacked, it may have at most %(limit)s MB."),
+                limit=document.MAX_UNPACKED // document.MEGABYTE,
+            )
+        )
     check_parts(len(members))
 
 

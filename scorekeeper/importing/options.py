@@ -11,9 +11,9 @@ from typing import Literal
 from ..games.names import clean_name, name_key
 from ..rules.editions import CLASSIC, EDITIONS
 from ..rules.options import read_rules
-from ..rules.problems import N_, quote, refuse
+from ..rules.problems import N_, Refused, quote, refuse
 from ..rules.ruleset import PLAYERS_PER_DECK, Rules
-from ..rules.shapes import whole_number
+from ..rules.shapes import UNKNOWN_CHOICE, whole_number
 
 YEARS = range(1900, 2100)
 KEEP, SKIP = "keep", "skip"
@@ -151,7 +151,7 @@ class ImportOptions:
             kind, _, about = key.partition(".")
             if kind in OPTIONS and value not in OPTIONS[kind]:
                 known = ", ".join(OPTIONS[kind])
-                raise refuse("unknown_choice", field=quote(key), text=quote(value), known=known)
+                raise Refused(UNKNOWN_CHOICE.adding(field=quote(key), text=quote(value), known=known))
             if kind in ("name", "player"):
                 self._about_names[kind, name_key(about)] = key
             if kind in ("name", "owner"):

@@ -19,7 +19,7 @@ from ..games.record import GameRecord, Step
 from ..games.storing import GameRows, game_rows
 from ..models import Cup, Family, Game, Player, SyncStatus, db, joined_edit_ids, new_edit_id, new_id, now
 from ..rules.events import Totals
-from ..rules.problems import N_, Problem, Refused, quote, refuse
+from ..rules.problems import N_, Nn_, Problem, Refused, quote, refuse
 from ..rules.ruleset import rules_key
 from ..rules.state import GameState, Reason, Status
 from .findings import AnswerField, Findings, Location
@@ -312,7 +312,10 @@ class _Planner:
         self._findings.ask(
             found.at,
             "near_match",
-            "",
+            N_(
+                "A game that is here already is nearly the same. Here: %(here)s. In the file: %(given)s."
+                " Which is to be kept?"
+            ),
             [field],
             answered=bool(outcome),
             for_all=for_all,
@@ -362,7 +365,16 @@ class _Planner:
     def _ask_which(self, here: CheckedGame, given: CheckedGame) -> str | None:
         answer = self._options.get((field := _answer_field("copy", here, given)).key)
         self._findings.ask(
-            given.at, "copies_differ", "", [field], answered=bool(answer), here=here, given=given
+            given.at,
+            "copies_differ",
+            N_(
+                "This game was changed in both places. Here: %(here)s. In the file: %(given)s."
+                " Which is to be kept?"
+            ),
+            [field],
+            answered=bool(answer),
+            here=here,
+            given=given,
         )
         return answer
 
@@ -370,7 +382,16 @@ class _Planner:
         """Return `BIN` if the user says so. The question needs no answer: without one, the game stays."""
         field = _answer_field("bin", here, given)
         wanted = (self._options.get(field.key) or self._options.get("bin")) == BIN
-        self._findings.ask(given.at, "binned_there", "", [field], answered=True, here=here, wanted=wanted)
+        self._findings.ask(
+            given.at,
+            "binned_there",
+            N_("The file has this game in its bin: %(game)s. It stays unless you give %(field)s=bin."),
+            [field],
+            answered=True,
+            here=here,
+            game=here,
+            wanted=wanted,
+        )
         return BIN if wanted else None
 
     def _load(self, game_id: str) -> CheckedGame:
@@ -453,9 +474,27 @@ class _Planner:
                 N_("The sheet stops before anyone finishes, so the game is unfinished."),
             )
         if beyond := [hand.number for hand in state.hands if not hand.counted]:
-            findings.note(at, "hands_beyond", last=beyond[0] - 1, count=len(beyond))
+            findings.note(
+                at,
+                "hands_beyond",
+                Nn_(
+                    "The game ends with hand %(last)s. One more is kept, but not counted.",
+                    "The game ends with hand %(last)s. %(num)s more are kept, but not counted.",
+                ),
+                last=beyond[0] - 1,
+                count=len(beyond),
+            )
         if flagged := [hand.number for hand in state.hands if hand.counted and hand.flags]:
-            findings.note(at, "hands_flagged", hands=flagged)
+            findings.note(
+                at,
+                "hands_flagged",
+                Nn_(
+                    "Hand %(hands)s is not possible under these rules. It is kept, and flagged.",
+                    "Hands %(hands)s are not possible under these rules. They are kept, and flagged.",
+                    by="hands",
+                ),
+                hands=flagged,
+            )
 
 
 def changed_meanwhile() -> Refused:

@@ -6,10 +6,10 @@ from datetime import date, datetime, tzinfo
 from ..games.details import MAX_NOTE, MAX_PLACE, MIDDAY, today
 from ..games.names import clean_names, clean_text
 from ..games.record import GameRecord, timeline_of
+from ..games.seats import check_player_count
 from ..models import Family
 from ..rules.events import Totals
-from ..rules.problems import N_, refuse
-from ..rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
+from ..rules.problems import N_, Refused, refuse
 from .findings import IncomingGame, Location
 from .matching import fingerprint
 from .options import ImportContext, ImportOptions
@@ -35,8 +35,8 @@ def import_from_memory(
     if day > today(zone):
         raise refuse("date_ahead", N_("The date, %(day)s, is in the future."), day=day)
     names = clean_names(names)
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise refuse("player_count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))
+    if problems := check_player_count(len(names)):
+        raise Refused(*problems)
     options, start = ImportOptions(), datetime.combine(day, MIDDAY)
     rules = options.rules_for(len(names))
     finishers = {seat: totals[seat] for seat, done in enumerate(phases) if done == len(rules.phases)}

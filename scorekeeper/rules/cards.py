@@ -6,12 +6,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .problems import Problem, Refused, quote, refuse
+from .problems import N_, Problem, Refused, quote
 
 NUMBERS = range(1, 13)
 LOW_NUMBERS = range(1, 10)
 HIGH_NUMBERS = range(10, 13)
 MAX_CARDS = 30
+
+TOO_MANY_CARDS = Problem.of("too_many_cards", N_("That is too many cards: at most %(limit)s at once."))
+UNREADABLE_CARD = Problem.of(
+    "unreadable_card", N_("“%(text)s” is not a card. Cards are 1 to 12, W for Wild and S for Skip.")
+)
+NUMBER_NEEDED = Problem.of(
+    "number_needed", N_("The card's number matters here, so “%(text)s” is not enough.")
+)
 
 
 class Colour(StrEnum):
@@ -75,13 +83,13 @@ def parse_groups(text: str, limit: int = MAX_CARDS) -> list[list[Card]]:
     if not text:
         return []
     if len(text) > limit * 20:
-        raise refuse("too_many_cards", limit=limit)
+        raise Refused(TOO_MANY_CARDS.adding(limit=limit))
     parts = [_words(part) for part in unicodedata.normalize("NFKC", text).split("+")]
     unreadable = dict.fromkeys(quote(word) for part in parts for word in part if _read(word) is None)
     if unreadable:
-        raise Refused(*(Problem("unreadable_card", {"text": word}) for word in list(unreadable)[:limit]))
+        raise Refused(*(UNREADABLE_CARD.adding(text=word) for word in list(unreadable)[:limit]))
     if sum(map(len, parts)) > limit:
-        raise refuse("too_many_cards", limit=limit)
+        raise Refused(TOO_MANY_CARDS.adding(limit=limit))
     return [[card for word in part if (card := _read(word))] for part in parts if part]
 
 
@@ -112,7 +120,7 @@ def require_numbers(cards: Iterable[Card]) -> None:
     """Raise `Refused` if any card is only `low` or `high`."""
     for card in cards:
         if card.natural and card.number is None:
-            raise refuse("number_needed", text=str(card))
+            raise Refused(NUMBER_NEEDED.adding(text=str(card)))
 
 
 def _words(text: str) -> list[str]:

@@ -13,6 +13,10 @@ from .ruleset import Rules, Values
 DECK_SIZE = 108
 _PER_DECK = {Kind.LOW: 72, Kind.HIGH: 24, Kind.SKIP: 4, Kind.WILD: 8}
 
+DECKS_UNASKED = Problem.of(
+    "decks_unasked", N_("With more than %(most)s players, say how many decks you are using.")
+)
+
 
 def copies(card: Card, decks: int = 1) -> int:
     """Return how many cards in the decks match this one: two red 7s, eight 7s or 72 low cards in each."""
@@ -40,6 +44,7 @@ def check_copies(cards: Sequence[Card], rules: Rules) -> list[Problem]:
             {"card": name, "count": counts[name], "limit": copies(name, rules.decks)},
             forceable=True,
             cards=tuple(i for i, card in enumerate(cards) if name in ways_to_name(card)),
+            message=N_("The deck has only %(limit)s of the card “%(card)s”, and this takes %(count)s."),
         )
         for name in sorted(counts, key=str)
         if counts[name] > copies(name, rules.decks)

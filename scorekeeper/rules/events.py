@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar, Self, cast
 
 from .hands import POINTS, Result
 from .options import AMENDABLE, PhaseNumber, RulesField
-from .problems import N_, quote, refuse
+from .problems import N_, Problem, Refused, quote
 from .ruleset import DECKS, MAX_PHASES, MAX_PLAYERS, MIN_PLAYERS
 from .seating import Reason, Seating, SeatState, Status
 from .shapes import (
@@ -39,6 +39,11 @@ ADJUSTMENTS = range(1 - POINTS.stop, POINTS.stop)
 MAX_ADJUSTMENT_NOTE = 60
 MAX_NAME = 40
 SEAT_NUMBERS = range(10_000)
+
+SAME_PLAYER = Problem.of(
+    "same_player", N_("%(player)s is listed twice. Two people need two different names.")
+)
+UNKNOWN_PLAYER = Problem.of("unknown_player", N_("“%(player)s” is not in this game."))
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def read_by_seat(name: str, value: object, context: Context) -> dict[int, object
     found = dict[int, object]()
     for player, given in as_object(name, value).items():
         if (seat := SeatShape().read("player", player, context)) in found:
-            raise refuse("same_player", player=quote(player))
+            raise Refused(SAME_PLAYER.adding(player=quote(player)))
         found[seat] = given
     return found
 

@@ -2,14 +2,33 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .cards import NUMBERS, SKIP, WILD, Card, Colour
-from .phases import Group
-from .problems import Problem
+from .phases import Group, GroupKind
+from .problems import N_, Either, Nn_, Problem
 
 #: A card and its position among all the cards entered.
 Entered = tuple[int, Card]
+
+SKIP_IN_GROUP = Problem.of("skip_in_group", N_("A Skip is never part of a group."))
+ALL_WILDS = Problem.of(
+    "natural_per_group", N_("%(group)s is all Wilds. By your house rule it needs a natural card.")
+)
+_MIXED_COLOURS = Problem.of(
+    "mixed_colours", N_("%(group)s must be all one colour, which rules out %(cards)s.")
+)
+_MIXED_NUMBERS = Problem.of(
+    "mixed_numbers", N_("%(group)s must be all one number, which rules out %(cards)s.")
+)
+_MIXED_PARITY = Problem.of(
+    "mixed_parity", N_("%(group)s must be all even or all odd, which rules out %(cards)s.")
+)
+_RUN_REPEATS = Problem.of("run_repeats", N_("%(group)s takes each number once, and already has %(cards)s."))
+_RUN_WRAPS = Problem.of("run_wraps", N_("Runs stop at 12 and don't wrap to 1."))
+_RUN_TOO_LONG = Problem.of(
+    "run_too_long", N_("A run from 1 to 12 is full, and takes no more cards (convention).")
+)
 
 
 @dataclass(frozen=True)
@@ -26,9 +45,11 @@ class LaidGroup:
     colour: Colour | None = None
 
 
-def blaming(code: str, at: Sequence[Entered], /, **params: object) -> Problem:
-    """Return a problem that names these cards, and marks them among those entered."""
-    return Problem(code, {"cards": tuple(card for _, card in at), **params}, cards=tuple(i for i, _ in at))
+def blaming(problem: Problem, at: Sequence[Entered], /, **params: object) -> Problem:
+    """Return the problem with these cards named, and marked among those entered."""
+    return replace(
+        problem.adding(cards=tuple(card for _, card in at), **params), cards=tuple(i for i, _ in at)
+    )
 
 
 def check_group(group: Group, entered: Sequence[Entered]) -> list[Problem]:
@@ -38,39 +59,66 @@ def check_group(group: Group, entered: Sequence[Entered]) -> list[Problem]:
     wilds = sum(card == WILD for _, card in entered)
     problems = []
 
-    def fault(code: str, at: Sequence[Entered] = (), **params: object) -> None:
-        problems.append(blaming(code, at, group=group, **params))
+    def fault(problem: Problem, at: Sequence[Entered] = (), **params: object) -> None:
+        problems.append(blaming(problem, at, group=group, **params))
 
     if skips := [item for item in entered if item[1] == SKIP]:
-        fault("skip_in_group", skips)
+        fault(SKIP_IN_GROUP, skips)
     if kind.one_colour:
         coloured = [item for item in naturals if item[1].colour]
         if odd := _minority(coloured, lambda card: card.colour):
-            fault("mixed_colours", odd)
+            fault(_MIXED_COLOURS, odd)
             naturals = [item for item in naturals if item not in odd]
     if odd := _minority(naturals, lambda card: kind.shared(card.number or 0)):
-        fault("mixed_numbers" if kind.is_set else "mixed_parity", odd)
+        fault(_MIXED_NUMBERS if kind.is_set else _MIXED_PARITY, odd)
         naturals = [item for item in naturals if item not in odd]
 
     length = len(naturals) + wilds
     if kind.is_run and naturals:
         first = {card.number or 0: (i, card) for i, card in reversed(naturals)}
         if repeats := [item for item in naturals if item not in first.values()]:
-            fault("run_repeats", repeats)
+            fault(_RUN_REPEATS, repeats)
         length = len(first) + wilds
         span = range(min(first), max(first) + 1)
         if len(span) > length:
             if wrapped := wrapped_numbers(sorted(first), length):
-                fault("run_wraps", [first[number] for number in wrapped])
+                fault(_RUN_WRAPS, [first[number] for number in wrapped])
             else:
                 holes = tuple(number for number in span if number not in first)
-                fault("run_gap", numbers=holes, count=len(span) - length)
+                fault(_gap(holes, len(span) - length))
                 length = len(span)
     if kind.is_run and length > len(NUMBERS):
-        fault("run_too_long", [item for item in entered if item[1] == WILD][len(NUMBERS) - length :])
+        fault(_RUN_TOO_LONG, [item for item in entered if item[1] == WILD][len(NUMBERS) - length :])
     if length < group.size:
-        fault("group_short", count=group.size - length, like=naturals[0][1] if naturals else None)
+        fault(_short(kind, naturals[0][1] if naturals else None), count=group.size - length)
     return problems
+
+
+def _gap(holes: tuple[int, ...], count: int) -> Problem:
+    """Return the problem of a run that has Wilds for all but `count` of its holes."""
+    if count == len(holes):
+        return Problem.of("run_gap", N_("%(group)s has a gap at %(numbers)s."), numbers=holes, count=count)
+    message = Nn_(
+        "%(group)s has more gaps than Wilds. It needs one of %(numbers)s.",
+        "%(group)s has more gaps than Wilds. It needs %(num)s of %(numbers)s.",
+    )
+    return Problem.of("run_gap", message, numbers=Either(holes), count=count)
+
+
+def _short(kind: GroupKind, like: Card | None) -> Problem:
+    """Return the problem of a group that needs more cards `like` this one of its own."""
+    if like and kind.is_set:
+        message = Nn_("%(group)s needs one more %(number)s.", "%(group)s needs %(num)s more %(number)ss.")
+        return Problem.of("group_short", message, number=like.number)
+    if like and like.colour and kind is GroupKind.COLOR:
+        message = Nn_(
+            "%(group)s needs one more card in %(colour)s.",
+            "%(group)s needs %(num)s more cards in %(colour)s.",
+        )
+        return Problem.of("group_short", message, colour=like.colour)
+    return Problem.of(
+        "group_short", Nn_("%(group)s needs one more card.", "%(group)s needs %(num)s more cards.")
+    )
 
 
 def wrapped_numbers(numbers: Sequence[int], length: int) -> Sequence[int]:

@@ -9,11 +9,15 @@ from .cards import Card, format_cards, format_groups, parse_cards, parse_groups,
 from .deck import cards_left, check_copies, fit_together, possible_totals
 from .melds import check_meld
 from .phases import Phase
-from .problems import N_, Problem, Refused, refuse
+from .problems import N_, Nn_, Problem, Refused, refuse
 from .ruleset import Rules, Values
 from .shapes import whole_number
 
 POINTS = range(10_000)
+
+TWO_OUT = Problem.of("two_out", N_("Only one player can go out."))
+OUT_WITH_POINTS = Problem.of("out_with_points", N_("Whoever went out holds no cards and scores 0."))
+OUT_NOT_LAID = Problem.of("out_not_laid", N_("Nobody can go out without laying their phase."))
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,7 @@ def settle_each(
         except Refused as refused:
             problems += [problem.about(seat) for problem in refused.problems]
     gone_out = [seat for seat, result in results.items() if result.out]
-    problems += [Problem("two_out", seat=seat) for seat in gone_out[1:]]
+    problems += [TWO_OUT.about(seat) for seat in gone_out[1:]]
     return results, problems
 
 
@@ -194,9 +198,9 @@ def _is_out(
     if out is None:
         out = zero_is_out and points == 0 and not cards and entry.laid is not False
     if out and (points or cards):
-        raise refuse("out_with_points")
+        raise Refused(OUT_WITH_POINTS)
     if entry.laid is False and out:
-        raise refuse("out_not_laid")
+        raise Refused(OUT_NOT_LAID)
     if entry.laid is False and melds:
         raise refuse("melds_not_laid", N_("Melds are entered, so the phase was laid."))
     return out
@@ -276,10 +280,46 @@ def doubt_hand(deal: Deal, results: Mapping[int, Result]) -> list[Problem]:
 
 def _doubt_leftovers(rules: Rules, laid: Phase | None, points: int, held: int) -> Problem | None:
     counts, totals = cards_left(rules, laid), possible_totals(rules, laid)
-    params = {"phase": laid.number if laid else None, "most": counts.stop - 1}
+    phase, most = laid.number if laid else None, counts.stop - 1
     if held:
-        return None if held in counts else Problem("card_count", {**params, "held": held})
+        return None if held in counts else count_doubt(phase, most).adding(held=held)
     if points in totals:
         return None
-    bounds = {"lowest": min(totals, default=0), "highest": max(totals, default=0), "step": gcd(*totals)}
-    return Problem("impossible_total", {**params, **bounds, "points": points})
+    lowest, highest, step = min(totals, default=0), max(totals, default=0), gcd(*totals)
+    doubt = total_doubt(phase, most).adding(points=points, lowest=lowest, highest=highest)
+    if phase is None and not lowest <= points <= highest:
+        message = N_(
+            "Without the phase laid, %(most)s cards are left. They make %(lowest)s to %(highest)s points,"
+            " so %(points)s is not possible."
+        )
+    elif phase and most == 0:
+        message = N_("Phase %(phase)s takes the whole hand, so no points can be left.")
+    elif phase and points == 0:
+        message = N_("Only whoever went out can have 0 points.")
+    elif phase and step and points % step:
+        message = N_("No cards add up to %(points)s points.")
+    else:
+        return doubt
+    return replace(doubt, message=message)
+
+
+def total_doubt(phase: int | None, most: int) -> Problem:
+    """Return why `most` cards, left with this phase laid or with none, cannot make some `points`."""
+    laid = Nn_(
+        "On Phase %(phase)s only one card can be left, so %(points)s points is not possible.",
+        "On Phase %(phase)s at most %(num)s cards can be left, so %(points)s points is not possible.",
+        by="most",
+    )
+    message = laid if phase else N_("No %(most)s cards add up to %(points)s points.")
+    return Problem.of("impossible_total", message, phase=phase, most=most)
+
+
+def count_doubt(phase: int | None, most: int) -> Problem:
+    """Return why the cards `held` cannot be left with this phase laid, or with none."""
+    laid = Nn_(
+        "On Phase %(phase)s only one card can be left, not %(held)s.",
+        "On Phase %(phase)s at most %(num)s cards can be left, not %(held)s.",
+        by="most",
+    )
+    message = laid if phase else N_("Without the phase laid, exactly %(most)s cards are left, not %(held)s.")
+    return Problem.of("card_count", message, phase=phase, most=most)

@@ -8,12 +8,33 @@ from itertools import chain, count, permutations
 from .cards import SKIP, WILD, Card, require_numbers
 from .deck import check_copies
 from .grouping import find_grouping
-from .groups import Entered, LaidGroup, blaming, check_group, lay_out, typed_run, wrapped_numbers
+from .groups import (
+    ALL_WILDS,
+    SKIP_IN_GROUP,
+    Entered,
+    LaidGroup,
+    blaming,
+    check_group,
+    lay_out,
+    typed_run,
+    wrapped_numbers,
+)
 from .phases import Group, Phase
-from .problems import N_, Problem
+from .problems import N_, Nn_, Problem
 from .ruleset import Rules
 
 Piles = Sequence[Sequence[Entered]]
+
+_STRAY_CARDS = Problem.of(
+    "stray_cards",
+    Nn_(
+        "%(cards)s belongs to no group of this phase.",
+        "%(cards)s belong to no group of this phase.",
+        by="cards",
+    ),
+)
+
+COLOURS_NEEDED = Problem.of("colours_needed", N_("This depends on the colours. Which colour is each card?"))
 
 
 class Verdict:
@@ -66,7 +87,11 @@ def _judge_parts(phase: Phase, parts: Piles, rules: Rules) -> MeldVerdict:
     wanted = len(phase.groups)
     if len(parts) != wanted:
         extra = tuple(i for part in parts[wanted:] for i, _ in part)
-        return MeldVerdict((), (Problem("group_count", {"count": wanted, "given": len(parts)}, cards=extra),))
+        message = Nn_(
+            "This phase is one group, not %(given)s.", "This phase is %(num)s groups, not %(given)s."
+        )
+        problem = Problem("group_count", {"count": wanted, "given": len(parts)}, cards=extra, message=message)
+        return MeldVerdict((), (problem,))
     return min((_judge(phase, order, rules) for order in permutations(parts)), key=_distance)
 
 
@@ -123,24 +148,24 @@ def _judge(phase: Phase, piles: Piles, rules: Rules, strays: Sequence[Entered] =
             found = wrap
             strays = [item for item in strays if not item[1].number]
         if rules.natural_per_group and any_natural and pile and all(card == WILD for _, card in pile):
-            found.append(Problem("natural_per_group", {"group": group}, cards=tuple(i for i, _ in pile)))
+            found.append(blaming(ALL_WILDS, pile, group=group))
         # Words such as "the second set" need the group's place among those of its kind.
         alike = [i for i, other in enumerate(phase.groups) if other.kind is group.kind]
         place = {"index": index, "nth": alike.index(index) + 1 if len(alike) > 1 else 0}
         problems += [problem.adding(**place) for problem in found]
         unshown += [i for i, card in pile if group.kind.one_colour and card.number and not card.colour]
 
-    for code, at in (
-        ("skip_in_group", [item for item in strays if item[1] == SKIP]),
-        ("stray_cards", [item for item in strays if item[1] != SKIP]),
+    for problem, at in (
+        (SKIP_IN_GROUP, [item for item in strays if item[1] == SKIP]),
+        (_STRAY_CARDS, [item for item in strays if item[1] != SKIP]),
     ):
         if at:
-            problems.append(blaming(code, at))
+            problems.append(blaming(problem, at))
     if not any_natural and not problems:
         message, wilds = N_("A phase cannot be all Wilds: it needs one natural card."), chain(*piles)
         problems.append(Problem("natural_needed", cards=tuple(i for i, _ in wilds), message=message))
     if unshown and not problems:
-        problems.append(Problem("colours_needed", cards=tuple(unshown)))
+        problems.append(replace(COLOURS_NEEDED, cards=tuple(unshown)))
     return MeldVerdict(tuple(map(lay_out, phase.groups, piles)), tuple(problems))
 
 

@@ -157,7 +157,8 @@ def _oversize(phase: Phase, rules: Rules) -> list[Problem]:
         sizes = [group.size for group in phase.groups if group.kind is GroupKind.COLORSET]
         wilds = sum(max(0, size - copies(natural(1, Colour.RED), rules.decks)) for size in sizes)
         return [replace(each, forceable=False, cards=()) for each in check_copies([WILD] * wilds, rules)]
-    return [Problem("phase_beyond_hand", {"phase": phase, "size": phase.size, "hand_size": rules.hand_size})]
+    message = N_("“%(phase)s” takes %(size)s cards, and a hand holds only %(hand_size)s.")
+    return [Problem.of("phase_beyond_hand", message, phase=phase, size=phase.size, hand_size=rules.hand_size)]
 
 
 def _record(shapes: Mapping[str, Shape]) -> Record:

@@ -1,13 +1,38 @@
-"""What a check finds. Problems are values; `scorekeeper.i18n` puts them into words."""
+"""What a check finds. A problem brings its sentence, which `i18n.problems` translates and fills in."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeVar
+
+T = TypeVar("T")
 
 
 def N_(text: str) -> str:
     """Mark text for the catalogues. It is translated when used."""
     return text
+
+
+class Plural(NamedTuple):
+    one: str
+    many: str
+    #: The parameter that is counted, for `%(num)s`: a number, or a list.
+    by: str
+
+
+def Nn_(one: str, many: str, by: str = "count") -> Plural:
+    """Mark a singular and a plural for the catalogues."""
+    return Plural(one, many, by)
+
+
+Message = str | Plural
+
+
+class Either(tuple[T, ...]):
+    """A parameter that is worded as "4, 5 or 6". Any other list is "4, 5 and 6"."""
+
+
+class AsTyped(tuple[T, ...]):
+    """A parameter of cards that are worded as they are typed, rather than named."""
 
 
 @dataclass(frozen=True)
@@ -21,11 +46,11 @@ class Problem:
     forceable: bool = False
     #: Positions of the cards at fault, in the order they were entered.
     cards: tuple[int, ...] = ()
-    #: Its sentence in English, marked with `N_`. With plurals or several causes, `i18n` has it.
-    message: str = field(default="", compare=False, repr=False)
+    #: Its sentence in English, marked with `N_` or `Nn_`.
+    message: Message = field(kw_only=True, compare=False, repr=False)
 
     @classmethod
-    def of(cls, code: str, message: str = "", /, *, seat: int | None = None, **params: object) -> Self:
+    def of(cls, code: str, message: Message, /, *, seat: int | None = None, **params: object) -> Self:
         """Return the problem with this sentence, which `params` fill in."""
         return cls(code, params, seat, message=message)
 
@@ -46,7 +71,7 @@ class Refused(ValueError):
         self.problems = problems
 
 
-def refuse(code: str, message: str = "", /, *, seat: int | None = None, **params: object) -> Refused:
+def refuse(code: str, message: Message, /, *, seat: int | None = None, **params: object) -> Refused:
     """Return a `Refused` with one problem, for the caller to raise."""
     return Refused(Problem(code, params, seat, message=message))
 

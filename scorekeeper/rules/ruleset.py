@@ -8,10 +8,10 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Annotated, Literal
 
-from .cards import Card
+from .cards import NUMBER_NEEDED, Card
 from .option_kinds import ChoiceWords, HouseNumber, Number, Numbers, OneOf, Switch, options_of
 from .phases import Phase
-from .problems import N_, refuse
+from .problems import N_, Refused, refuse
 from .shapes import STORED
 from .variants import AnyOrder, EveryoneAdvances, InOrder, LimitedTries, PhasesOnly, Points
 
@@ -69,7 +69,7 @@ class Values:
         if value != "face":
             return value
         if card.number is None:
-            raise refuse("number_needed", text=str(card))
+            raise Refused(NUMBER_NEEDED.adding(text=str(card)))
         return card.number
 
     def total(self, cards: Iterable[Card]) -> int:

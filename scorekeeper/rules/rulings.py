@@ -10,7 +10,7 @@ from .cards import Card
 from .melds import MeldVerdict, check_meld
 from .options import toggled
 from .phases import Phase
-from .problems import N_, Problem
+from .problems import N_, Nn_, Problem
 from .referee import Advice, TableGroup, advise, find_missing, phases_made, plan_turn
 from .ruleset import DECKS, Rules
 
@@ -25,6 +25,19 @@ _STRICTER_DISCARD = Problem.of(
 )
 _LOOSER_DISCARD = Problem.of(
     "looser_discard", N_("Without the house rule that you must discard, this would go out.")
+)
+
+_COUNT_AFTER_LAYING = Nn_(
+    "That is one card. With the phase down, you hold at most %(most)s.",
+    "That is %(num)s cards. With the phase down, you hold at most %(most)s.",
+)
+_COUNT_AFTER_DRAWING = Nn_(
+    "That is one card. After drawing, you hold %(most)s.",
+    "That is %(num)s cards. After drawing, you hold %(most)s.",
+)
+_MORE_DECKS = Problem.of(
+    "more_decks",
+    Nn_("With one deck this would be legal.", "With %(num)s decks this would be legal.", by="decks"),
 )
 
 
@@ -78,7 +91,8 @@ def hand_miscount(
 def _miscount(count: int, least: int, most: int, rules: Rules, *, laid: bool) -> list[Problem]:
     if least <= count <= most or not rules.doubts_counts:
         return []
-    return [Problem("unusual_count", {"count": count, "most": most, "laid": laid})]
+    message = _COUNT_AFTER_LAYING if laid else _COUNT_AFTER_DRAWING
+    return [Problem.of("unusual_count", message, count=count, most=most)]
 
 
 def _meld_remarks(
@@ -90,7 +104,7 @@ def _meld_remarks(
         remarks.append(_STRICTER_NATURALS if verdict.legal else _LOOSER_NATURALS)
     if {problem.code for problem in verdict.problems} == {"too_many_copies"}:
         enough = [decks for decks in DECKS if check_meld(phase, typed, replace(rules, decks=decks)).legal]
-        remarks += [Problem("more_decks", {"decks": decks}) for decks in enough[:1]]
+        remarks += [_MORE_DECKS.adding(decks=decks) for decks in enough[:1]]
     return remarks
 
 

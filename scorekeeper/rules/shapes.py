@@ -35,6 +35,10 @@ from .problems import N_, Problem, Refused, quote, refuse
 T = TypeVar("T")
 Schema = Mapping[str, object]
 
+UNKNOWN_CHOICE = Problem.of("unknown_choice", N_("%(field)s cannot be “%(text)s”. It is one of: %(known)s."))
+EXPECTED_OBJECT = Problem.of("expected_object", N_("%(field)s must be an object of keys and values."))
+FIELD_MISSING = Problem.of("field_missing", N_("%(field)s is required."))
+
 
 class Dialect(StrEnum):
     """Where JSON stands. Each place has its own keys, and only the API refuses those it does not know."""
@@ -184,7 +188,7 @@ class Record(Shape):
         """Return what `build` makes of the fields. Raises `Refused` with the problems of them all."""
         data, members = as_object(name, value), self.members
         problems = [
-            Problem("field_missing", {"field": key})
+            FIELD_MISSING.adding(field=key)
             for key, member in members.items()
             if member.required and data.get(key) is None
         ]
@@ -252,7 +256,7 @@ def text(field: str, value: object) -> str:
 
 def as_object(field: str, value: object) -> Mapping[str, object]:
     if not isinstance(value, Mapping):
-        raise refuse("expected_object", field=field)
+        raise Refused(EXPECTED_OBJECT.adding(field=field))
     return value
 
 
@@ -266,7 +270,7 @@ def choice(field: str, value: object, choices: Iterable[T]) -> T:
     for each in choices:
         if each == value:
             return each
-    raise refuse("unknown_choice", field=field, text=quote(value), known=", ".join(map(str, choices)))
+    raise Refused(UNKNOWN_CHOICE.adding(field=field, text=quote(value), known=", ".join(map(str, choices))))
 
 
 def number_in(allowed: range) -> Shape:

@@ -18,7 +18,7 @@ from ..errors import Unconfirmed
 from ..i18n.problems import describe_alone
 from ..i18n.translate import _, language
 from ..models import Family
-from ..rules.problems import Problem, Refused
+from ..rules.problems import Message, Problem, Refused
 from ..rules.shapes import whole_number
 from ..storage.transactions import writing
 from .http.errors import seat_names
@@ -131,7 +131,7 @@ class Form(FlaskForm):  # type: ignore[misc]
     def require_valid(self) -> Self:
         """Return the form, or raise `Refused`. For a button's hidden fields, with no place for an error."""
         if not self.validate():
-            raise Refused(*(Problem("field_invalid", {"text": message}) for message in self.messages))
+            raise Refused(*(Problem.of("field_invalid", "%(text)s", text=text) for text in self.messages))
         return self
 
 
@@ -240,7 +240,7 @@ def is_confirmed() -> bool:
     return ConfirmForm().confirmed.data
 
 
-def ask_first(code: str, message: str = "", /, **params: object) -> None:
+def ask_first(code: str, message: Message, /, **params: object) -> None:
     """Show this problem's message as a question, and go on only once the user has said yes."""
     if not is_confirmed():
         raise Unconfirmed(Problem(code, params, message=message))

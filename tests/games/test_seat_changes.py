@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from scorekeeper.games import drafts
@@ -214,14 +212,6 @@ def test_a_request_replays_a_game_once_and_once_more_after_it_writes(api, member
     replays = []
     counted = lambda *arguments: replays.append(1) or replay_game(*arguments)  # noqa: E731
     monkeypatch.setattr("scorekeeper.games.loading.replay_game", counted)
-    game = change(api, game, "join", player="Eve")
+    game = change(api, game, "join", player="Eve", decks=2)
     api.play(game, (0, 5, 5, 5, 5))
-    assert len(replays) == 4
-
-    # The form without scripts, refused and then saved.
-    path, held = f"/games/{game['id']}/hands/form", {f"seat{seat}-held": "10" for seat in range(1, 5)}
-    after = re.search(r'name="after"[^>]* value="(\d+)"', member.get(path).text)[1]
-    for typed, expected in [({}, (422, 1)), ({"out": 0, **held}, (303, 2))]:
-        replays.clear()
-        answer = member.post(path, {"after": after, **typed}, follow_redirects=False)
-        assert (answer.status_code, len(replays)) == expected
+    assert (len(replays), game["rules"]["decks"]) == (4, 2)

@@ -11,7 +11,7 @@ from tools.catalogues import ROOT, TRANSLATED, forms, marked, read, unfinished, 
 
 each_language = pytest.mark.parametrize("code", TRANSLATED)
 PLACEHOLDER = re.compile(r"%\((\w+)\)s")
-MARKERS = {"_", "N_", "gettext", "ngettext", "pgettext"}
+MARKERS = {"_", "N_", "Nn_", "gettext", "ngettext", "pgettext"}
 
 
 @pytest.fixture(scope="module")

@@ -45,7 +45,7 @@ def test_what_only_a_misdeal_explains_is_doubted_and_can_be_saved(said, code, se
 
 def test_on_phase_6_one_card_is_left_so_20_points_is_doubted():
     (doubt,) = doubts(OUT, 20, phase=6)
-    assert doubt.params == {"phase": 6, "most": 1, "lowest": 5, "highest": 25, "step": 5, "points": 20}
+    assert doubt.params == {"phase": 6, "most": 1, "lowest": 5, "highest": 25, "points": 20}
 
 
 def test_twelve_wilds_are_doubted_twice_over():

@@ -88,7 +88,7 @@ def test_an_illegal_lay_down_says_why_and_marks_the_cards(phase, text, code, at_
 @pytest.mark.parametrize("text", ["7 7 7 + 9 9", "9 7 7 9 7"])
 def test_a_short_group_says_what_it_lacks(text):
     (problem,) = judge(1, text).problems
-    assert (problem.code, problem.params["count"], str(problem.params["like"])) == ("group_short", 1, "9")
+    assert (problem.code, problem.params["count"], problem.params["number"]) == ("group_short", 1, 9)
 
 
 def test_a_gap_names_the_missing_number():

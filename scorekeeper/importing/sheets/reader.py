@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from ...games.loading import MAX_EVENTS, MAX_HANDS
+from ...games.loading import MAX_EVENTS, MAX_HANDS, TOO_MANY_EVENTS
 from ...games.names import name_key
 from ...games.record import MAX_STORED_NOTE, MAX_STORED_PLACE, GameRecord, timeline_of
 from ...rules.events import Totals
-from ...rules.problems import N_, quote, refuse
+from ...rules.problems import N_, Refused, quote
 from ...rules.ruleset import MAX_PLAYERS, MIN_PLAYERS
 from ..dates import Calendar, WrittenDate, find_date, find_partial_date, fold_text, month_number, read_date
 from ..findings import AnswerField, Findings, IncomingGame, Location
@@ -216,7 +216,7 @@ def _game_of_hands(
         return None
     played = GameOfHands(rows, written, options, findings)
     if len(played.events) > MAX_EVENTS:
-        raise refuse("too_many_events", limit=MAX_EVENTS)
+        raise Refused(TOO_MANY_EVENTS.adding(limit=MAX_EVENTS))
     # Only the word "Hand" says that the count should begin with 1, and not go on from the game above.
     headed = any(keyword_of(table.heading.get(p)) is Keyword.HAND for p in table.positions(ColumnRole.HAND))
     before, hands = 0 if headed else None, [hand.row for hand in played.hands]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..cards import Card
+from ..melds import COLOURS_NEEDED
 from ..phases import Phase
 from ..problems import N_, Problem
 from ..ruleset import Rules
@@ -99,7 +100,7 @@ def _colour_questions(
     unshown = tuple(i for i, card in enumerate(cards) if card.natural and not card.colour)
     own_colours = bool(phase and phase.needs_colour)
     if distance.missing:
-        return [Problem("colours_needed", cards=unshown)] if own_colours and unshown else []
+        return [replace(COLOURS_NEEDED, cards=unshown)] if own_colours and unshown else []
     unknown = tuple(i for i, group in enumerate(table) if group.colour_unknown)
     any_colours = own_colours or any(group.group.kind.one_colour for group in table)
     if plan.left and any_colours and (unshown or (unknown and any(card.natural for card in cards))):

@@ -9,8 +9,20 @@ from enum import Enum, auto
 from functools import cache
 from itertools import groupby, product
 
-from ..cards import MAX_CARDS, NUMBERS, SKIP, WILD, Card, Colour, natural, parse_cards, parse_groups
-from ..problems import N_, Problem, Refused, quote, refuse
+from ..cards import (
+    MAX_CARDS,
+    NUMBERS,
+    SKIP,
+    TOO_MANY_CARDS,
+    UNREADABLE_CARD,
+    WILD,
+    Card,
+    Colour,
+    natural,
+    parse_cards,
+    parse_groups,
+)
+from ..problems import N_, Refused, quote, refuse
 from .vocabulary import VOCABULARIES
 
 _LONGEST_PHRASE = 3
@@ -62,7 +74,7 @@ def read_words(text: str, language: str) -> list[DictatedWord]:
             words.append(replace(word, text=typed))
     if unreadable:
         texts = list(dict.fromkeys(unreadable))[:MAX_CARDS]
-        raise Refused(*(Problem("unreadable_card", {"text": typed}) for typed in texts))
+        raise Refused(*(UNREADABLE_CARD.adding(text=typed) for typed in texts))
     return words
 
 
@@ -138,7 +150,7 @@ def read_dictation(text: str, language: str = "en") -> list[list[Card]]:
         for part in _split(read_words(text, language), WordKind.PLUS)
     ]
     if sum(map(len, groups)) > MAX_CARDS:
-        raise refuse("too_many_cards", limit=MAX_CARDS)
+        raise Refused(TOO_MANY_CARDS.adding(limit=MAX_CARDS))
     return [group for group in groups if group]
 
 
@@ -225,4 +237,4 @@ def _run(words: Sequence[DictatedWord]) -> list[Card]:
 
 
 def _unreadable(words: Sequence[DictatedWord]) -> Refused:
-    return refuse("unreadable_card", text=quote(" ".join(word.text for word in words)))
+    return Refused(UNREADABLE_CARD.adding(text=quote(" ".join(word.text for word in words))))

@@ -6,12 +6,33 @@ from dataclasses import dataclass, replace
 from ..cards import NUMBERS, SKIP, WILD, Card, Colour
 from ..deck import check_copies
 from ..groups import Entered, blaming
-from ..melds import Verdict
-from ..problems import Problem
+from ..melds import COLOURS_NEEDED, Verdict
+from ..problems import N_, Problem
 from ..ruleset import Rules
 from .solver.missing import require_hand
 from .solver.shapes import Shape
 from .table_groups import TableGroup
+
+_SKIP = Problem.of("hit_skip", N_("A Skip can only be discarded, never hit."))
+_WRONG_COLOUR = Problem.of(
+    "hit_wrong_colour", N_("This group takes only cards in %(colour)s, not %(cards)s.")
+)
+_WRONG_NUMBER = Problem.of(
+    "hit_wrong_number", N_("This set takes only %(number)ss and Wilds, not %(cards)s.")
+)
+_RUN_FULL = Problem.of(
+    "hit_run_full", N_("A run from 1 to 12 is full, and takes no more cards (convention).")
+)
+_WILD_STAYS = Problem.of(
+    "hit_wild_stays", N_("A Wild already stands for %(cards)s, and a laid Wild cannot be swapped.")
+)
+_NUMBER_TAKEN = Problem.of(
+    "hit_number_taken", N_("A run takes each number once, and this one has %(cards)s already.")
+)
+_WRAPS = Problem.of("hit_wraps", N_("Runs stop at 12 and don't wrap to 1."))
+_GAP = Problem.of("hit_gap", N_("The run needs %(numbers)s before it takes %(cards)s."))
+_NOT_EVEN = Problem.of("hit_wrong_parity", N_("This group takes only even numbers, not %(cards)s."))
+_NOT_ODD = Problem.of("hit_wrong_parity", N_("This group takes only odd numbers, not %(cards)s."))
 
 
 @dataclass(frozen=True)
@@ -52,7 +73,7 @@ def check_hit(group: TableGroup, cards: Sequence[Card], rules: Rules) -> HitVerd
     naturals = [(i, card) for i, card in enumerate(cards) if card.natural]
     unshown = tuple(i for i, card in naturals if group.group.kind.one_colour and not card.colour)
     if not problems and (unshown or (naturals and group.colour_unknown)):
-        problems.append(Problem("colours_needed", cards=unshown))
+        problems.append(replace(COLOURS_NEEDED, cards=unshown))
     return replace(verdict, problems=tuple(problems))
 
 
@@ -71,31 +92,33 @@ class _Chain:
 
     def judge(self, cards: Sequence[Card]) -> HitVerdict:
         shape, entered = self.shape, list(enumerate(cards))
-        self._reject("hit_skip", entered, [item for item in entered if item[1] == SKIP])
+        self._reject(_SKIP, entered, [item for item in entered if item[1] == SKIP])
         if shape.colour:
             odd = [item for item in entered if item[1].colour not in (None, shape.colour)]
-            self._reject("hit_wrong_colour", entered, odd, colour=shape.colour)
+            self._reject(_WRONG_COLOUR, entered, odd, colour=shape.colour)
         hits = self._on_run(entered) if shape.is_run else self._on_other(entered)
         return HitVerdict(tuple(hits), tuple(self.problems))
 
-    def _reject(self, code: str, entered: list[Entered], at: Sequence[Entered], **params: object) -> None:
+    def _reject(
+        self, problem: Problem, entered: list[Entered], at: Sequence[Entered], **params: object
+    ) -> None:
         if at:
-            self.problems.append(blaming(code, at, group=self.group.group, **params))
+            self.problems.append(blaming(problem, at, group=self.group.group, **params))
             entered[:] = [item for item in entered if item not in at]
 
     def _on_other(self, entered: list[Entered]) -> list[Hit]:
         numbers = self.shape.numbers
         odd = [item for item in entered if item[1].number and item[1].number not in numbers]
         if self.shape.group.kind.is_set:
-            self._reject("hit_wrong_number", entered, odd, number=numbers[0])
+            self._reject(_WRONG_NUMBER, entered, odd, number=numbers[0])
         else:
-            self._reject("hit_wrong_parity", entered, odd, even=numbers[0] % 2 == 0)
+            self._reject(_NOT_ODD if numbers[0] % 2 else _NOT_EVEN, entered, odd)
         return [Hit(card, i, card.number or self.shape.place_numbers[0]) for i, card in entered]
 
     def _on_run(self, entered: list[Entered]) -> list[Hit]:
         laid = self.shape.numbers
         if len(laid) == len(NUMBERS):
-            self._reject("hit_run_full", entered, entered[:])
+            self._reject(_RUN_FULL, entered, entered[:])
             return []
         self._reject_taken(entered)
         naturals = {card.number: (i, card) for i, card in entered if card.number}
@@ -105,26 +128,26 @@ class _Chain:
         for number in [*range(laid.stop, span.stop), *range(laid.start - 1, span.start - 1, -1)]:
             i, card = naturals.pop(number) if number in naturals else wilds.pop(0)
             hits.append(Hit(card, i, number))
-        self._reject("hit_run_full", entered, wilds)
+        self._reject(_RUN_FULL, entered, wilds)
         self._reject_beyond(entered, span, naturals)
         return hits
 
     def _reject_taken(self, entered: list[Entered]) -> None:
         laid = self.shape.numbers
         wild_numbers = {n for n, card in zip(laid, self.group.cards, strict=True) if card == WILD}
-        self._reject("hit_wild_stays", entered, [item for item in entered if item[1].number in wild_numbers])
+        self._reject(_WILD_STAYS, entered, [item for item in entered if item[1].number in wild_numbers])
         first = {card.number: (i, card) for i, card in reversed(entered)}
         naturals = [item for item in entered if item[1].number]
         repeats = [item for item in naturals if item[1].number in laid or item != first[item[1].number]]
-        self._reject("hit_number_taken", entered, repeats)
+        self._reject(_NUMBER_TAKEN, entered, repeats)
 
     def _reject_beyond(self, entered: list[Entered], span: range, left: dict[int, Entered]) -> None:
         for ends, numbers in ((span[-1] == NUMBERS[-1], NUMBERS), (span[0] == NUMBERS[0], NUMBERS[::-1])):
             wrapped = next(k for k, number in enumerate(numbers) if number not in left) if ends else 0
-            self._reject("hit_wraps", entered, [left.pop(number) for number in numbers[:wrapped]])
+            self._reject(_WRAPS, entered, [left.pop(number) for number in numbers[:wrapped]])
         reach = range(min([span.start, *left]), max([span[-1], *left]) + 1)
         gaps = tuple(number for number in reach if number not in span and number not in left)
-        self._reject("hit_gap", entered, sorted(left.values(), key=lambda item: item[0]), numbers=gaps)
+        self._reject(_GAP, entered, sorted(left.values(), key=lambda item: item[0]), numbers=gaps)
 
 
 def _longest_span(laid: range, naturals: set[int], wilds: int) -> range:

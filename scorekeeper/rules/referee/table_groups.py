@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..cards import NUMBERS, WILD, Card, natural, parse_cards, require_numbers
-from ..groups import LaidGroup, check_group, lay_out
+from ..groups import ALL_WILDS, LaidGroup, blaming, check_group, lay_out
 from ..phases import MIN_GROUP_SIZE, Group, GroupKind, Phase
-from ..problems import N_, Problem, Refused, quote, refuse
+from ..problems import N_, AsTyped, Problem, Refused, quote, refuse
 from ..ruleset import Rules
-from ..shapes import as_list, as_object, text
+from ..shapes import UNKNOWN_CHOICE, as_list, as_object, text
 from .solver.shapes import Shape, shapes_of
 
 MAX_TABLE_GROUPS = 60
@@ -78,9 +78,10 @@ def table_group(
     # Any length from the shortest may lie on the table, so the cards are held to that and not to their own.
     faults = check_group(Group(kind, shortest), entered)
     if rules.natural_per_group and not faults and not any(card.natural for card in cards):
-        faults.append(Problem("natural_per_group", {"group": group}, cards=tuple(range(len(cards)))))
+        faults.append(blaming(ALL_WILDS, entered))
     reasons = tuple(fault.adding(group=group, index=0, nth=0) for fault in faults)
-    problem = Problem("illegal_table_group", {"group": group, "cards": tuple(cards), "reasons": reasons})
+    message = N_("“%(cards)s” cannot lie on the table. %(reasons)s")
+    problem = Problem.of("illegal_table_group", message, group=group, cards=AsTyped(cards), reasons=reasons)
     laid = lay_out(group, entered)
     laid = replace(laid, cards=tuple(cards[i] for i in laid.positions))
     return TableGroup(**vars(laid), problems=(problem,) if faults else ())
@@ -104,8 +105,8 @@ def read_table_group(
     kind = given.get("kind")
     name = kind.strip().lower().replace("colour", "color") if isinstance(kind, str) else ""
     if name not in list(GroupKind):
-        raise refuse(
-            "unknown_choice", field=f"{field}.kind", text=quote(kind or ""), known=", ".join(GroupKind)
+        raise Refused(
+            UNKNOWN_CHOICE.adding(field=f"{field}.kind", text=quote(kind or ""), known=", ".join(GroupKind))
         )
     kind, cards = GroupKind(name), text(f"{field}.cards", given.get("cards"))
     shortest = shortest_groups(phases if kind.is_run else ()).get(kind, MIN_GROUP_SIZE)

@@ -11,13 +11,21 @@ from ...errors import Forbidden, Missing
 from ...games.families import family_by_key
 from ...games.log import sign_log_as
 from ...models import Family, Game, db
-from ...rules.problems import Problem
+from ...rules.problems import N_, Problem
 from ...settings import NewFamilies, current_settings
 from .grants import Role, families_as_child, is_member_of, my_families, my_player_id, prefer, role_at
 from .network import is_from_this_computer
 from .throttling import NEW_FAMILIES, WRONG_KEYS, count_use
 
 View = TypeVar("View", bound=Callable[..., object])
+
+_CLOSED = Problem.of("families_closed", N_("This server does not take new families."))
+_BY_MEMBERS = Problem.of(
+    "families_by_members",
+    N_("On this server, a new family is made by someone who is in one already, or on its own computer."),
+)
+
+OWN_CARDS_ONLY = Problem.of("own_cards_only", N_("This phone enters only its own player's cards."))
 
 
 @dataclass(frozen=True)
@@ -119,7 +127,7 @@ def require_may_make_family() -> None:
     """Count one more new family for the sender, or raise `Forbidden` or `Throttled`."""
     if not may_make_family():
         closed = current_settings().new_families is NewFamilies.CLOSED
-        raise Forbidden(Problem("families_closed" if closed else "families_by_members"))
+        raise Forbidden(_CLOSED if closed else _BY_MEMBERS)
     count_use(NEW_FAMILIES)
 
 
@@ -161,9 +169,9 @@ def _open_game(arguments: dict[str, object], policy: Policy, bearer: Family | No
     if game.deleted_at and not policy.deleted:
         if bearer:
             abort(404)
-        raise Missing(Problem("game_in_bin"))
+        raise Missing(Problem.of("game_in_bin", N_("The game is in the bin.")))
     if role is Role.PLAYER and policy.role is Role.GUEST:
-        raise Forbidden(Problem("own_cards_only"))
+        raise Forbidden(OWN_CARDS_ONLY)
     if role < policy.role:
         abort(403)
     g.game = arguments["game"] = game

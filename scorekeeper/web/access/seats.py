@@ -10,7 +10,7 @@ from flask import session
 from ...errors import Forbidden
 from ...models import Game
 from ...rules.problems import N_, Problem
-from .gate import current_role
+from .gate import OWN_CARDS_ONLY, current_role
 from .grants import Role, my_child, my_player_id, remember_player
 
 
@@ -55,4 +55,4 @@ def may_enter(game: Game, seat: int) -> bool:
 def require_own(game: Game, seats: Iterable[int]) -> None:
     """Raise `Forbidden` if this phone is limited to its own cards and any of the seats is another's."""
     if not all(may_enter(game, seat) for seat in seats):
-        raise Forbidden(Problem("own_cards_only"))
+        raise Forbidden(OWN_CARDS_ONLY)

@@ -17,7 +17,7 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from ...models import Game, db
-from ...rules.problems import Problem
+from ...rules.problems import N_, Problem
 from ...rules.referee.solver.budget import checkpoint
 
 WRONG_KEYS = RateLimitItemPerMinute(30, namespace="wrong_keys")
@@ -29,6 +29,17 @@ MAX_IN_LINE, MAX_FOR_ONE_FAMILY = 12, 6
 QUICK_SECONDS = 0.02
 #: The hands, or the edits, above which a game's pages count as slow.
 LONG_GAME = 150
+
+_TOO_MANY = {
+    WRONG_KEYS: N_("Too many wrong keys: at most %(limit)s a minute. Try again in %(seconds)s seconds."),
+    NEW_FAMILIES: N_("Too many new families: at most %(limit)s an hour. Try again in %(seconds)s seconds."),
+}
+_SERVER_BUSY = Problem.of(
+    "server_busy", N_("The server is busy with other long work. Try again in a moment.")
+)
+_REFEREE_BUSY = Problem.of(
+    "referee_busy", N_("The referee is busy with other hard questions. Ask again in a moment.")
+)
 
 
 class Throttled(TooManyRequests):
@@ -52,7 +63,8 @@ def count_use(limit: RateLimitItem) -> None:
     limiter: FixedWindowRateLimiter = current_app.extensions["throttle"]
     if not limiter.hit(limit, _sender()):
         seconds = 1 + int(limiter.get_window_stats(limit, _sender()).reset_time - time.time())
-        raise Throttled(Problem(limit.namespace, {"limit": limit.amount, "seconds": seconds}), seconds)
+        problem = Problem.of(limit.namespace, _TOO_MANY[limit], limit=limit.amount, seconds=seconds)
+        raise Throttled(problem, seconds)
 
 
 def _sender() -> str:
@@ -74,7 +86,7 @@ class _Line:
         self._families: dict[object, str | None] = {}
 
     @contextmanager
-    def turn(self, family_id: str | None, code: str) -> Iterator[None]:
+    def turn(self, family_id: str | None, busy: Problem) -> Iterator[None]:
         def has_room() -> bool:
             waiting = list(self._families.values())
             return len(waiting) < MAX_IN_LINE and waiting.count(family_id) < MAX_FOR_ONE_FAMILY
@@ -83,7 +95,7 @@ class _Line:
         with self._moved:
             # Waiting a little before refusing also slows down a client that asks again at once.
             if not self._moved.wait_for(has_room, timeout=0.25):
-                raise Throttled(Problem(code), retry_after=2)
+                raise Throttled(busy, retry_after=2)
             self._families[ticket] = family_id
             self._moved.wait_for(lambda: next(iter(self._families)) is ticket)
         try:
@@ -94,7 +106,7 @@ class _Line:
                 self._moved.notify_all()
 
 
-def take_turn(code: str = "server_busy") -> None:
+def take_turn(busy: Problem = _SERVER_BUSY) -> None:
     """Wait until no other slow request is running, and keep the turn to the end. Raises `Throttled`."""
     # Whoever has the turn may be waiting to write, and what was saved must not be answered with a refusal.
     if db.session.info.get("writing") or db.session.info.get("committed"):
@@ -103,7 +115,7 @@ def take_turn(code: str = "server_busy") -> None:
         return
     family = g.game.family if "game" in g else g.get("family")
     line: _Line = current_app.extensions["line"]
-    g.held.enter_context(line.turn(family.id if family else session.get("family"), code))
+    g.held.enter_context(line.turn(family.id if family else session.get("family"), busy))
     g.has_turn = True
 
 
@@ -112,7 +124,7 @@ def _queue_slow_work() -> None:
 
     def queue_if_slow() -> None:
         if time.thread_time() > quick_until:
-            take_turn("referee_busy")
+            take_turn(_REFEREE_BUSY)
 
     g.held = ExitStack()
     g.held.callback(checkpoint.reset, checkpoint.set(queue_if_slow))

@@ -12,7 +12,7 @@ from ...games.listing import latest_rematch
 from ...games.players import player_by_id
 from ...i18n.translate import _
 from ...models import Game
-from ...rules.problems import N_
+from ...rules.problems import N_, Problem
 from ..access import Role, current_family, needs
 from ..access.grants import MAX_GRANTS, admit_child, admit_member, admit_to_game, is_member_of
 from ..access.throttling import WRONG_KEYS, count_use
@@ -64,7 +64,8 @@ def _admit(key: str) -> ResponseReturnValue:
             "table.page" if link is Link.GUEST else "table.board", game_id=(latest_rematch(game) or game).id
         )
     count_use(WRONG_KEYS)
-    raise HTTPError(404, "wrong_link")
+    message = N_("This link is not valid any more. Ask someone at the table to show theirs.")
+    raise HTTPError(404, Problem.of("wrong_link", message))
 
 
 @bp.after_request

@@ -24,14 +24,14 @@ from ...games.listing import games_of
 from ...i18n.problems import describe_with_key
 from ...i18n.translate import _
 from ...importing.findings import strip_invisible
-from ...importing.limits import TooLarge, check_size
+from ...importing.limits import TOO_LARGE, TooLarge, check_size
 from ...importing.options import KEYS, ImportContext, ImportOptions
 from ...importing.plan import Unanswered, make_plan
 from ...importing.read import lacks_encoding, read_file
 from ...importing.save import Added, import_games
 from ...importing.undo import count_games, count_replaced, find_import, past_imports, undo_import
 from ...models import Game, ReplacedGame, db
-from ...rules.problems import N_, Problem, Refused, refuse
+from ...rules.problems import N_, Nn_, Problem, Refused, refuse
 from ..access import Role, current_family, needs
 from ..access.throttling import take_turn
 from ..forms import Form, TextField, is_confirmed, redirect_to
@@ -42,7 +42,36 @@ bp = Blueprint("importing", __name__, url_prefix="/import")
 
 _MAX_LISTED_IMPORTS = 100
 _MAX_LISTED_GAMES = 50
-_UNDO_CONSEQUENCES = ("would_undo_import", "would_bin_changed", "would_put_back", "would_bin_copy")
+_UNDO_CONSEQUENCES = (
+    Problem.of(
+        "would_undo_import",
+        Nn_(
+            "The game that this import added will be removed.",
+            "The %(num)s games that this import added will be removed.",
+        ),
+    ),
+    Problem.of(
+        "would_bin_changed",
+        Nn_(
+            "One game has been changed since, so it goes to the bin instead.",
+            "%(num)s games have been changed since, so they go to the bin instead.",
+        ),
+    ),
+    Problem.of(
+        "would_put_back",
+        Nn_(
+            "The game that this import updated will be as it was before.",
+            "The %(num)s games that this import updated will be as they were before.",
+        ),
+    ),
+    Problem.of(
+        "would_bin_copy",
+        Nn_(
+            "One game has been changed since, so a copy of it as it is now goes to the bin.",
+            "%(num)s games have been changed since, so copies of them as they are now go to the bin.",
+        ),
+    ),
+)
 _ABOUT_NO_PLACE = ("name", "player", "layout")
 #: The file, and room for the answers that come with it. A refusal still rounds this to the file's limit.
 MAX_UPLOAD = MAX_FILE + 512 * 1024
@@ -197,9 +226,9 @@ def batch(import_id: int) -> str:
 def undo(import_id: int) -> ResponseReturnValue:
     found = find_import(current_family(), import_id)
     counts = (*count_games(found), *count_replaced(found))
-    codes = zip(_UNDO_CONSEQUENCES, counts, strict=True)
+    consequences = zip(_UNDO_CONSEQUENCES, counts, strict=True)
     if any(counts) and not is_confirmed():
-        raise Unconfirmed(*(Problem(code, {"count": count}) for code, count in codes if count))
+        raise Unconfirmed(*(each.adding(count=count) for each, count in consequences if count))
     undo_import(current_family(), import_id)
     flash(_("The import was undone."))
     return redirect_to(".page")
@@ -267,6 +296,6 @@ def _start_page(form: UploadForm, refused: Refused | None = None) -> ResponseRet
         messages=[describe_with_key(problem) for problem in problems],
         imports=past_imports(current_family(), _MAX_LISTED_IMPORTS),
         most_bytes=MAX_FILE,
-        too_large=Problem("too_large", {"limit": f"{MAX_FILE // MEGABYTE} MB"}),
+        too_large=TOO_LARGE.adding(limit=f"{MAX_FILE // MEGABYTE} MB"),
     )
     return page, 413 if isinstance(refused, TooLarge) else 422 if refused else 200

@@ -11,8 +11,8 @@ from flask import render_template
 from ...games.names import name_key
 from ...games.players import PLAYER_COLOURS, roster
 from ...games.rule_sets import rule_sets
-from ...i18n.imports import COLUMN_ROLES, LAYOUTS, ROW_ROLES, how_read, location_words
-from ...i18n.problems import describe_with_key
+from ...i18n.imports import COLUMN_ROLES, LAYOUTS, ROW_ROLES, how_read
+from ...i18n.problems import describe_with_key, location_words
 from ...i18n.rulesets import rules_name
 from ...i18n.translate import _, all_of
 from ...importing import options

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from wtforms.validators import ValidationError
 from wtforms.widgets import TextArea
 
+from ...games.names import NAME_MISSING
 from ...games.players import roster
 from ...history.game_list import places_listed
 from ...i18n.problems import describe
@@ -82,7 +83,7 @@ class PastGameForm(Form):
     def _problem_with(self, line: SeatResult) -> Problem | None:
         name = quote(line.name)
         if not line.name:
-            return Problem("name_missing")
+            return NAME_MISSING
         if line.points is None:
             message = N_("The total for %(name)s must be a whole number up to %(most)s, not “%(text)s”.")
             return Problem.of("total_needed", message, name=name, text=quote(line.total), most=TOTALS[-1])

@@ -7,13 +7,16 @@ from typing import TypeVar
 
 from flask import request
 
-from ...rules.problems import Refused, quote, refuse
+from ...importing.json_text import REPEATED_KEY
+from ...rules.problems import N_, Problem, Refused, quote
 from ...rules.shapes import as_object, read_json, record_of
 from .errors import HTTPError
 
 MAX_DEPTH = 20
 
 T = TypeVar("T")
+
+_TOO_DEEP = Problem.of("too_deep", N_("The JSON is nested more than %(limit)s levels deep."))
 
 
 def read_body(cls: type[T]) -> T:
@@ -45,16 +48,17 @@ def json_object(source: str | bytes, field: str) -> Mapping[str, object]:
     try:
         body = json.loads(source, object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
     except RecursionError:
-        raise refuse("too_deep", limit=MAX_DEPTH) from None
+        raise Refused(_TOO_DEEP.adding(limit=MAX_DEPTH)) from None
     except Refused:
         raise
     except ValueError as error:
-        raise HTTPError(400, "not_json", cause=str(error)[:80]) from None
+        problem = Problem.of("not_json", N_("The body is not JSON: %(cause)s"), cause=str(error)[:80])
+        raise HTTPError(400, problem) from None
     level = [body]
     for _ in range(MAX_DEPTH):
         level = [child for item in level for child in _children(item)]
     if any(isinstance(item, dict | list) for item in level):
-        raise refuse("too_deep", limit=MAX_DEPTH)
+        raise Refused(_TOO_DEEP.adding(limit=MAX_DEPTH))
     return as_object(field, body)
 
 
@@ -67,7 +71,7 @@ def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
         if key in found:
-            raise refuse("repeated_key", key=quote(key))
+            raise Refused(REPEATED_KEY.adding(key=quote(key)))
         found[key] = value
     return found
 

@@ -10,8 +10,8 @@ from sqlalchemy.orm.exc import ObjectDeletedError
 from werkzeug.exceptions import HTTPException, NotFound
 
 from ...errors import Conflict, Forbidden, Missing, Unconfirmed
-from ...i18n.problems import add_messages, describe, describe_alone, describe_with_key
-from ...importing.limits import TooLarge
+from ...i18n.problems import describe, describe_alone, describe_with_key
+from ...importing.limits import TOO_LARGE, TooLarge
 from ...models import db
 from ...rules.problems import N_, Problem, Refused
 from ...settings import current_settings
@@ -61,7 +61,38 @@ def _problem_json(problem: Problem, names: Mapping[int, str]) -> ProblemJson:
 
 #: No real hand has so many; a made-up body could have thousands.
 MAX_PROBLEMS = 100
-_CODES = {401: "key_needed", 404: "not_found", 405: "wrong_method", 500: "server_error"}
+_BY_STATUS = {
+    401: Problem.of("key_needed", N_("Send a valid family key as “Authorization: Bearer <key>”.")),
+    403: Problem.of(
+        "members_only", N_("Only members of the family can do that. Open the family's link to join.")
+    ),
+    404: Problem.of(
+        "not_found", N_("There is nothing here, or this browser has not been given the link to it.")
+    ),
+    405: Problem.of("wrong_method", N_("This address does not take that kind of request.")),
+    500: Problem.of(
+        "server_error", N_("Something went wrong on our side. If you were saving, check whether it arrived.")
+    ),
+}
+_BAD_REQUEST = Problem.of("bad_request", N_("That request could not be read."))
+_VIEW_ONLY = Problem.of("view_only", N_("This link lets you watch the game, but not change it."))
+_FORM_EXPIRED = Problem.of(
+    "form_expired",
+    N_("This page was open too long, or cookies are blocked. Nothing was saved; send it again."),
+)
+_STORAGE_FULL = Problem.of(
+    "storage_full", N_("The server's disk is full, so nothing was saved. Free some space and try again.")
+)
+_STORAGE_AWAY = Problem.of(
+    "storage_away", N_("The scores cannot be reached just now. Try again in a moment.")
+)
+STORAGE_DAMAGED = Problem.of(
+    "storage_damaged",
+    N_(
+        "The server's database is damaged, and is no longer backed up. Whoever runs the server should run"
+        " “scorekeeper restore”, which lists the good backups."
+    ),
+)
 _STATUSES = {Forbidden: 403, Missing: 404, Conflict: 409, Unconfirmed: 409, TooLarge: 413}
 _STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, OSError)
 
@@ -69,8 +100,8 @@ _STORAGE_ERRORS = (exc.DBAPIError, exc.TimeoutError, OSError)
 class HTTPError(Refused):
     """A refusal with a status of its own."""
 
-    def __init__(self, status: int, code: str, **params: object) -> None:
-        super().__init__(Problem(code, params))
+    def __init__(self, status: int, problem: Problem) -> None:
+        super().__init__(problem)
         self.status = status
 
 
@@ -101,16 +132,16 @@ def _refused(refused: Refused) -> Response:
 
 def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
-    problem = Problem(_CODES.get(status, "bad_request"))
+    problem = _BY_STATUS.get(status, _BAD_REQUEST)
     if isinstance(error, CSRFError):
-        problem = Problem("form_expired")
+        problem = _FORM_EXPIRED
     elif isinstance(error, Throttled):
         problem = error.problem
-    elif status == 403:
-        problem = Problem("view_only" if current_role() is Role.VIEWER else "members_only")
+    elif status == 403 and current_role() is Role.VIEWER:
+        problem = _VIEW_ONLY
     elif status == 413:
         size = (request.max_content_length or 0) // 1024
-        problem = Problem("too_large", {"limit": f"{size // 1024} MB" if size >= 1024 else f"{size} kB"})
+        problem = TOO_LARGE.adding(limit=f"{size // 1024} MB" if size >= 1024 else f"{size} kB")
     response = _error_response(status, [problem], {}, "retry" if isinstance(error, CSRFError) else None)
     response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     if status == 401:
@@ -131,8 +162,8 @@ def _storage_error(error: Exception) -> Response:
     # The page must not try the database again, and the next request starts with a new connection.
     db.session().invalidate()
     g.pop("game", None)
-    code = "storage_damaged" if damaged else "storage_full" if full else "storage_away"
-    response = _error_response(503, [Problem(code)], {}, "retry")
+    problem = STORAGE_DAMAGED if damaged else _STORAGE_FULL if full else _STORAGE_AWAY
+    response = _error_response(503, [problem], {}, "retry")
     response.headers["Retry-After"] = "2"
     return response
 
@@ -169,40 +200,3 @@ def _is_plain_form() -> bool:
         return not request.files
     except HTTPException:
         return False
-
-
-# Why a request was turned away before it got anywhere near a game.
-add_messages(
-    {
-        "bad_request": N_("That request could not be read."),
-        "not_json": N_("The body is not JSON: %(cause)s"),
-        "too_deep": N_("The JSON is nested more than %(limit)s levels deep."),
-        "key_needed": N_("Send a valid family key as “Authorization: Bearer <key>”."),
-        "wrong_link": N_("This link is not valid any more. Ask someone at the table to show theirs."),
-        "members_only": N_("Only members of the family can do that. Open the family's link to join."),
-        "view_only": N_("This link lets you watch the game, but not change it."),
-        "families_closed": N_("This server does not take new families."),
-        "families_by_members": N_(
-            "On this server, a new family is made by someone who is in one already, or on its own computer."
-        ),
-        "server_busy": N_("The server is busy with other long work. Try again in a moment."),
-        "not_found": N_("There is nothing here, or this browser has not been given the link to it."),
-        "wrong_method": N_("This address does not take that kind of request."),
-        "wrong_keys": N_(
-            "Too many wrong keys: at most %(limit)s a minute. Try again in %(seconds)s seconds."
-        ),
-        "new_families": N_(
-            "Too many new families: at most %(limit)s an hour. Try again in %(seconds)s seconds."
-        ),
-        "form_expired": N_(
-            "This page was open too long, or cookies are blocked. Nothing was saved; send it again."
-        ),
-        "storage_full": N_("The server's disk is full, so nothing was saved. Free some space and try again."),
-        "storage_away": N_("The scores cannot be reached just now. Try again in a moment."),
-        "storage_damaged": N_(
-            "The server's database is damaged, and is no longer backed up. Whoever runs the server should run"
-            " “scorekeeper restore”, which lists the good backups."
-        ),
-        "server_error": N_("Something went wrong on our side. If you were saving, check whether it arrived."),
-    }
-)

@@ -10,7 +10,7 @@ from ...settings import current_settings
 from ...storage.backups import backups_folder, database_file, last_good_backup, made_at
 from ...storage.damage import is_known_damaged
 from ..access import Role, needs
-from .errors import HTTPError
+from .errors import STORAGE_DAMAGED, HTTPError
 
 
 def install(app: Flask) -> None:
@@ -43,5 +43,5 @@ bp = Blueprint("health", __name__)
 def healthz() -> dict[str, str]:
     db.session.execute(select(Family.id).limit(1))
     if database_is_damaged():
-        raise HTTPError(503, "storage_damaged")
+        raise HTTPError(503, STORAGE_DAMAGED)
     return {"status": "ok"}

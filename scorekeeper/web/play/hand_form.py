@@ -18,8 +18,9 @@ from ...games.loading import LoadedGame, load_game
 from ...i18n.problems import describe, describe_alone
 from ...i18n.translate import _, labelled
 from ...models import Game, new_id
+from ...rules.events import UNKNOWN_PLAYER
 from ...rules.hands import Deal, Entry
-from ...rules.problems import Refused, quote, refuse
+from ...rules.problems import Refused, quote
 from ...rules.shapes import Plain, as_object
 from ...rules.state import PlayedHand
 from ..forms import EditForm, FlagField, NumberField, TextField, optional_number
@@ -172,7 +173,7 @@ def _seat_values(entry: Entry) -> dict[str, str]:
 def _by_seat(field: str, value: object) -> dict[int, object]:
     results = as_object(field, value)
     for seat in results.keys() - {str(seat.number) for seat in g.game.seats}:
-        raise refuse("unknown_player", player=quote(seat))
+        raise Refused(UNKNOWN_PLAYER.adding(player=quote(seat)))
     return {int(seat): entry for seat, entry in results.items()}
 
 

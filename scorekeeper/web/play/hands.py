@@ -3,10 +3,10 @@
 from flask import Blueprint, g, render_template
 from flask.typing import ResponseReturnValue
 
-from ...errors import Outdated, conflict
+from ...errors import Conflict, Outdated
 from ...games.drafts import draft_of, enter_draft, save_draft
 from ...games.hands import Disagreement, check_against_saved, read_client_id, record_hand
-from ...games.loading import editing, load_game
+from ...games.loading import GAME_OVER, editing, load_game
 from ...models import Game
 from ...rules.problems import Refused
 from ..access import Role, needs
@@ -77,7 +77,7 @@ def save_form(game: Game) -> ResponseReturnValue:
         with editing(game) as table:
             rival = table.hand_after(after)
             if (deal := rival.deal if rival else table.state.deal) is None:
-                raise conflict("game_over")
+                raise Conflict(GAME_OVER)
             form.deal_in(deal)
             # A hand that is saved already is compared with this one, whatever else has changed.
             if not rival and form.revision.data not in (None, game.revision):

@@ -6,10 +6,11 @@ from flask import url_for
 from flask_wtf.csrf import generate_csrf
 
 from ...games.loading import LoadedGame
-from ...i18n.hands import count_doubt, total_doubt
 from ...i18n.pad import pad_words
+from ...i18n.problems import describe
 from ...rules.cards import MAX_CARDS
 from ...rules.deck import cards_left, possible_totals
+from ...rules.hands import count_doubt, total_doubt
 from ...rules.phases import Phase, parse_phase
 from ...rules.ruleset import HOUSE_NUMBERS, Rules
 from ...rules.state import PlayedHand
@@ -94,6 +95,6 @@ def _leftovers(rules: Rules, laid: Phase | None) -> dict[str, object]:
     return {
         "totals": sorted(possible_totals(rules, laid)),
         "counts": list(counts),
-        "totalDoubt": total_doubt(number, counts.stop - 1, "{points}"),
-        "countDoubt": count_doubt(number, counts.stop - 1, "{held}"),
+        "totalDoubt": describe(total_doubt(number, counts.stop - 1).adding(points="{points}")),
+        "countDoubt": describe(count_doubt(number, counts.stop - 1).adding(held="{held}")),
     }

@@ -5,10 +5,10 @@ from dataclasses import replace
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...errors import conflict
+from ...errors import Conflict, conflict
 from ...games import hands
 from ...games.entries import judge_entries
-from ...games.loading import LoadedGame, editing, load_game
+from ...games.loading import NOT_SEATED, LoadedGame, editing, load_game
 from ...games.stats import counted_hands
 from ...models import Game
 from ...rules.events import HeadStart
@@ -72,7 +72,7 @@ def correct(game: Game, seat: int, hand_id: int) -> ResponseReturnValue:
     with editing(game) as table:
         hand = hands.hand_on_sheet(table, hand_id)
         if seat not in hand.results:
-            raise conflict("not_seated")
+            raise Conflict(NOT_SEATED)
         # Sent twice, it would turn the hand back again.
         if form.seen.data != game.version:
             message = N_("The game has changed since this page was opened. Look again.")

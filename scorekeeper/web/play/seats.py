@@ -19,6 +19,7 @@ from ...games.starting import likely_players
 from ...i18n.translate import _, all_of
 from ...models import Game
 from ...rules import events
+from ...rules.deck import DECKS_UNASKED
 from ...rules.events import (
     CHANGES,
     SEAT_NUMBERS,
@@ -30,7 +31,7 @@ from ...rules.events import (
     SitOut,
     holds_seats,
 )
-from ...rules.problems import N_, Problem, refuse
+from ...rules.problems import N_, Problem, Refused, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK
 from ...rules.shapes import Context, Member, read_json, record_of
 from ...rules.state import Status
@@ -166,7 +167,7 @@ class JoinForm(ChangeForm):
             return replace(join, decks=None)
         one_deck_full = state.rules.decks == 1 and len(state.present) == PLAYERS_PER_DECK
         if one_deck_full and join.decks is None and not comes_back:
-            raise refuse("decks_unasked", most=PLAYERS_PER_DECK)
+            raise Refused(DECKS_UNASKED.adding(most=PLAYERS_PER_DECK))
         return join
 
 

@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template, request, session
 from flask.typing import ResponseReturnValue
 
-from ...errors import conflict
+from ...errors import Conflict
 from ...games.drafts import clear_skipped, draft_of, mark_skipped
-from ...games.loading import LoadedGame, editing, load_game
+from ...games.loading import NOT_SEATED, LoadedGame, editing, load_game
 from ...history.chances import minutes_left, win_chances
 from ...models import Game
 from ..access import Role, current_role, needs
@@ -47,7 +47,7 @@ class SeatChoiceForm(Form):
 def choose_my_seat(game: Game) -> ResponseReturnValue:
     seat = json_body().get("seat") if request.is_json else SeatChoiceForm().require_valid().seat.data
     if seat not in [None, *(each.number for each in game.seats)]:
-        raise conflict("not_seated")
+        raise Conflict(NOT_SEATED)
     choose_seat(game, seat)
     if wants_json():
         return {"seat": my_seat(game)}

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, TypedDict
 from flask import url_for
 
 from ...games.drafts import draft_of
-from ...games.loading import LoadedGame
+from ...games.loading import NOT_SEATED, LoadedGame
 from ...games.rule_sets import rule_sets, sets_in_own_words
 from ...i18n.rulesets import edition_name
 from ...models import RuleSet
@@ -183,7 +183,7 @@ def context_at(table: LoadedGame, fields: Mapping[str, str]) -> RefereeContext:
     seats = {str(seat): seat for seat in (state.deal.choices if state.deal else ())}
     given = fields.get("seat", "")
     if seats and given and given not in seats:
-        problems += (Problem("not_seated"),)
+        problems += (NOT_SEATED,)
     seat = next((seats[key] for key in (given, str(state.starter), *seats) if key in seats), None)
     return RefereeContext(state.rules, picked, problems, table=table, seat=seat)
 

@@ -8,10 +8,10 @@ from ...i18n.disputes import Article
 from ...i18n.rulebook import chapters
 from ...i18n.translate import language
 from ...models import Player
-from ...rules.cards import MAX_CARDS, WILD, Card, format_groups, parse_cards, require_numbers
+from ...rules.cards import MAX_CARDS, TOO_MANY_CARDS, WILD, Card, format_groups, parse_cards, require_numbers
 from ...rules.groups import typed_run
 from ...rules.phases import Group, GroupKind
-from ...rules.problems import Problem, Refused, refuse
+from ...rules.problems import Problem, Refused
 from ...rules.referee import TableGroup, read_dictation, table_group
 from ...rules.referee.dictation import read_words
 from ...rules.referee.table_groups import require_table_size, shortest_groups
@@ -120,7 +120,7 @@ def read_entries(form: QuestionForm) -> tuple[list[list[str] | None], list[Probl
     """Return each tap or piece of text as card text and `+`, or as None with its problems."""
     given = [*form.card.data, form.said.data]
     if len(given) > 3 * MAX_CARDS:
-        return [], list(refuse("too_many_cards", limit=MAX_CARDS).problems)
+        return [], list(Refused(TOO_MANY_CARDS.adding(limit=MAX_CARDS)).problems)
     entries: list[list[str] | None] = []
     problems: list[Problem] = []
     for text in given:

@@ -6,9 +6,9 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from ...errors import conflict
-from ...games.drafts import attach_melds, enter_draft
-from ...games.loading import editing, load_game
+from ...errors import Conflict
+from ...games.drafts import HAND_MOVED_ON, attach_melds, enter_draft
+from ...games.loading import NOT_SEATED, editing, load_game
 from ...i18n.cards import card_name, colour_name, group_words, is_purple, name_colours_as_in
 from ...i18n.referee import kind_name, step_words
 from ...models import Game
@@ -59,10 +59,10 @@ def attach(game: Game) -> ResponseReturnValue:
     after = -1 if form.after.data is None else form.after.data
     with editing(game) as table:
         if table.hand_after(after):
-            raise conflict("hand_moved_on")
+            raise Conflict(HAND_MOVED_ON)
         context = context_at(table, _fields_given())
         if context.seat is None or context.seat != form.seat.data:
-            raise conflict("not_seated")
+            raise Conflict(NOT_SEATED)
         require_own(game, [context.seat])
         if typed := parse_groups(form.melds.data):
             phase = context.phases[0]

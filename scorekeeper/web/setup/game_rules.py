@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...errors import Unconfirmed, conflict
+from ...errors import Conflict, Unconfirmed
 from ...games.changes import make_change
-from ...games.loading import LoadedGame, editing, load_game
+from ...games.loading import GAME_OVER, LoadedGame, editing, load_game
 from ...models import Game
 from ...rules.events import CorrectRules
 from ..access import Role, needs
@@ -27,7 +27,7 @@ class AgreementForm(ConfirmForm):
 @needs(Role.MEMBER)
 def page(game: Game) -> ResponseReturnValue:
     if game.ended_at and request.method == "POST":
-        raise conflict("game_over")
+        raise Conflict(GAME_OVER)
     # In any order, saved hands name their phases by number.
     named = [phase.number for phase in game.rules.phases if game.rules.order.chosen(phase.number)]
     form = RulesForm(game.family, game.rules, named if any(not row.deleted for row in game.hands) else [])

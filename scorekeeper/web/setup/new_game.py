@@ -16,8 +16,9 @@ from ...games.rule_sets import default_rules
 from ...games.starting import likely_players, start_once
 from ...i18n.translate import _
 from ...models import Family, Game, db
+from ...rules.deck import DECKS_UNASKED
 from ...rules.events import SIGNED_TOTALS, HeadStart
-from ...rules.problems import N_, quote, refuse
+from ...rules.problems import N_, Refused, quote, refuse
 from ...rules.ruleset import DECKS, MAX_PLAYERS, PLAYERS_PER_DECK, Rules
 from ...rules.shapes import whole_number
 from ...storage.transactions import writing
@@ -104,7 +105,7 @@ class SeatsForm(Form):
         if self.table_decks.data:
             return replace(rules, decks=self.table_decks.data)
         if rules.decks == 1:
-            raise refuse("decks_unasked", most=PLAYERS_PER_DECK)
+            raise Refused(DECKS_UNASKED.adding(most=PLAYERS_PER_DECK))
         return rules
 
 

@@ -9,7 +9,7 @@ from ...i18n.translate import _
 from ...rules.editions import PHASE_LISTS
 from ...rules.options import read_phase
 from ...rules.phases import MAX_GROUPS, MIN_GROUP_SIZE, GroupKind, Phase, parse_phase
-from ...rules.problems import N_, Refused, refuse
+from ...rules.problems import N_, Problem, Refused, refuse
 from ...rules.referee import Odds, deal_odds
 from ...rules.ruleset import MAX_PHASES, Rules
 from ...rules.shapes import whole_number
@@ -20,6 +20,8 @@ _ODDS_SECONDS = 2.0
 _NEW_GROUP = ("set", "3")
 #: More than anyone taps while one answer is on its way.
 _MAX_ACTIONS = 200
+
+_TOO_MANY_PHASES = Problem.of("too_many_phases", N_("A list holds at most %(limit)s phases."))
 
 
 @dataclass(eq=False)
@@ -89,7 +91,7 @@ class PhaseList:
     def _act(self, verb: str, row: PhaseRow | None) -> None:
         if verb == "add":
             if len(self.rows) >= MAX_PHASES:
-                raise refuse("too_many_phases", limit=MAX_PHASES)
+                raise Refused(_TOO_MANY_PHASES.adding(limit=MAX_PHASES))
             self.open = PhaseRow(0, [_NEW_GROUP])
             self.rows.append(self.open)
         elif verb == "clear":
@@ -117,7 +119,7 @@ class PhaseList:
         if not self.rows:
             raise refuse("no_phases", N_("The list needs at least one phase."))
         if len(self.rows) > MAX_PHASES:
-            raise refuse("too_many_phases", limit=MAX_PHASES)
+            raise Refused(_TOO_MANY_PHASES.adding(limit=MAX_PHASES))
         for row in self.rows:
             row.check(rules)
         if any(row.errors for row in self.rows):

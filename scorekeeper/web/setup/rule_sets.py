@@ -7,10 +7,11 @@ from wtforms.widgets import TextArea
 
 from ...games import rule_sets
 from ...games.names import name_key
+from ...games.rule_sets import RULE_SET_NAME_TAKEN
 from ...i18n.translate import _
 from ...models import RuleSet
 from ...rules.editions import CLASSIC
-from ...rules.problems import N_, refuse
+from ...rules.problems import N_, Refused
 from ...storage.transactions import writing
 from ..access import Role, current_family, needs
 from ..forms import EditForm, Form, TextField, ask_first, optional_number, redirect_to, refusals_on
@@ -60,7 +61,7 @@ def edit(rule_set_id: int | None = None) -> ResponseReturnValue:
                     rules = rules_form.applied_to(saved.rules)
             name, classic = form.name.data, rules_form.preset_names["classic"]
             if name_key(name) == name_key(classic):
-                raise refuse("rule_set_name_taken", name=classic)
+                raise Refused(RULE_SET_NAME_TAKEN.adding(name=classic))
             if not (form.errors or rules_form.errors):
                 kept = rule_sets.save_rule_set(family, name, rules, rule_set_id, default=form.is_default.data)
                 kept.own_rules = form.own_rules.data or ("" if saved else kept.own_rules)

@@ -164,7 +164,11 @@ class RulesForm(Form):
         rules = amend(current, mine, edited)
         if clashes:
             self.base.data += " " + digests({name: stored[name] for name in clashes})
-            raise Refused(Problem("rules_changed", {"theirs": current, "mine": rules}), Problem("save_again"))
+            message = N_(
+                "Another phone has corrected the rules to “%(theirs)s”. With yours they would be “%(mine)s”."
+            )
+            again = Problem.of("save_again", N_("Save again to keep yours."))
+            raise Refused(Problem.of("rules_changed", message, theirs=current, mine=rules), again)
         return rules
 
     def add_preset(self, saved: RuleSet) -> None:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...cards import MAX_CARDS, WILD, Card, require_numbers
+from ...cards import MAX_CARDS, TOO_MANY_CARDS, WILD, Card, require_numbers
 from ...groups import LaidGroup
 from ...phases import Group, Phase
-from ...problems import N_, refuse
+from ...problems import N_, Refused, refuse
 from ...ruleset import Rules
 from .budget import Budget, OutOfBudget, checkpoint
 from .matching import Matching, place_cards
@@ -197,7 +197,7 @@ def require_hand(cards: Sequence[Card]) -> None:
     if not cards:
         raise refuse("no_cards", N_("Enter at least one card."))
     if len(cards) > MAX_CARDS:
-        raise refuse("too_many_cards", limit=MAX_CARDS)
+        raise Refused(TOO_MANY_CARDS.adding(limit=MAX_CARDS))
     require_numbers(cards)
 
 
