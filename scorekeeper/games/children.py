@@ -33,9 +33,10 @@ def set_child(family: Family, player_id: int, is_child: bool, start_phase: int, 
 
 def standing_head_start(player: Player, rules: Rules, seat: int = 0) -> HeadStart:
     """Return as much of the player's head start as these rules have room for. It may be nothing."""
-    passed = rules.phases[:-1][: player.start_phase - 1] if rules.order.must_lay else ()
+    wanted = [phase.number for phase in rules.phases[:-1][: player.start_phase - 1]]
+    passed = rules.order.seated_with(wanted, others=[()])
     points = rules.scoring.counted(-player.start_bonus)
-    return HeadStart(seat=seat, completed=tuple(phase.number for phase in passed), points=points)
+    return HeadStart(seat=seat, completed=tuple(passed), points=points)
 
 
 def with_standing_head_starts(

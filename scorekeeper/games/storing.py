@@ -30,7 +30,8 @@ from ..models import (
     new_key,
     now,
 )
-from ..rules.events import CorrectRules, HandEvent, write_change
+from ..rules.events import HandEvent, write_change
+from ..rules.replay import phases_were_chosen
 from ..rules.ruleset import Rules
 from ..rules.shapes import STORED
 from ..rules.state import GameState
@@ -159,8 +160,7 @@ def game_rows(
 
 def _stored_hands(record: GameRecord, state: GameState) -> dict[int, Results]:
     """Return results by position, without the phases that nobody chose, which a correction makes stale."""
-    corrected = [step.event.rules for step in record.timeline if isinstance(step.event, CorrectRules)]
-    ever_chosen = any(rules.order.players_choose for rules in (record.rules, *corrected))
+    ever_chosen = phases_were_chosen(record.rules, [step.event for step in record.timeline])
     stored = {
         step.event.id: step.event.results for step in record.timeline if isinstance(step.event, HandEvent)
     }

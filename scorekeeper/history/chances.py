@@ -145,7 +145,7 @@ def _ahead(rules: Rules, completed: tuple[int, ...] | list[int]) -> tuple[int, .
 
 def _hand_cost(rules: Rules) -> int:
     """Return what taking one more hand weighs in a result: nothing, where all take equally many."""
-    return _HAND if rules.order.must_lay else 0
+    return 0 if rules.order.moves_up(laid=False) else _HAND
 
 
 def _chances(rules: Rules, rates: Rates, positions: Mapping[int, _Position]) -> Chances:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..games.stats import CountedHand, PlayerGameStats, counted_hands, player_stats
 from ..rules.cards import WILD, parse_cards
+from ..rules.ruleset import Rules
 from ..rules.state import GameState, Reason
 
 #: Of the good ones, unless there are more players than that.
@@ -99,9 +100,14 @@ def _mishaps(found: list[Highlight]) -> list[Highlight]:
     return list(by_seat.values())[:MAX_MISHAPS]
 
 
+def comeback_kind(rules: Rules) -> HighlightKind:
+    """Return the kind of comeback that these rules have: from phases behind, or from points."""
+    return HighlightKind.POINTS_COMEBACK if rules.order.ranks_by_points else HighlightKind.COMEBACK
+
+
 def _wins(state: GameState, figures: dict[int, PlayerGameStats]) -> Iterator[Highlight]:
-    by_points = state.rules.order.ranks_by_points
-    comeback, least_gap = (HighlightKind.POINTS_COMEBACK, 50) if by_points else (HighlightKind.COMEBACK, 2)
+    comeback = comeback_kind(state.rules)
+    least_gap = 2 if comeback is HighlightKind.COMEBACK else 50
     for seat in state.winners:
         own = figures[seat]
         if own.behind >= least_gap:

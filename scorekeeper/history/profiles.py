@@ -132,7 +132,7 @@ def _profile(history: History, player: int, scope: Scope) -> Profile:
     placed = [(game, own.rank or 0) for game, own in ranked if game.has_places]
     runs = [(won, len(list(run))) for won, run in groupby(own.won for _, own in ranked)]
     lists = (history.rules[key] for key in rules_played(games))
-    rules = next((rules for rules in lists if not rules.order.players_choose), None)
+    rules = next((rules for rules in lists if rules.order.current_phase(rules.phases)), None)
     return Profile(
         games=len(ranked),
         wins=sum(own.won for own in figures),

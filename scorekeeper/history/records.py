@@ -9,7 +9,7 @@ from ..games.stats import PlayerGameStats
 from ..models import Game, Player, db
 from ..rules.ruleset import Rules
 from ..rules.state import Reason, Status
-from .highlights import Highlight, HighlightKind
+from .highlights import Highlight, HighlightKind, comeback_kind
 from .past_games import History, PastGame, Scope, history_of, rules_played
 
 
@@ -110,7 +110,7 @@ def _candidates(
                 (game, player, rules.scoring.recorded(figures.total)) for game, player, figures in winners
             )
             return ((game, player, total) for game, player, total in totals if total is not None)
-        case RecordKind.FEWEST_HANDS if rules.order.must_lay:
+        case RecordKind.FEWEST_HANDS if not rules.order.moves_up(laid=False):
             return ((game, player, game.hand_count) for game, player, _ in winners)
         case RecordKind.COMEBACK:
             return ((game, player, figures.behind) for game, player, figures in winners if figures.behind)
@@ -129,7 +129,7 @@ _MEASURES: dict[HighlightKind, Callable[[PlayerGameStats, Rules], int | None]] =
     ),
     HighlightKind.MOST_OUTS: lambda own, rules: own.outs or None,
     HighlightKind.COMEBACK: lambda own, rules: (
-        (own.behind or None) if own.won and not rules.order.ranks_by_points else None
+        (own.behind or None) if own.won and comeback_kind(rules) is HighlightKind.COMEBACK else None
     ),
     HighlightKind.LOWEST_TOTAL: lambda own, rules: rules.scoring.recorded(own.total) if own.whole else None,
 }

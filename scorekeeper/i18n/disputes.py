@@ -6,7 +6,6 @@ A search may show an answer under any question, so each sentence is true by itse
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..rules.editions import PRINTED
 from ..rules.phases import GroupKind, Phase
 from ..rules.ruleset import Rules
 from .translate import _
@@ -38,15 +37,7 @@ def winning(rules: Rules) -> list[Article]:
 
 def _ties(rules: Rules) -> Article:
     title, keywords = _("What if there is a tie?"), _("tiebreak equal same points both two finish together")
-    if rules.order.ranks_by_points:
-        return Article("ties", title, [], keywords, [_("Players level on the lowest total share the win.")])
-    conventions = [_("The replay scores no points, and is dealt again if nobody goes out.")]
-    if rules.order.players_choose:
-        conventions.insert(0, _("Each replays the phase that they finished with."))
-    if not PRINTED[rules.edition].prints_tiebreak:
-        conventions.insert(0, _("This edition's sheet prints no tie-break, so the classic one is used."))
-    replay = score_style(rules).explained().tiebreak
-    text = [replay, _("The first to go out wins. The table may agree to share the win instead.")]
+    text, conventions = progress_style(rules).ties()
     return Article("ties", title, text, keywords, conventions)
 
 
@@ -90,24 +81,14 @@ def laying(rules: Rules) -> list[Article]:
         Article(
             "order",
             _("Must the phases be played in order?"),
-            [
-                progress_style(rules).advancing()
-                if rules.order.players_choose
-                else _("The phases are played in the order of the list. A longer run earns no later phase.")
-            ],
+            [progress_style(rules).order()],
             _("choose pick jump ahead any different"),
         ),
     ]
 
 
 def _missed(rules: Rules) -> Article:
-    if not rules.order.must_lay:
-        text = [progress_style(rules).advancing()]
-    else:
-        text = [_("A phase that you have not laid when the hand ends is still to be done. You try again.")]
-    if rules.order.must_lay and not rules.order.players_choose:
-        text.append(_("Everyone who laid moves up, whether or not they went out."))
-    text += score_style(rules).explained().missed
+    text = [*progress_style(rules).missed(), *score_style(rules).explained().missed]
     keywords = _("miss fail finish complete make get stay stuck repeat again advance move up next")
     return Article("missed", _("What if I do not lay my phase?"), text, keywords)
 

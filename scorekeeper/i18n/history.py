@@ -7,6 +7,7 @@ from ..history.records import Record, RecordKind
 from ..history.standings import Series
 from ..rules.problems import N_
 from .translate import _, all_of, ngettext
+from .variants import progress_style
 
 _TITLES = {
     HighlightKind.FIRST_WIN: N_("First win"),
@@ -124,10 +125,8 @@ def record_unit(record: Record) -> str:
     """Return the unit to show under the record's number, such as "hands"."""
     count = record.value
     match record.feat:
-        case RecordKind.COMEBACK if record.rules.order.ranks_by_points:
-            return ngettext("point behind", "points behind", count)
         case RecordKind.COMEBACK:
-            return ngettext("phase behind", "phases behind", count)
+            return progress_style(record.rules).behind(count)
         case RecordKind.STUCK if record.phase:
             return ngettext("hand on Phase %(phase)s", "hands on Phase %(phase)s", count, phase=record.phase)
         case RecordKind.STUCK | RecordKind.FEWEST_HANDS:
@@ -154,20 +153,8 @@ def record_words(record: Record) -> str:
                 count,
                 **values,
             )
-        case RecordKind.COMEBACK if record.rules.order.ranks_by_points:
-            return ngettext(
-                "A family record for %(names)s: a win from %(num)s point behind. It was %(previous)s.",
-                "A family record for %(names)s: a win from %(num)s points behind. It was %(previous)s.",
-                count,
-                **values,
-            )
         case RecordKind.COMEBACK:
-            return ngettext(
-                "A family record for %(names)s: a win from %(num)s phase behind. It was %(previous)s.",
-                "A family record for %(names)s: a win from %(num)s phases behind. It was %(previous)s.",
-                count,
-                **values,
-            )
+            return progress_style(record.rules).comeback_record(count, **values)
         case RecordKind.WORST_HAND:
             return ngettext(
                 "A family record for %(names)s: %(num)s point in one hand. It was %(previous)s.",

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from ..rules.editions import PRINTED
 from ..rules.hands import Result
 from ..rules.problems import N_
 from ..rules.ruleset import ORDERS, Progress, Rules
@@ -234,6 +235,18 @@ class ProgressStyle:
     def race_caption(self) -> str:
         return _("Phases completed after each hand")
 
+    def behind(self, count: int) -> str:
+        """Return the unit of a gap to the leader."""
+        return ngettext("phase behind", "phases behind", count)
+
+    def comeback_record(self, count: int, **values: object) -> str:
+        return ngettext(
+            "A family record for %(names)s: a win from %(num)s phase behind. It was %(previous)s.",
+            "A family record for %(names)s: a win from %(num)s phases behind. It was %(previous)s.",
+            count,
+            **values,
+        )
+
     def sitting_out_costs(self) -> str:
         return "0"
 
@@ -260,6 +273,21 @@ class ProgressStyle:
     def advancing(self) -> str:
         return _("Lay your phase and you move on to the next. If you do not, you try it again.")
 
+    def order(self) -> str:
+        return _("The phases are played in the order of the list. A longer run earns no later phase.")
+
+    def missed(self) -> list[str]:
+        """Return what follows from not laying one's phase."""
+        return [self._still_to_do(), _("Everyone who laid moves up, whether or not they went out.")]
+
+    def ties(self) -> tuple[list[str], list[str]]:
+        """Return how a tie is settled: the rules, and the conventions where those are silent."""
+        replay = score_style(self.rules).explained().tiebreak
+        text = [replay, _("The first to go out wins. The table may agree to share the win instead.")]
+        borrowed = _("This edition's sheet prints no tie-break, so the classic one is used.")
+        conventions = [] if PRINTED[self.rules.edition].prints_tiebreak else [borrowed]
+        return text, [*conventions, *self._replay_conventions()]
+
     def who_wins(self) -> list[str]:
         """Return who wins, where points are kept."""
         return [
@@ -274,6 +302,12 @@ class ProgressStyle:
             "Finishers level on the lowest total replay Phase %(number)s, without the others.",
             number=self.rules.phases[-1].number,
         )
+
+    def _still_to_do(self) -> str:
+        return _("A phase that you have not laid when the hand ends is still to be done. You try again.")
+
+    def _replay_conventions(self) -> list[str]:
+        return [_("The replay scores no points, and is dealt again if nobody goes out.")]
 
     def _first_to_finish(self) -> str:
         return _(
@@ -292,8 +326,17 @@ class AnyOrderStyle(ProgressStyle):
     def advancing(self) -> str:
         return _("Go for any phase that you have not completed, and say which when you lay it.")
 
+    def order(self) -> str:
+        return self.advancing()
+
+    def missed(self) -> list[str]:
+        return [self._still_to_do()]
+
     def tiebreak(self) -> str:
         return _("Finishers level on the lowest total play one more hand, without the others.")
+
+    def _replay_conventions(self) -> list[str]:
+        return [_("Each replays the phase that they finished with."), *super()._replay_conventions()]
 
     def _first_to_finish(self) -> str:
         return _("The first to complete every phase wins, whatever their points. They need not go out.")
@@ -309,6 +352,17 @@ class EveryoneAdvancesStyle(ProgressStyle):
     def race_caption(self) -> str:
         return _("Phases laid after each hand")
 
+    def behind(self, count: int) -> str:
+        return ngettext("point behind", "points behind", count)
+
+    def comeback_record(self, count: int, **values: object) -> str:
+        return ngettext(
+            "A family record for %(names)s: a win from %(num)s point behind. It was %(previous)s.",
+            "A family record for %(names)s: a win from %(num)s points behind. It was %(previous)s.",
+            count,
+            **values,
+        )
+
     def sitting_out_costs(self) -> str:
         return _("Highest score")
 
@@ -322,6 +376,12 @@ class EveryoneAdvancesStyle(ProgressStyle):
 
     def advancing(self) -> str:
         return _("Each phase gets one hand. Everyone moves on, whether they laid it or not.")
+
+    def missed(self) -> list[str]:
+        return [self.advancing()]
+
+    def ties(self) -> tuple[list[str], list[str]]:
+        return [], [_("Players level on the lowest total share the win.")]
 
     def who_wins(self) -> list[str]:
         return [_("The lowest total after the last hand wins. Phases laid do not affect the ranks.")]

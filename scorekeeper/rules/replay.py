@@ -64,6 +64,12 @@ def replay_game(rules: Rules, seats: Sequence[int], dealer: int, events: Sequenc
     return game.state()
 
 
+def phases_were_chosen(rules: Rules, events: Sequence[Event]) -> bool:
+    """Return whether players chose their phases under these first rules, or under any correction of them."""
+    corrected = (event.rules for event in events if isinstance(event, CorrectRules))
+    return any(each.order.players_choose for each in (rules, *corrected))
+
+
 def _late_adjustments(events: Sequence[Event], end: int) -> dict[int, Adjust]:
     """Return the bonuses and penalties after the `end`, but for those of hands that no longer count."""
     later = list(enumerate(events))[end + 1 :]

@@ -118,37 +118,29 @@ class Seating:
 
     def fitted(self, completed: Sequence[int]) -> list[int]:
         """Return phases that were given to someone, fitted to the rules as they are now."""
-        if self.rules.order.players_choose:
-            behind = [number for number in dict.fromkeys(completed) if self.rules.phase(number)]
-        else:
-            # As many steps along the list as before, like everyone else.
-            behind = [phase.number for phase in self.rules.phases[: len(set(completed))]]
         # Nobody begins as a finisher.
-        return behind[: len(self.rules.phases) - 1]
+        return self.rules.order.fitted(self.rules.phases, completed)[: len(self.rules.phases) - 1]
 
     def place(self, player: SeatState, completed: Sequence[int]) -> None:
-        """Put these phases behind someone who joins, unless the whole table is on one phase."""
-        if self.rules.order.must_lay:
-            player.move_to(self.fitted(completed))
+        """Put these phases behind someone who joins, as far as the order of play allows."""
+        player.move_to(self._seated_with(self.fitted(completed)))
 
     def begin_with(self, player: SeatState, completed: tuple[int, ...]) -> None:
-        """Give the player a head start of these phases."""
+        """Give the player a head start of these phases, before the first hand."""
         player.began_with = completed
-        if self.rules.order.must_lay:
-            player.completed = self.fitted(completed)
-        else:
-            # The whole table is on one phase, so only what everybody was given counts.
-            shared = min((each.began_with for each in self.seats), key=len)
-            for each in self.seats:
-                each.completed = self.fitted(shared)
+        given = [each.began_with for each in self.seats]
+        for each in self.seats:
+            each.completed = self.fitted(self.rules.order.seated_with(each.began_with, given))
 
     def reoccupy(self, empty: SeatState, missed: int | None) -> int:
         """Put an empty seat back in the game, and return what the hands that it missed cost."""
         cost = self.rules.order.missed_hand_cost([empty.missed if missed is None else missed])
-        if not self.rules.order.must_lay:
-            empty.completed = list(self.present[0].completed)
+        empty.completed = self._seated_with(empty.completed)
         empty.total, empty.left, empty.missed = empty.total + cost, False, 0
         return cost
+
+    def _seated_with(self, own: Sequence[int]) -> list[int]:
+        return [*self.rules.order.seated_with(own, (each.completed for each in self.present))]
 
     def look_for_winner(self) -> None:
         """Finish the game, or begin its tie-break, if someone has completed every phase."""

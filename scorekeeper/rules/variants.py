@@ -74,6 +74,15 @@ class InOrder:
         """Return the numbers of the phases behind someone who starts on this one. May raise `Refused`."""
         return [phase.number for phase in phases[: phases.index(start)]]
 
+    def fitted(self, phases: Sequence[Phase], completed: Iterable[int]) -> list[int]:
+        """Return the phases that were given to someone, as numbers of a list that may have changed since."""
+        # As many steps along the list as before, like everyone else.
+        return [phase.number for phase in phases[: len(set(completed))]]
+
+    def seated_with(self, own: Sequence[int], others: Iterable[Sequence[int]]) -> Sequence[int]:
+        """Return the phases behind someone who brings their `own` to a table that has these `others`."""
+        return own
+
     def check_completed(self, phases: Sequence[Phase], completed: Collection[int]) -> None:
         """Raise `Refused` unless a player can have completed just these."""
         if set(completed) != {phase.number for phase in phases[: len(completed)]}:
@@ -116,6 +125,10 @@ class AnyOrder(InOrder):
             field="phase",
         )
 
+    def fitted(self, phases: Sequence[Phase], completed: Iterable[int]) -> list[int]:
+        numbers = {phase.number for phase in phases}
+        return [number for number in dict.fromkeys(completed) if number in numbers]
+
     def check_completed(self, phases: Sequence[Phase], completed: Collection[int]) -> None:
         pass
 
@@ -144,6 +157,9 @@ class EveryoneAdvances(InOrder):
     def check_missed_points(self, *, seat_was_left: bool) -> None:
         if not seat_was_left:
             super().check_missed_points(seat_was_left=False)
+
+    def seated_with(self, own: Sequence[int], others: Iterable[Sequence[int]]) -> Sequence[int]:
+        return min(others, key=len)
 
     def check_head_starts(self, completed: Iterable[Collection[int]]) -> None:
         if len(set(map(len, completed))) > 1:

@@ -61,6 +61,16 @@ def test_phases_drawings_and_the_recap_follow_a_hand_that_waits(api, phone):
     expect(phone.locator(".join")).to_be_hidden()
 
 
+def test_whoever_has_used_their_last_try_is_said_to_move_up(api, phone):
+    said, first = "Hand 2: Ben went out. Moving up: Ben, Cy, Dee. Staying: Ann.", (0, 15, 60, 60)
+    Pad(phone, api.play(api.start(max_tries=2), first, (60, 0, 25, 90)))
+    expect(phone.locator("#recap p")).to_have_text(said)
+    pad = Pad(phone, api.play(api.start(max_tries=2), first))
+    phone.context.set_offline(True)
+    pad.hand("Ben", 60, 25, 90)
+    expect(phone.locator("#recap p")).to_have_text(said)
+
+
 def test_undo_and_clear_are_taken_back_with_one_tap(api, phone):
     game = api.play(api.start(), (0, 15, 25, 90))
     pad = Pad(phone, game, strict=True)

@@ -12,7 +12,7 @@ from ...rules.cards import MAX_CARDS
 from ...rules.deck import cards_left, possible_totals
 from ...rules.hands import count_doubt, total_doubt
 from ...rules.phases import Phase, parse_phase
-from ...rules.ruleset import HOUSE_NUMBERS, Rules
+from ...rules.ruleset import HOUSE_NUMBERS, SWITCHES, Rules
 from ...rules.state import PlayedHand
 from ..access import Role, current_role
 from ..access.seats import my_seat, only_own_cards, seats_freed
@@ -84,8 +84,7 @@ def _rules_data(rules: Rules) -> dict[str, object]:
         "phases": {phase.number: _leftovers(rules, phase) for phase in rules.phases},
         "unlaid": _leftovers(rules, None),
         "doubts": rules.doubts_counts,
-        "house": {name: getattr(rules, name) for name in HOUSE_NUMBERS},
-        "keepsPoints": rules.keep_points,
+        "house": {name: getattr(rules, name) for name in (*SWITCHES, *HOUSE_NUMBERS)},
     }
 
 

@@ -14,7 +14,7 @@
 
    A hand's `entries` are those that other phones do not have yet; from Save on it is `whole`, and they
    are all of them. `seen` lists by seat the entries that this phone showed before it replaced them. */
-import { afterCorrection, afterHand, contradict, isOnLastPhase, rowOf, rowsOf } from "./rules.js";
+import { afterCorrection, afterHand, contradict, inTurn, isOnLastPhase, rowOf, rowsOf } from "./rules.js";
 
 export const isOpen = (hand) => hand.state === "entering" || hand.state === "saving";
 export const isSent = (hand) => hand.state === "saving" || hand.state === "waiting";
@@ -187,7 +187,7 @@ export function ownRow(state, hand, rows) {
 }
 
 /* Without points, whoever counts for the table taps only those who laid. */
-export const tapsOnlyLaid = (state, hand, rows) => !state.page.rules.keepsPoints && !ownRow(state, hand, rows);
+export const tapsOnlyLaid = (state, hand, rows) => !inTurn(state.page.rules, rows).length && !ownRow(state, hand, rows);
 
 export const isBegun = (hand, rows) => !!hand.nobody || rows.some(({ points }) => points !== undefined);
 
@@ -197,9 +197,7 @@ export function currentRow(state, hand, rows) {
   if (chosen || state.closedKeys || needsSeat(state) || !rows.some(({ out }) => out)) return chosen;
   const mine = ownRow(state, hand, rows);
   if (mine) return mine.complete ? undefined : mine;
-  return state.page.rules.keepsPoints
-    ? rows.find(({ seat, complete }) => !complete && mayEnter(state, seat))
-    : undefined;
+  return inTurn(state.page.rules, rows).find(({ seat, complete }) => !complete && mayEnter(state, seat));
 }
 
 /* Whether the lower keys are more for a player who laid. They are by themselves where that is known and needs them. */

@@ -1,7 +1,7 @@
 /* Draws the scores: the players' rows, which the server made for the last saved hand, the recap and the sheet. */
 import { $, $$, fill, make, press, setAttributes, setText, show } from "../dom.js";
 import { mayEnter, namesOf, word } from "./hands.js";
-import { added, cardsOf, isOnLastPhase, kindOf, numberOf } from "./rules.js";
+import { added, cardsOf, chosen, isCompleted, isOnLastPhase, kindOf, numberOf } from "./rules.js";
 import { sheetOf } from "./screen.js";
 
 export function cardFace(state, card) {
@@ -27,8 +27,7 @@ function drawPhase(element, { page: { rules } }, { choices }, { table, ahead }) 
   for (const track of $$(".track", element)) setAttributes(track, { "aria-hidden": ahead });
   $$(".track i", element).forEach((step, place) => {
     const number = rules.order[place];
-    const isDone = rules.playersChoose ? !choices.includes(number) : place < rules.order.indexOf(phase);
-    setAttributes(step, { class: number === phase ? "now" : isDone && "done" });
+    setAttributes(step, { class: number === phase ? "now" : isCompleted(rules, choices, number) && "done" });
   });
 }
 
@@ -38,7 +37,7 @@ function drawEntry(element, state, row, { table }) {
   show($(".mark.out", element), row?.out);
   setAttributes($(".laid", element), {
     disabled: (row?.points === undefined || table.tiebreak || !row.open) && "",
-    "data-phase": (state.page.rules.playersChoose && row?.laid && row.phase) || false,
+    "data-phase": chosen(table.rules, row?.laid && row.phase) ?? false,
   });
   press($(".laid", element), row?.laid);
   const outcome = row?.laid
@@ -138,7 +137,8 @@ function cell(state, hand, { seat, colour }) {
         : signed;
   const content = [make("span", { class: "scored" }, mark || "", score), totalCell(state, hand.totals[seat])];
   const { ownOnly, urls } = state.page;
-  const mayChange = hand.waits ? hand.seats.includes(seat) && mayEnter(state, seat) : points !== undefined && !ownOnly;
+  const isDealt = hand.seats.some((player) => player.seat === seat);
+  const mayChange = hand.waits ? isDealt && mayEnter(state, seat) : points !== undefined && !ownOnly;
   const [tag, attributes] = !mayChange
     ? ["div", {}]
     : hand.waits

@@ -1,4 +1,4 @@
-/* What entries mean, looked up in the tables that the server made from the rules.
+/* What entries mean, looked up in the tables that the server made from the rules. No other script tests an option.
 
    A `table` is the deal of one hand: its `rules`, `seats`, `dealer`, and whether it is a `tiebreak`.
    A `row` is one player at that table, with their entry and all that follows from it. */
@@ -14,11 +14,28 @@ export function kindOf(card) {
 export function pointsOf(rules, entry) {
   if (entry.out) return 0;
   // Where only phases are kept, a player is entered once it is said whether they laid.
-  if (!rules.keepsPoints) return entry.laid === undefined ? undefined : 0;
+  if (!rules.house.keep_points) return entry.laid === undefined ? undefined : 0;
   if (!entry.cards) return entry.points;
   const worth = (card) => (rules.values[kindOf(card)] === "face" ? numberOf(card) : rules.values[kindOf(card)]);
   return cardsOf(entry.cards).reduce((sum, card) => sum + worth(card), 0);
 }
+
+/* An entry's score in a line of text: its points, or else a mark for whether the phase was laid. */
+export const scoreOf = (rules, entry) =>
+  rules.house.keep_points ? pointsOf(rules, entry) : { true: "✓", false: "✗" }[entry.out || entry.laid];
+
+/* Those of the rows that the keys go through one by one. Without points, the pad shows all the names instead. */
+export const inTurn = (rules, rows) => (rules.house.keep_points ? rows : []);
+
+/* The question that takes the place of the keys for points, where none are kept. */
+export const questionInstead = (rules, row) =>
+  !rules.house.keep_points && (row.choices.length > 1 ? "askPhase" : "askLaid");
+
+/* The phase, if it was the player's to choose. */
+export const chosen = (rules, phase) => (rules.playersChoose && phase) || undefined;
+
+export const isCompleted = ({ playersChoose, order }, choices, number) =>
+  playersChoose ? !choices.includes(number) : order.indexOf(number) < order.indexOf(choices[0]);
 
 /* Whether a player can be left with this total, having laid one of their phases or none. */
 export const fits = (rules, { choices }, points, laid) =>
@@ -71,7 +88,7 @@ export function contradict(one, other) {
 
 /* The sentence that doubts this row's total or number of cards, if the tables exclude it. */
 export function doubtOf({ rules, tiebreak }, row) {
-  if (!rules.doubts || !rules.keepsPoints || tiebreak || row.out) return undefined;
+  if (!rules.doubts || !rules.house.keep_points || tiebreak || row.out) return undefined;
   const { totals, counts, totalDoubt, countDoubt } = row.laid ? rules.phases[row.phase] : rules.unlaid;
   const held = cardsOf(row.entry.cards).length;
   if (held) return counts.includes(held) ? undefined : countDoubt.replace("{held}", held);
@@ -89,13 +106,20 @@ export function leftOf(seats, seat, playing) {
 /* What a player's result adds to their total. */
 export const added = (rules, result) => (result?.points ?? 0) - (result?.out ? rules.house.out_bonus : 0);
 
+/* The tries that a player has used up after their result, where only so many are allowed. */
+const triesAfter = (rules, { tries = 0, choices = [] }, result) =>
+  rules.house.max_tries && !isOnLastPhase(rules, { choices }) ? tries + (result?.laid === false) : 0;
+
+export function movesUp(rules, player, result) {
+  const isLastTry = result?.laid === false && triesAfter(rules, player, result) >= (rules.house.max_tries || Infinity);
+  return !rules.mustLay || result?.laid || isLastTry;
+}
+
 /* A player after their result in a hand, which is undefined if they sat it out. A finisher has no `choices`. */
-function afterResult(rules, { tries = 0, ...player }, result) {
-  const { order, playersChoose, mustLay, house } = rules;
-  const failed = house.max_tries && !isOnLastPhase(rules, player) ? tries + (result?.laid === false) : 0;
-  const isLastTry = result?.laid === false && failed > 0 && failed >= house.max_tries;
-  const movesUp = !mustLay || result?.laid || isLastTry;
-  const passed = movesUp && (playersChoose ? result.phase : player.choices[0]);
+function afterResult(rules, { tries, ...player }, result) {
+  const { order, playersChoose } = rules;
+  const failed = triesAfter(rules, { tries, ...player }, result);
+  const passed = movesUp(rules, { tries, ...player }, result) && (playersChoose ? result.phase : player.choices[0]);
   if (!passed) return failed ? { ...player, tries: failed } : player;
   const next = order.indexOf(passed) + 1;
   const choices = playersChoose ? player.choices.filter((n) => n !== passed) : order.slice(next, next + 1);

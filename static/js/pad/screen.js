@@ -29,7 +29,7 @@ import {
   waitingCorrections,
   word,
 } from "./hands.js";
-import { afterHand, pointsOf, rowsOf } from "./rules.js";
+import { afterHand, movesUp, questionInstead, rowsOf, scoreOf } from "./rules.js";
 
 function headingOf(state, hand, table, rows) {
   const number = handNumber(state, hand);
@@ -88,7 +88,7 @@ function panelOf(state, hand, table, rows) {
   if (row?.question && !hand.typing) return ask("question", row.question);
   if (row && state.melds) return ask("exact", "askMelds");
   if (row?.out && !mine && !state.overOut && !state.digits) return ask("names", "whoIsOut");
-  if (row && !table.rules.keepsPoints) return ask("question", row.choices.length > 1 ? "askPhase" : "askLaid");
+  if (row && questionInstead(table.rules, row)) return ask("question", questionInstead(table.rules, row));
   if (row && state.digits) return ask("digits", "askTotal");
   if (row && state.mode !== "total") return ask(state.mode, "askCards");
   if (row) {
@@ -125,9 +125,7 @@ function noteOf(state, row, problems) {
 
 function unsavedWords(state, hand) {
   const { rules } = state.page;
-  const mark = ({ out, laid }) => ({ true: "✓", false: "✗" })[out || laid];
-  const scoreOf = (entry) => (rules.keepsPoints ? pointsOf(rules, entry) : mark(entry));
-  const scores = state.game.players.map(({ seat, name }) => [name, scoreOf(hand.entries[seat] ?? {})]);
+  const scores = state.game.players.map(({ seat, name }) => [name, scoreOf(rules, hand.entries[seat] ?? {})]);
   const entered = scores.filter(([, points]) => points !== undefined);
   return word(state, "unsaved", { scores: entered.map((score) => score.join(" ")).join(", ") });
 }
@@ -246,7 +244,7 @@ function asSaved(state, hand) {
   return {
     number: handNumber(state, hand),
     waits: hand.id,
-    seats: rowsOf(table, entries).map(({ seat }) => seat),
+    seats: rowsOf(table, entries),
     counted: true,
     tiebreak: table.tiebreak,
     results: Object.fromEntries(rows.map((row) => [row.seat, row])),
@@ -261,12 +259,13 @@ function recapOf(state, hand) {
   const last = waiting ? asSaved(state, waiting) : hands.at(-1);
   if (!last?.counted || savedAs(state, hand)) return undefined;
   const played = players.filter(({ seat }) => last.results[seat]).map((one) => ({ ...one, ...last.results[one.seat] }));
-  const movesUp = ({ laid }) => laid || !state.page.rules.mustLay;
+  const dealt = (player) => last.seats.find(({ seat }) => seat === player.seat) ?? player;
+  const isUp = (player) => movesUp(state.page.rules, dealt(player), player);
   const out = played.find((player) => player.out);
   return {
     title: word(state, out ? "recap" : "hand", { number: last.number ?? hands.length, name: out?.name }),
-    up: last.tiebreak ? [] : played.filter(movesUp),
-    stays: last.tiebreak ? [] : played.filter((player) => !movesUp(player)),
+    up: last.tiebreak ? [] : played.filter(isUp),
+    stays: last.tiebreak ? [] : played.filter((player) => !isUp(player)),
   };
 }
 

@@ -21,7 +21,7 @@ import {
   word,
 } from "./hands.js";
 import { doubtedRow, doubtsOf, newHand, question, remove, save, select } from "./outbox.js";
-import { cardsOf, numberOf } from "./rules.js";
+import { cardsOf, chosen, inTurn, numberOf } from "./rules.js";
 
 const rowAt = (state, hand, { seat }) => rowsIn(state, hand).find((row) => row.seat === seat);
 const withoutGaps = (entry) => Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== undefined));
@@ -73,10 +73,8 @@ export function moveOn(state, hand, row, stay = true) {
   const [from, mine] = [rows[place], ownRow(state, hand, rows)];
   if (from.question) return select(state, hand, from);
   if (from.complete) state.effects.push({ say: entryWords(state, from) });
-  // Without points nobody takes a turn: the pad shows all the names.
-  if (!state.page.rules.keepsPoints) return select(state, hand, mine && !mine.complete ? mine : undefined);
   // After Out, the walk starts at the top: that is where the eye looks next.
-  const round = from.out ? rows : [...rows.slice(place + 1), ...rows.slice(0, place)];
+  const round = inTurn(state.page.rules, from.out ? rows : [...rows.slice(place + 1), ...rows.slice(0, place)]);
   const rests = mine && (from.out || mine === from);
   const doubted = doubtedRow(
     hand,
@@ -84,7 +82,7 @@ export function moveOn(state, hand, row, stay = true) {
   );
   const next = [mine, ...(rests ? [] : round)].find((other) => other && !other.complete) ?? doubted;
   const last = from.out ? (currentRow(state, hand, rows) ?? from) : from;
-  return select(state, hand, next ?? (stay && !rests ? last : undefined));
+  return select(state, hand, next ?? (stay && !rests && round.length ? last : undefined));
 }
 
 function editCards(state, hand, row, edit) {
@@ -196,7 +194,7 @@ export const rowTaps = {
     state.more = !showsMore(state, row);
   },
   phase(state, hand, row, value) {
-    const phase = (state.page.rules.playersChoose && +value) || undefined;
+    const phase = chosen(state.page.rules, +value);
     if (row.out) replaceEntry(state, hand, row, { ...row.entry, phase });
     else setLaid(state, hand, row, !!value, phase);
     moveOn(state, hand, row);
@@ -280,8 +278,8 @@ export const tableTaps = {
   nobody(state, hand) {
     setOut(state, hand, undefined);
     hand.nobody = true;
-    const missing = rowsIn(state, hand).find(({ complete }) => !complete);
-    select(state, hand, state.page.rules.keepsPoints ? missing : undefined);
+    const missing = inTurn(state.page.rules, rowsIn(state, hand)).find(({ complete }) => !complete);
+    select(state, hand, missing);
   },
   clear(state, hand) {
     const rows = rowsIn(state, hand);
