@@ -228,7 +228,7 @@ def test_every_saved_hand_is_stored_once_and_in_order_or_stands_as_a_question(ap
 
 
 @pytest.mark.parametrize(
-    ("module", "sound", "faulty", "found"),
+    ("module", "sound", "faulty", "found", "first"),
     [
         # Opening a waiting hand dropped the earlier ones that were not marked as waiting.
         (
@@ -237,28 +237,32 @@ def test_every_saved_hand_is_stored_once_and_in_order_or_stands_as_a_question(ap
             'hand.state === "partial") (question(state, hand, [], seat),'
             ' (state.hands = state.hands.filter((other) => other.state !== "questioned")))',
             "Lost|shown as another hand",
+            12,
         ),
         (
             "outbox",
             "else if (hand === shownHand(state)) question",
             "else if (hand) question",
             "The pad jumped",
+            1,
         ),
         (
             "outbox",
             "after: state.follows, revision: state.game.revision",
             "after: state.follows",
             "unseen|another",
+            1,
         ),
     ],
     ids=["a questioned hand is dropped", "the pad jumps to a question", "requests name no revision"],
 )
-def test_a_planted_fault_is_found(api, tmp_path, module, sound, faulty, found):
+def test_a_planted_fault_is_found(api, tmp_path, module, sound, faulty, found, first):
+    """The `first` evening is one that is known to show it, which spares the search."""
     folder = shutil.copytree(PAD, tmp_path / "pad")
     (folder / "package.json").write_text('{"type": "module"}')
     source = (folder / f"{module}.js").read_text("utf-8")
     assert source.count(sound) == 1
     (folder / f"{module}.js").write_text(source.replace(sound, faulty), "utf-8")
     with running(folder) as call, pytest.raises(AssertionError, match=found):
-        for seed in range(24):
+        for seed in range(first, first + 24):
             Evening(api, call, seed).play()
