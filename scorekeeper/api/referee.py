@@ -31,7 +31,7 @@ from ..rules.referee import (
 )
 from ..rules.ruleset import DECKS, Rules
 from ..rules.rulings import rule_on_hand, rule_on_meld
-from ..rules.shapes import EXPECTED_OBJECT, About, Plain, one_of, text
+from ..rules.shapes import EXPECTED_OBJECT, About, Plain, shape_of, text
 from ..web.access import Role, needs
 from ..web.http.bodies import json_body, json_object, read_body, read_query
 from ..web.http.errors import HTTPError, ProblemJson, problems_json
@@ -84,12 +84,15 @@ def _read_json_text(name: str, value: str) -> Mapping[str, object]:
         raise Refused(EXPECTED_OBJECT.adding(field=name)) from None
 
 
-_GROUP_SCHEMA = {
-    "title": "TableGroup",
-    "type": "object",
-    "properties": {"kind": one_of(GroupKind).schema(), "cards": CARDS_SCHEMA},
-    "required": ["kind", "cards"],
-}
+@dataclass(frozen=True)
+class GroupJson:
+    """A group on the table as it is sent. The rules read it, since its least length depends on the phases."""
+
+    kind: GroupKind
+    cards: CardText
+
+
+_GROUP_SCHEMA = {"title": "TableGroup", **shape_of(GroupJson).schema()}
 PhaseField = Annotated[Phase, Plain(_read_phase, PHASE_SCHEMA)]
 Cards = Annotated[list[Card], Plain(lambda name, value: parse_cards(text(name, value)), CARDS_SCHEMA)]
 Chance = Annotated[float, About({"minimum": 0, "maximum": 1})]

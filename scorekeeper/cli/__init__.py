@@ -11,9 +11,9 @@ from ..settings import StartupError
 from . import database, families, files, serve
 
 COMMANDS = [
-    serve.serve, serve.demo, serve.pocket,
+    serve.serve, serve.demo,
     families.list_families, families.add_family, families.link,
-    files.import_file, files.undo, files.export,
+    files.import_file, files.undo, files.export, files.pocket,
     database.backup, database.restore, database.after_restore, database.rebuild,
 ]  # fmt: skip
 

@@ -1,4 +1,4 @@
-"""`scorekeeper import`, `undo-import` and `export`."""
+"""The commands that read and write files: `import`, `undo-import`, `export` and `pocket`."""
 
 import sys
 from pathlib import Path
@@ -27,6 +27,8 @@ from ..importing.read import read_file
 from ..importing.save import import_games
 from ..importing.undo import count_replaced, find_import, undo_import
 from ..models import Game, db
+from ..pocket.build import build_pocket
+from ..pocket.bundle import VERSION
 from ..rules.shapes import choice
 from ..settings import StartupError
 from .families import family_option, find_family
@@ -219,3 +221,16 @@ class _ProgressLine:
         if text != self._shown and sys.stderr.isatty():
             click.echo(f"\r{text:16}\r", nl=False, err=True)
         self._shown = text
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--runtime",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help=f"The file from `npm pack pyodide@{VERSION}`, instead of fetching it.",
+)
+def pocket(folder: Path, runtime: Path | None) -> None:
+    """Write static files that run the app on one phone, with no computer and no network."""
+    size = build_pocket(folder, runtime, click.echo)
+    click.echo(f"Put {folder} on any HTTPS host. A phone downloads {size / 1e6:.1f} MB, once.")

@@ -1,4 +1,4 @@
-"""The commands that bring the app to phones: `serve`, `demo` and `pocket`."""
+"""The commands that serve the app: `serve` and `demo`."""
 
 import ctypes
 import errno
@@ -24,8 +24,6 @@ from ..games.families import home_family, rename_family
 from ..history.sample import fill_family, start_sample_game
 from ..jobs import finish_jobs, start_check
 from ..models import db
-from ..pocket.build import build_pocket
-from ..pocket.bundle import VERSION
 from ..settings import NewFamilies, Settings, StartupError
 from ..startup import cannot_open
 from ..web.access.throttling import MAX_IN_LINE
@@ -192,16 +190,3 @@ def demo_app(folder: Path, games: int) -> tuple[Flask, str]:
         fill_family(family, games, seed=10)
         start_sample_game(family, seed=10)
         return app, family.key
-
-
-@click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--runtime",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help=f"The file from `npm pack pyodide@{VERSION}`, instead of fetching it.",
-)
-def pocket(folder: Path, runtime: Path | None) -> None:
-    """Write static files that run the app on one phone, with no computer and no network."""
-    size = build_pocket(folder, runtime, click.echo)
-    click.echo(f"Put {folder} on any HTTPS host. A phone downloads {size / 1e6:.1f} MB, once.")

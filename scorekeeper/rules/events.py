@@ -491,6 +491,8 @@ class Totals(ChangeEvent):
         return cls(seats=(*winners,), totals=known, phases=(*phases,), unscored=unscored)
 
     def wording(self) -> str:
+        if self.phases and not self.totals:
+            return N_("Only the phases are known")
         return N_("Only the totals and phases are known") if self.phases else self.line
 
     def apply(self, table: Seating) -> Self:

@@ -15,9 +15,8 @@ from ...games.seats import can_adjust
 from ...history.standings import champions, series_at
 from ...i18n.games import why_won, winners_words
 from ...i18n.history import series_words
-from ...i18n.pad import standings_words
 from ...i18n.problems import describe
-from ...i18n.table import announcement, heading
+from ...i18n.table import announcement, heading, standings_words
 from ...models import Game, LogEntry, db
 from ...rules.cards import parse_groups
 from ...rules.hands import Deal, Entry

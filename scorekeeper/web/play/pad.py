@@ -6,8 +6,8 @@ from flask import url_for
 from flask_wtf.csrf import generate_csrf
 
 from ...games.loading import LoadedGame
-from ...i18n.pad import pad_words
 from ...i18n.problems import describe
+from ...i18n.table import pad_words
 from ...rules.cards import MAX_CARDS
 from ...rules.deck import cards_left, possible_totals
 from ...rules.hands import count_doubt, total_doubt

@@ -1,8 +1,11 @@
 """The many ways to write down whole games. In these tables a slash ends a row."""
 
+from io import BytesIO
+
 import pytest
 
 from tests.importing.files import as_workbook, outcomes, read, refusal
+from tests.support.clients import words
 
 FIRST, SECOND = {"Pam": 215, "Joe": 180}, {"Pam": 190, "Joe": 240}
 WON = [(FIRST, ["Joe"]), (SECOND, ["Pam"])]
@@ -76,6 +79,14 @@ def test_it_needs_no_question(reader, text, expected):
 def test_it_needs_one_question(reader, text, code, answers, expected):
     assert refusal(reader, text.replace("/", "\n"))[0] == code
     assert games(reader, text, answers) == expected
+
+
+def test_a_game_of_phases_alone_is_not_said_to_have_totals(api, member):
+    sheet = (BytesIO(b"Date,Pam,Joe\n2024-01-05,8,10\n2024-02-09,10,7"), "phases.csv")
+    assert api.call("POST", "/imports", data={"file": sheet, "layout": "phases"}).status_code == 201
+    game = api.call("GET", "/games").json["games"][0]
+    assert "Phases only" in words(member.get("/history"))
+    assert "Only the phases are known" in words(member.get(f"/games/{game['id']}/sheet"))
 
 
 def test_a_worksheet_named_after_another_game_is_asked_about(reader):
