@@ -69,32 +69,32 @@ class GameJson(TypedDict):
     changes: list[ChangeJson]
 
 
-def game_json(table: LoadedGame) -> GameJson:
-    game, state = table.game, table.state
+def game_json(loaded: LoadedGame) -> GameJson:
+    game, state = loaded.game, loaded.state
     return {
         "id": game.id,
         "version": game.version,
         "status": state.status,
         "next_hand": state.next_hand,
-        "dealer": table.names.get(state.dealer) if state.dealer is not None else None,
-        "starter": table.names.get(state.starter) if state.starter is not None else None,
-        "winners": [table.name(seat) for seat in state.winners],
+        "dealer": loaded.names.get(state.dealer) if state.dealer is not None else None,
+        "starter": loaded.names.get(state.starter) if state.starter is not None else None,
+        "winners": [loaded.name(seat) for seat in state.winners],
         "reason": state.reason,
         "started_at": (
             game.started_at.replace(tzinfo=None) if game.zoneless else game.started_at
         ).isoformat(),
         "cup": game.cup_name or None,
         "rules": state.rules.to_dict(),
-        "players": [_player_json(table, standing) for standing in state.standings],
-        "hands": [_hand_json(table, hand) for hand in state.hands],
-        "changes": _changes_json(table),
+        "players": [_player_json(loaded, standing) for standing in state.standings],
+        "hands": [_hand_json(loaded, hand) for hand in state.hands],
+        "changes": _changes_json(loaded),
     }
 
 
-def _player_json(table: LoadedGame, standing: Standing) -> PlayerJson:
+def _player_json(loaded: LoadedGame, standing: Standing) -> PlayerJson:
     return {
-        "name": table.name(standing.seat),
-        "phase": table.state.rules.order.current_phase(standing.choices),
+        "name": loaded.name(standing.seat),
+        "phase": loaded.state.rules.order.current_phase(standing.choices),
         "completed": list(standing.completed),
         "total": standing.total if standing.total_known else None,
         "rank": standing.rank,
@@ -103,9 +103,9 @@ def _player_json(table: LoadedGame, standing: Standing) -> PlayerJson:
     }
 
 
-def _changes_json(table: LoadedGame) -> list[ChangeJson]:
+def _changes_json(loaded: LoadedGame) -> list[ChangeJson]:
     changes, hands = list[ChangeJson](), 0
-    for item in table.state.timeline:
+    for item in loaded.state.timeline:
         if isinstance(item, PlayedHand):
             hands = item.number
             continue
@@ -114,22 +114,22 @@ def _changes_json(table: LoadedGame) -> list[ChangeJson]:
             {
                 "id": change.id,
                 "kind": change.kind,
-                "player": None if change.subject is None else table.name(change.subject),
+                "player": None if change.subject is None else loaded.name(change.subject),
                 "after_hand": hands,
                 "applied": item.applied,
-                "text": change_words(change, table.names),
+                "text": change_words(change, loaded.names),
             }
         )
     return changes
 
 
-def _hand_json(table: LoadedGame, hand: PlayedHand) -> HandJson:
+def _hand_json(loaded: LoadedGame, hand: PlayedHand) -> HandJson:
     return {
         "number": hand.number,
         "counted": hand.counted,
         "tiebreak": hand.tiebreak,
-        "flags": problems_json(hand.flags, table.names),
-        "results": {table.name(seat): _result_json(result) for seat, result in hand.results.items()},
+        "flags": problems_json(hand.flags, loaded.names),
+        "results": {loaded.name(seat): _result_json(result) for seat, result in hand.results.items()},
     }
 
 

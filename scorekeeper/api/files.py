@@ -130,7 +130,7 @@ def import_file() -> ResponseReturnValue:
 
     def answer(found: CheckedGame) -> None:
         if found.fate is Fate.NEW:
-            games.append({**game_json(found.table()), "id": None if dry_run else found.id})
+            games.append({**game_json(found.as_loaded()), "id": None if dry_run else found.id})
 
     contents = read_file(uploads[0].read(), context)
     if dry_run:

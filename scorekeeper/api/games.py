@@ -199,8 +199,8 @@ def start() -> ResponseReturnValue:
     names = [name for name, _ in body.players]
     head_starts = [replace(start, seat=seat) for seat, (_, start) in enumerate(body.players)]
     dealer = 0 if body.dealer is None else _place_of(body.dealer, names)
-    table = start_game(current_family(), names, body.rules, dealer, head_starts, body.cup)
-    return game_json(table), 201, {"Location": url_for(".show", game_id=table.game.id)}
+    loaded = start_game(current_family(), names, body.rules, dealer, head_starts, body.cup)
+    return game_json(loaded), 201, {"Location": url_for(".show", game_id=loaded.game.id)}
 
 
 @bp.get("/games")
@@ -245,12 +245,12 @@ def show(game: Game) -> GameJson:
 def record(game: Game) -> ResponseReturnValue:
     """Save a hand, once however often it is sent."""
     body = read_body(NewHand)
-    with editing(game) as table:
-        entries, problems = _entries_by_seat(table, body.results)
+    with editing(game) as loaded:
+        entries, problems = _entries_by_seat(loaded, body.results)
         saved = record_hand(
-            table, entries, client_id=body.id, number=body.number, force=body.force, problems=problems
+            loaded, entries, client_id=body.id, number=body.number, force=body.force, problems=problems
         )
-    return game_json(saved.table), 201 if saved.new else 200
+    return game_json(saved.loaded), 201 if saved.new else 200
 
 
 @bp.put("/games/<game_id>/hands/<int:number>")
@@ -266,9 +266,9 @@ def record(game: Game) -> ResponseReturnValue:
 def correct(game: Game, number: int) -> GameJson:
     """Correct a hand."""
     body = read_body(Correction)
-    with editing(game, body.version) as table:
-        entries, problems = _entries_by_seat(table, body.results)
-        after = correct_hand(table, _hand_id(table, number), entries, force=body.force, problems=problems)
+    with editing(game, body.version) as loaded:
+        entries, problems = _entries_by_seat(loaded, body.results)
+        after = correct_hand(loaded, _hand_id(loaded, number), entries, force=body.force, problems=problems)
     return game_json(after)
 
 
@@ -284,8 +284,8 @@ def correct(game: Game, number: int) -> GameJson:
 )
 def delete(game: Game, number: int) -> GameJson:
     """Delete a hand."""
-    with editing(game, read_query(AtVersion).version) as table:
-        after = delete_hand(table, _hand_id(table, number))
+    with editing(game, read_query(AtVersion).version) as loaded:
+        after = delete_hand(loaded, _hand_id(loaded, number))
     return game_json(after)
 
 
@@ -304,13 +304,13 @@ def change(game: Game) -> ResponseReturnValue:
     if data.get("kind") is None:
         raise Refused(FIELD_MISSING.adding(field="kind"))
     body = _CHANGE_BODIES[choice("kind", data["kind"], _CHANGE_BODIES)]
-    with editing(game) as table:
+    with editing(game) as loaded:
         if isinstance(rules := data.get("rules"), dict):
-            data["rules"] = patched(table.state.rules, rules)
-        version, asked = body.read("body", data, Context(names=GameNames(table)))
+            data["rules"] = patched(loaded.state.rules, rules)
+        version, asked = body.read("body", data, Context(names=GameNames(loaded)))
         require_version(game, version)
-        after = make_change(table, asked)
-    return game_json(after), 200 if after is table else 201
+        after = make_change(loaded, asked)
+    return game_json(after), 200 if after is loaded else 201
 
 
 @bp.delete("/games/<game_id>/changes/<int:change_id>")
@@ -325,8 +325,8 @@ def change(game: Game) -> ResponseReturnValue:
 )
 def undo(game: Game, change_id: int) -> GameJson:
     """Undo a change."""
-    with editing(game, read_query(AtAnyVersion).version) as table:
-        after = undo_change(table, change_id)
+    with editing(game, read_query(AtAnyVersion).version) as loaded:
+        after = undo_change(loaded, change_id)
     return game_json(after)
 
 
@@ -338,12 +338,12 @@ def _place_of(name: str, players: list[str]) -> int:
 
 
 def _entries_by_seat(
-    table: LoadedGame, results: Mapping[str, object]
+    loaded: LoadedGame, results: Mapping[str, object]
 ) -> tuple[dict[int, object], tuple[Problem, ...]]:
     """Return the entries by seat, and a problem for each name that is unknown or repeated."""
     entries, problems = dict[int, object](), []
     for name, entry in results.items():
-        seat = table.seat_of(name)
+        seat = loaded.seat_of(name)
         if seat is None or seat in entries:
             problems.append((UNKNOWN_PLAYER if seat is None else SAME_PLAYER).adding(player=quote(name)))
         else:
@@ -351,7 +351,7 @@ def _entries_by_seat(
     return entries, tuple(problems)
 
 
-def _hand_id(table: LoadedGame, number: int) -> int:
-    if not 1 <= number <= len(table.state.hands):
+def _hand_id(loaded: LoadedGame, number: int) -> int:
+    if not 1 <= number <= len(loaded.state.hands):
         raise Missing(NO_SUCH_HAND)
-    return table.state.hands[number - 1].id
+    return loaded.state.hands[number - 1].id

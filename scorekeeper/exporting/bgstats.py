@@ -13,9 +13,9 @@ _LOWEST_WINS = 2
 _MOMENT = "%Y-%m-%d %H:%M:%S"
 
 
-def write_bgsplay(table: LoadedGame, zone: tzinfo, about: str, my_player_id: int | None = None) -> bytes:
+def write_bgsplay(loaded: LoadedGame, zone: tzinfo, about: str, my_player_id: int | None = None) -> bytes:
     """Return the game as a play. Nobody is marked as "me" unless `my_player_id` is one of its players."""
-    game, state = table.game, table.state
+    game, state = loaded.game, loaded.state
     start = game.start_in(zone)
     changed = {"modificationDate": start.strftime(_MOMENT)}
 
@@ -24,7 +24,7 @@ def write_bgsplay(table: LoadedGame, zone: tzinfo, about: str, my_player_id: int
         uuid = uuid5(NAMESPACE_URL, f"scorekeeper:{kind}:{key}")
         return {"id": number, "uuid": str(uuid).upper(), "name": name, **changed}
 
-    players = [table.players[standing.seat] for standing in state.standings]
+    players = [loaded.players[standing.seat] for standing in state.standings]
     ids = [player.id for player in players]
     play = {
         "uuid": game.uuid.upper(),

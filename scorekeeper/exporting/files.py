@@ -61,8 +61,8 @@ def export_family(family: Family, format: str, style: ExportStyle) -> list[Expor
     if format == "json":
         files = json_files(*json_parts(family, zone=style.zone))
     else:
-        tables = (table for batch in _batches(family, Game.deleted_at.is_(None)) for table in batch)
-        files = list((_csv_parts if format == "csv" else _xlsx_parts)(tables, style))
+        loaded_games = (loaded for batch in _batches(family, Game.deleted_at.is_(None)) for loaded in batch)
+        files = list((_csv_parts if format == "csv" else _xlsx_parts)(loaded_games, style))
     return named_files(files, "scorekeeper", format, style.zone)
 
 
@@ -82,14 +82,14 @@ def named_files(files: Sequence[bytes], stem: str, format: str, zone: tzinfo) ->
 
 
 def export_game(game: Game, format: str, style: ExportStyle) -> ExportFile:
-    table, day = load_game(game), game.start_in(style.zone).date()
+    loaded, day = load_game(game), game.start_in(style.zone).date()
     if format == "bgsplay":
-        data = write_bgsplay(table, style.zone, style.words["about"], style.player_id)
+        data = write_bgsplay(loaded, style.zone, style.words["about"], style.player_id)
     elif format == "csv":
-        data = next(_csv_parts([table], style))
+        data = next(_csv_parts([loaded], style))
     else:
         data = write_workbook(
-            score_sheet(table, day, style.words), long_rows(table, 1, style.zone), style.words
+            score_sheet(loaded, day, style.words), long_rows(loaded, 1, style.zone), style.words
         )
     return ExportFile(f"phase-10-{day}.{format}", data)
 
@@ -103,11 +103,11 @@ def json_parts(
     games = []
     for batch in _batches(family, *only):
         logs = defaultdict[str, list[LogEntry]](list)
-        logged = select(LogEntry).where(LogEntry.game_id.in_([table.game.id for table in batch]))
+        logged = select(LogEntry).where(LogEntry.game_id.in_([loaded.game.id for loaded in batch]))
         for entry in db.session.scalars(logged.order_by(LogEntry.id)):
             logs[entry.game_id].append(entry)
-        for table in batch:
-            record = game_record(table, zone, logs[table.game.id], began_with.get(table.game.series))
+        for loaded in batch:
+            record = game_record(loaded, zone, logs[loaded.game.id], began_with.get(loaded.game.series))
             games.append(game_line(record))
     head = family_head(family)
     room = document.MAX_FILE - len(write_document(head, [])) - _SPARE
@@ -138,20 +138,23 @@ def _parts(games: Iterable[Item], size_of: Callable[[Item], int], room: int) -> 
     yield part
 
 
-def _csv_parts(tables: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
-    games = (write_csv(long_rows(table, n, style.zone), style.separator) for n, table in enumerate(tables, 1))
+def _csv_parts(loaded_games: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
+    games = (
+        write_csv(long_rows(loaded, n, style.zone), style.separator)
+        for n, loaded in enumerate(loaded_games, 1)
+    )
     for part in _parts(games, len, document.MAX_FILE - _SPARE):
         # Without the mark, Excel does not know that it is UTF-8.
         yield b"".join([codecs.BOM_UTF8, write_csv([HEADINGS], style.separator), *part])
 
 
-def _xlsx_parts(tables: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
+def _xlsx_parts(loaded_games: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
     games = (
         (
-            summary_of(table, n, table.game.start_in(style.zone).date(), style.words),
-            long_rows(table, n, style.zone),
+            summary_of(loaded, n, loaded.game.start_in(style.zone).date(), style.words),
+            long_rows(loaded, n, style.zone),
         )
-        for n, table in enumerate(tables, 1)
+        for n, loaded in enumerate(loaded_games, 1)
     )
     for part in _parts(games, _unpacked_size, document.MAX_UNPACKED * 9 // 10):
         first = list_of_games([summary for summary, _ in part], style.words)

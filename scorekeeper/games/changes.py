@@ -21,45 +21,45 @@ from .log import Action, log_action
 from .seats import check_change, check_players
 
 
-def make_change(table: LockedGame, change: ChangeEvent, *, confirmed: bool = True) -> LoadedGame:
+def make_change(loaded: LockedGame, change: ChangeEvent, *, confirmed: bool = True) -> LoadedGame:
     """Check a change and add it to the game's timeline, unless things are so already. Raises `Refused`.
 
     Unless `confirmed`, what it would do to the hands so far is raised as `Unconfirmed`.
     """
-    game, steps = table.game, [change]
+    game, steps = loaded.game, [change]
     if isinstance(change, Join) and change.decks:
-        steps.insert(0, CorrectRules(rules=replace(table.state.rules, decks=change.decks)))
-    checked = [each for step in steps if (each := check_change(step, table))]
+        steps.insert(0, CorrectRules(rules=replace(loaded.state.rules, decks=change.decks)))
+    checked = [each for step in steps if (each := check_change(step, loaded))]
     if not checked:
-        return table
+        return loaded
     for step in checked:
         if isinstance(step, TakeOver):
             _pass_on_draft(game, step.other, step.seat)
-        game.changes.append(row := Change(position=table.next_position(), event=step))
+        game.changes.append(row := Change(position=loaded.next_position(), event=step))
         log_action(game, Action.CHANGED, row.position)
     after = replay_and_store(game)
     if not confirmed:
-        confirm_change(change, table.state, after.state)
+        confirm_change(change, loaded.state, after.state)
     return after
 
 
-def undo_change(table: LockedGame, change_id: int, *, confirmed: bool = True) -> LoadedGame:
-    game = table.game
+def undo_change(loaded: LockedGame, change_id: int, *, confirmed: bool = True) -> LoadedGame:
+    game = loaded.game
     row = next((row for row in game.changes if row.position == change_id), None)
     if row is None or row.kind == ChangeKind.TOTALS:
         raise Missing(NO_SUCH_CHANGE)
     if row.deleted:
-        return table
+        return loaded
     change = row.event
     if isinstance(change, TakeOver):
         _hand_back(game, change)
     row.deleted = True
     log_action(game, Action.CHANGE_UNDONE, change_id)
     after = replay_and_store(game)
-    if _can_deal(table.state) and not _can_deal(after.state) and not isinstance(change, Ending):
+    if _can_deal(loaded.state) and not _can_deal(after.state) and not isinstance(change, Ending):
         raise refuse("undo_leaves_no_game", N_("The next hand could not be dealt if that were undone."))
     if not (confirmed or isinstance(change, Ending | TakeOver)):
-        confirm_change(change, table.state, after.state)
+        confirm_change(change, loaded.state, after.state)
     return after
 
 
@@ -71,20 +71,20 @@ def postpone_changes(game: Game, hand_id: int, hands: int) -> bool:
     return bool(later)
 
 
-def move_after_new_hand(table: LoadedGame, hand_id: int) -> None:
+def move_after_new_hand(loaded: LoadedGame, hand_id: int) -> None:
     """Put the waiting changes behind the hand just added. A row keeps its position, so each is copied."""
-    for row, change in _seat_changes(table.game):
+    for row, change in _seat_changes(loaded.game):
         if change.waits:
             row.deleted = True
-            table.game.changes.append(Change(position=table.next_position(), event=change))
-    postpone_changes(table.game, hand_id, -1)
+            loaded.game.changes.append(Change(position=loaded.next_position(), event=change))
+    postpone_changes(loaded.game, hand_id, -1)
 
 
-def stop_waiting(table: LockedGame) -> LoadedGame:
+def stop_waiting(loaded: LockedGame) -> LoadedGame:
     """Make the waiting changes now: the hand that was undone will not be entered again."""
-    for row, change in _seat_changes(table.game):
+    for row, change in _seat_changes(loaded.game):
         row.event = replace(change, waits=0)
-    return replay_and_store(table.game)
+    return replay_and_store(loaded.game)
 
 
 def renumber_seats(game: Game, new_seat: Callable[[int], int | None], after: int = 0) -> None:

@@ -110,16 +110,16 @@ def set_note(game: Game, note: str) -> None:
 
 def name_winners(game: Game, seats: Collection[int]) -> None:
     """Set the winners of a game known only by its totals, where the lowest need not have won."""
-    with editing(game) as table:
-        totals = next((event for event in table.events if isinstance(event, Totals)), None)
+    with editing(game) as loaded:
+        totals = next((event for event in loaded.events if isinstance(event, Totals)), None)
         if totals is None:
             raise refuse(
                 "winner_from_hands",
                 N_("This game's winner follows from its hands. Correct a hand to change it."),
             )
-        if not set(seats) <= table.players.keys():
+        if not set(seats) <= loaded.players.keys():
             raise refuse("winner_not_seated", N_("Only someone who played in this game can be its winner."))
-        if set(seats) != set(table.state.winners):
+        if set(seats) != set(loaded.state.winners):
             [row] = [row for row in game.changes if row.position == totals.id]
             row.event = replace(totals, seats=tuple(sorted(set(seats))))
             replay_and_store(game)

@@ -17,26 +17,26 @@ from .loading import NOT_SEATED, LoadedGame, LockedGame
 HAND_MOVED_ON = Problem.of("hand_moved_on", N_("That hand has already been saved."))
 
 
-def draft_of(table: LoadedGame) -> dict[int, Entry]:
-    deal = table.state.deal
-    return {row.seat: row.entry for row in table.game.draft if deal and row.seat in deal.choices}
+def draft_of(loaded: LoadedGame) -> dict[int, Entry]:
+    deal = loaded.state.deal
+    return {row.seat: row.entry for row in loaded.game.draft if deal and row.seat in deal.choices}
 
 
 def enter_draft(
-    table: LockedGame, given: Mapping[int, object], *, after: int, may_move_out: bool = True
+    loaded: LockedGame, given: Mapping[int, object], *, after: int, may_move_out: bool = True
 ) -> None:
     """Replace these seats' entries in the hand that comes `after` that one. An empty entry clears.
 
     Raises `Conflict` if that hand has been saved and, unless `may_move_out`, `Refused` for an Out while
     another player has it.
     """
-    deal = table.state.deal
-    if deal is None or table.hand_after(after):
+    deal = loaded.state.deal
+    if deal is None or loaded.hand_after(after):
         raise Conflict(HAND_MOVED_ON)
     entries, problems = read_entries(given, deal.rules)
     if problems:
         raise Refused(*problems)
-    draft = draft_of(table)
+    draft = draft_of(loaded)
     for seat in entries.keys() & deal.choices.keys():
         if entries[seat].out:
             if not may_move_out and any(entry.out for other, entry in draft.items() if other != seat):
@@ -44,30 +44,30 @@ def enter_draft(
             # The latest word on who went out stands.
             draft = {other: replace(entry, out=None) for other, entry in draft.items()}
         draft[seat] = respelled(entries[seat])
-    _store(table.game, {seat: entry for seat, entry in draft.items() if entry != Entry()})
+    _store(loaded.game, {seat: entry for seat, entry in draft.items() if entry != Entry()})
 
 
-def save_draft(table: LockedGame, *, after: int) -> Saved:
+def save_draft(loaded: LockedGame, *, after: int) -> Saved:
     """Save what the phones have entered between them, as `record_hand` does. No doubt is overruled."""
-    if saved := table.hand_after(after):
-        return Saved(table, saved.id, new=False)
-    entries = draft_of(table).items()
-    return record_hand(table, {seat: _uncovered(entry).to_dict() for seat, entry in entries})
+    if saved := loaded.hand_after(after):
+        return Saved(loaded, saved.id, new=False)
+    entries = draft_of(loaded).items()
+    return record_hand(loaded, {seat: _uncovered(entry).to_dict() for seat, entry in entries})
 
 
-def attach_melds(table: LockedGame, seat: int, melds: str, phase: int | None = None) -> None:
+def attach_melds(loaded: LockedGame, seat: int, melds: str, phase: int | None = None) -> None:
     """Record what a player laid, keeping whatever else was entered for them."""
-    if table.state.deal is None or seat not in table.state.deal.choices:
+    if loaded.state.deal is None or seat not in loaded.state.deal.choices:
         raise Conflict(NOT_SEATED)
-    entry = replace(draft_of(table).get(seat, Entry()), melds=melds, laid=None)
-    if len(table.state.deal.choices[seat]) > 1:
+    entry = replace(draft_of(loaded).get(seat, Entry()), melds=melds, laid=None)
+    if len(loaded.state.deal.choices[seat]) > 1:
         entry = replace(entry, phase=phase)
-    enter_draft(table, {seat: entry.to_dict()}, after=table.newest_hand)
+    enter_draft(loaded, {seat: entry.to_dict()}, after=loaded.newest_hand)
 
 
-def mark_skipped(table: LockedGame, seat: int, *, confirmed: bool = True) -> None:
-    game = table.game
-    if table.state.deal is None or seat not in table.state.deal.choices:
+def mark_skipped(loaded: LockedGame, seat: int, *, confirmed: bool = True) -> None:
+    game = loaded.game
+    if loaded.state.deal is None or seat not in loaded.state.deal.choices:
         raise Conflict(NOT_SEATED)
     if seat in game.skipped and not confirmed:
         message = N_("%(player)s must have a normal turn before being skipped again.")
@@ -76,9 +76,9 @@ def mark_skipped(table: LockedGame, seat: int, *, confirmed: bool = True) -> Non
     game.revision += 1
 
 
-def clear_skipped(table: LockedGame, seat: int) -> None:
+def clear_skipped(loaded: LockedGame, seat: int) -> None:
     """Record that the player has had a normal turn."""
-    game = table.game
+    game = loaded.game
     game.skipped = [other for other in game.skipped if other != seat]
     game.revision += 1
 

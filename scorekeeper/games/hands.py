@@ -45,7 +45,7 @@ _PENALTY_STAYS = Nn_(
 
 @dataclass(frozen=True)
 class Saved:
-    table: LoadedGame
+    loaded: LoadedGame
     hand_id: int
     #: False if the game had this hand already.
     new: bool
@@ -54,14 +54,14 @@ class Saved:
 class Disagreement(Conflict):
     """Somebody else's account of this hand got there first."""
 
-    def __init__(self, theirs: PlayedHand, mine: Mapping[int, Result] | None) -> None:
+    def __init__(self, loaded: LoadedGame, theirs: PlayedHand, mine: Mapping[int, Result] | None) -> None:
         message = N_("Hand %(number)s is already saved with different results.")
         super().__init__(Problem.of("hand_differs", message, number=theirs.number))
-        self.theirs, self.mine = theirs, mine
+        self.loaded, self.theirs, self.mine = loaded, theirs, mine
 
 
 def record_hand(
-    table: LockedGame,
+    loaded: LockedGame,
     given: Mapping[int, object],
     *,
     client_id: str | None = None,
@@ -78,45 +78,45 @@ def record_hand(
     Raises `Refused` for entries that the rules exclude, `Disagreement` if the hand was saved with other
     scores, and `Conflict` if no hand can be saved now.
     """
-    game = table.game
+    game = loaded.game
     # This phone has sent it before.
     if client_id and (receipt := db.session.get(IdempotencyKey, (game.id, client_id))):
-        return Saved(table, receipt.position, new=False)
+        return Saved(loaded, receipt.position, new=False)
 
     # Another phone has saved it.
-    if theirs := _already_saved(table, number, after):
+    if theirs := _already_saved(loaded, number, after):
         mine = judge_entries(theirs.deal, given, force=True, problems=problems)
         if not same_scores(mine, theirs.results):
-            raise Disagreement(theirs, mine)
+            raise Disagreement(loaded, theirs, mine)
         _keep_key(game, client_id, theirs.id)
-        return Saved(table, theirs.id, new=False)
+        return Saved(loaded, theirs.id, new=False)
 
-    deal = table.state.deal
+    deal = loaded.state.deal
     if deal is None:
         raise Conflict(GAME_OVER)
-    if len(table.state.hands) >= MAX_HANDS:
+    if len(loaded.state.hands) >= MAX_HANDS:
         raise Refused(TOO_MANY_HANDS.adding(limit=MAX_HANDS))
     results = deal.as_stored(judge_entries(deal, given, force=force, problems=problems))
 
-    hand_id = table.next_position()
+    hand_id = loaded.next_position()
     game.hands.append(
         Hand(position=hand_id, results=results, tiebreak=deal.tiebreak, version=game.version + 1)
     )
-    move_after_new_hand(table, hand_id)
+    move_after_new_hand(loaded, hand_id)
     game.draft.clear()
     game.skipped = []
-    log_action(game, Action.SAVED, hand_id, table.state.next_hand, after=results)
+    log_action(game, Action.SAVED, hand_id, loaded.state.next_hand, after=results)
     _keep_key(game, client_id, hand_id)
     return Saved(replay_and_store(game), hand_id, new=True)
 
 
-def check_against_saved(saved: PlayedHand, given: Mapping[int, object]) -> None:
+def check_against_saved(loaded: LoadedGame, saved: PlayedHand, given: Mapping[int, object]) -> None:
     """Raise `Disagreement` if what was entered for some of the players differs from the saved hand."""
     entries, _ = read_entries(given, saved.deal.rules)
     results, _ = settle_each(saved.deal, entries, ask=False)
     mine = {seat: result for seat, result in results.items() if given.get(seat)}
     if not same_scores(mine, {seat: result for seat, result in saved.results.items() if seat in mine}):
-        raise Disagreement(saved, mine)
+        raise Disagreement(loaded, saved, mine)
 
 
 def read_client_id(field: str, value: object) -> str:
@@ -131,11 +131,11 @@ def same_scores(one: Mapping[int, Result], other: Mapping[int, Result]) -> bool:
     return one.keys() == other.keys() and all(one[seat].score == other[seat].score for seat in one)
 
 
-def _already_saved(table: LoadedGame, number: int | None, after: int | None) -> PlayedHand | None:
-    hands = table.state.hands
+def _already_saved(loaded: LoadedGame, number: int | None, after: int | None) -> PlayedHand | None:
+    hands = loaded.state.hands
     if number is None:
-        return None if after is None else table.hand_after(after)
-    if number > len(hands) + 1 and not table.state.ended:
+        return None if after is None else loaded.hand_after(after)
+    if number > len(hands) + 1 and not loaded.state.ended:
         raise conflict(
             "hand_ahead",
             N_("Hand %(number)s cannot be saved yet: the next is hand %(next)s."),
@@ -151,7 +151,7 @@ def _keep_key(game: Game, client_id: str | None, hand_id: int) -> None:
 
 
 def correct_hand(
-    table: LockedGame,
+    loaded: LockedGame,
     hand_id: int,
     given: Mapping[int, object],
     *,
@@ -160,62 +160,62 @@ def correct_hand(
     confirmed: bool = True,
     problems: tuple[Problem, ...] = (),
 ) -> LoadedGame:
-    game = table.game
-    row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
+    game = loaded.game
+    row, hand = loaded.hand_row(hand_id), hand_on_sheet(loaded, hand_id)
     results = judge_entries(hand.deal, given, force=force, problems=problems)
     if _is_stale(seen, row, game) and not same_scores(results, hand.results):
-        raise Disagreement(hand, results)
+        raise Disagreement(loaded, hand, results)
     if results == hand.results:
-        return table
+        return loaded
     stored = hand.deal.as_stored(results)
     log_action(game, Action.CORRECTED, hand_id, hand.number, row.results, stored)
     row.results, row.version = stored, game.version + 1
-    return _apply(table, confirmed)
+    return _apply(loaded, confirmed)
 
 
 def delete_hand(
-    table: LockedGame, hand_id: int, *, seen: int | None = None, confirmed: bool = True
+    loaded: LockedGame, hand_id: int, *, seen: int | None = None, confirmed: bool = True
 ) -> LoadedGame:
-    game = table.game
-    row, hand = table.hand_row(hand_id), hand_on_sheet(table, hand_id)
+    game = loaded.game
+    row, hand = loaded.hand_row(hand_id), hand_on_sheet(loaded, hand_id)
     if _is_stale(seen, row, game):
-        raise Disagreement(hand, None)
+        raise Disagreement(loaded, hand, None)
     log_action(game, Action.DELETED, hand_id, hand.number, before=row.results)
     row.deleted, row.version = True, game.version + 1
-    also = _adjustments_after(table, hand)
-    if hand is not table.state.hands[-1]:
-        return _apply(table, confirmed, also=also)
-    if not table.state.ending and postpone_changes(game, hand_id, 1):
+    also = _adjustments_after(loaded, hand)
+    if hand is not loaded.state.hands[-1]:
+        return _apply(loaded, confirmed, also=also)
+    if not loaded.state.ending and postpone_changes(game, hand_id, 1):
         message = N_("The seat changes made since would wait until hand %(number)s is saved again.")
         also.append(Problem.of("would_wait", message, number=hand.number))
     # Going back a phase is the very point of undoing the last hand.
-    return _apply(table, confirmed, phases=False, also=also)
+    return _apply(loaded, confirmed, phases=False, also=also)
 
 
-def restore_hand(table: LockedGame, log_id: int, *, confirmed: bool = True) -> LoadedGame:
+def restore_hand(loaded: LockedGame, log_id: int, *, confirmed: bool = True) -> LoadedGame:
     """Put a hand back as it was before the correction or deletion that this log entry records."""
-    game = table.game
+    game = loaded.game
     entry = db.session.get(LogEntry, log_id)
     if entry is None or entry.game_id != game.id or entry.before is None:
         raise Missing(NO_SUCH_HAND)
-    row = table.hand_row(entry.position)
+    row = loaded.hand_row(entry.position)
     if not row.deleted and row.results == entry.before:
-        return table
-    if row.deleted and len(table.state.hands) >= MAX_HANDS:
+        return loaded
+    if row.deleted and len(loaded.state.hands) >= MAX_HANDS:
         raise Refused(TOO_MANY_HANDS.adding(limit=MAX_HANDS))
-    number = 1 + sum(hand.id < row.position for hand in table.state.hands)
+    number = 1 + sum(hand.id < row.position for hand in loaded.state.hands)
     log_action(
         game, Action.RESTORED, row.position, number, None if row.deleted else row.results, entry.before
     )
-    was_last = row.deleted and table.hand_after(row.position) is None
+    was_last = row.deleted and loaded.hand_after(row.position) is None
     row.results, row.deleted, row.version = entry.before, False, game.version + 1
     if was_last:
         postpone_changes(game, row.position, -1)
-    return _apply(table, confirmed, phases=not was_last)
+    return _apply(loaded, confirmed, phases=not was_last)
 
 
-def hand_on_sheet(table: LoadedGame, hand_id: int) -> PlayedHand:
-    if hand := table.hand(table.hand_row(hand_id).position):
+def hand_on_sheet(loaded: LoadedGame, hand_id: int) -> PlayedHand:
+    if hand := loaded.hand(loaded.hand_row(hand_id).position):
         return hand
     raise conflict("hand_deleted", N_("That hand has been deleted. The game's log can bring it back."))
 
@@ -225,9 +225,9 @@ def _is_stale(seen: int | None, row: Hand, game: Game) -> bool:
     return seen is not None and not row.version <= seen <= game.version
 
 
-def _adjustments_after(table: LoadedGame, hand: PlayedHand) -> list[Problem]:
+def _adjustments_after(loaded: LoadedGame, hand: PlayedHand) -> list[Problem]:
     """Return a note on each bonus or penalty that was given between this hand and the next."""
-    following = table.state.timeline[table.state.timeline.index(hand) + 1 :]
+    following = loaded.state.timeline[loaded.state.timeline.index(hand) + 1 :]
     return [
         Problem.of(
             "would_keep_adjustment",

@@ -36,6 +36,12 @@ class LoadedGame:
     players: dict[int, Player]
     events: list[Event]
     state: GameState
+    #: The game's when it was loaded.
+    version: int
+
+    def after_rollback(self) -> "LoadedGame":
+        """Return the game as it stands after a refusal: this, unless another phone has changed it since."""
+        return self if self.version == self.game.version else load_game(self.game)
 
     @property
     def newest_hand(self) -> int:
@@ -85,7 +91,7 @@ LockedGame = NewType("LockedGame", LoadedGame)
 def load_game(game: Game) -> LoadedGame:
     events = [row.event for row in game.timeline if not row.deleted]
     state = replay_game(game.first_rules, game.first_seats, game.first_dealer, events)
-    return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state)
+    return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state, game.version)
 
 
 @contextmanager
@@ -110,11 +116,11 @@ def require_version(game: Game, version: int | None) -> None:
 def replay_and_store(game: Game) -> LoadedGame:
     """Replay the game and store what is derived from it. Every change of hands, seats or rules ends here."""
     db.session.flush()
-    table = load_game(game)
-    if table.state.ended or game.ended_at:
-        game.family.history_changed()
-    game.ended_at = (game.ended_at or now()) if table.state.ended else None
     game.version += 1
     game.revision += 1
-    summarise(game, table.state)
-    return table
+    loaded = load_game(game)
+    if loaded.state.ended or game.ended_at:
+        game.family.history_changed()
+    game.ended_at = (game.ended_at or now()) if loaded.state.ended else None
+    summarise(game, loaded.state)
+    return loaded

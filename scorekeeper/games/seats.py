@@ -38,22 +38,22 @@ _ALREADY_SEATED = Problem.of("already_seated", N_("%(player)s already has a seat
 class GameNames:
     """The names of a stored game's seats, which a newcomer's name adds to."""
 
-    table: LockedGame
+    loaded: LockedGame
 
     @property
     def first_seats(self) -> list[int]:
-        return self.table.game.first_seats
+        return self.loaded.game.first_seats
 
     def name(self, seat: int) -> str:
-        return self.table.name(seat)
+        return self.loaded.name(seat)
 
     def seat(self, name: str, *, new: bool = False) -> int:
         """Return the player's seat number, which stays theirs for the whole game. If `new`, add one."""
         if not new:
-            if (number := self.table.seat_of(name)) is None:
+            if (number := self.loaded.seat_of(name)) is None:
                 raise Refused(UNKNOWN_PLAYER.adding(player=quote(name)))
             return number
-        game = self.table.game
+        game = self.loaded.game
         player = find_or_add_player(game.family, name)
         player.retired = False
         seat = next((seat for seat in game.seats if seat.player is player), None)
@@ -111,15 +111,15 @@ def checked_head_start(change: HeadStart, rules: Rules) -> HeadStart:
 
 
 @singledispatch
-def check_change(change: ChangeEvent, table: LoadedGame) -> ChangeEvent | None:
+def check_change(change: ChangeEvent, loaded: LoadedGame) -> ChangeEvent | None:
     """Return the change as it is stored, or None if things are so already. Raises `Refused`."""
-    _require_under_way(table.state)
+    _require_under_way(loaded.state)
     return change
 
 
 @check_change.register
-def _join(change: Join, table: LoadedGame) -> Join:
-    state = _in_play(table)
+def _join(change: Join, loaded: LoadedGame) -> Join:
+    state = _in_play(loaded)
     if change.other is not None:
         _standing(state, change.other)
     _require_room(len(state.present) + 1, replace(state.rules, decks=change.decks or state.rules.decks))
@@ -132,22 +132,22 @@ def _join(change: Join, table: LoadedGame) -> Join:
 
 
 @check_change.register
-def _sit_out(change: SitOut, table: LoadedGame) -> SitOut | None:
-    state = _in_play(table)
+def _sit_out(change: SitOut, loaded: LoadedGame) -> SitOut | None:
+    state = _in_play(loaded)
     now = _spared(state, change.seat)
     wanted = change.points or 0, state.rules.order.charges_highest(change.points)
     return None if now.sitting_out and (now.sit_out_points, now.sits_out_for_highest) == wanted else change
 
 
 @check_change.register
-def _leave(change: Leave, table: LoadedGame) -> Leave:
-    _spared(_in_play(table), change.seat)
+def _leave(change: Leave, loaded: LoadedGame) -> Leave:
+    _spared(_in_play(loaded), change.seat)
     return change
 
 
 @check_change.register
-def _take_over(change: TakeOver, table: LoadedGame) -> TakeOver:
-    state = _in_play(table)
+def _take_over(change: TakeOver, loaded: LoadedGame) -> TakeOver:
+    state = _in_play(loaded)
     taken = _standing(state, change.other)
     _require_room(len(state.present) + taken.left, state.rules)
     if state.standing(change.seat):
@@ -157,25 +157,25 @@ def _take_over(change: TakeOver, table: LoadedGame) -> TakeOver:
 
 
 @check_change.register
-def _reseat(change: Reseat, table: LoadedGame) -> Reseat | None:
-    seats = tuple(standing.seat for standing in _in_play(table).present)
+def _reseat(change: Reseat, loaded: LoadedGame) -> Reseat | None:
+    seats = tuple(standing.seat for standing in _in_play(loaded).present)
     if sorted(change.seats) != sorted(seats):
         raise refuse("order_incomplete", N_("Each player needs a place of their own in the new order."))
     return None if change.seats == seats else change
 
 
 @check_change.register
-def _dealer(change: Dealer, table: LoadedGame) -> Dealer | None:
-    if table.state.deal is None:
+def _dealer(change: Dealer, loaded: LoadedGame) -> Dealer | None:
+    if loaded.state.deal is None:
         raise Conflict(GAME_OVER)
-    if change.seat not in table.state.deal.choices:
+    if change.seat not in loaded.state.deal.choices:
         raise Conflict(NOT_SEATED)
-    return None if change.seat == table.state.dealer else change
+    return None if change.seat == loaded.state.dealer else change
 
 
 @check_change.register
-def _adjust(change: Adjust, table: LoadedGame) -> Adjust:
-    state = table.state
+def _adjust(change: Adjust, loaded: LoadedGame) -> Adjust:
+    state = loaded.state
     if not _has_result(state):
         raise Conflict(GAME_OVER)
     _standing(state, change.seat)
@@ -187,9 +187,9 @@ def _adjust(change: Adjust, table: LoadedGame) -> Adjust:
 
 
 @check_change.register
-def _head_start(change: HeadStart, table: LoadedGame) -> HeadStart | None:
-    state = _in_play(table)
-    if change.seat not in table.game.first_seats:
+def _head_start(change: HeadStart, loaded: LoadedGame) -> HeadStart | None:
+    state = _in_play(loaded)
+    if change.seat not in loaded.game.first_seats:
         _standing(state, change.seat)
         raise refuse(
             "joined_later",
@@ -203,8 +203,8 @@ def _head_start(change: HeadStart, table: LoadedGame) -> HeadStart | None:
 
 
 @check_change.register
-def _correct_rules(change: CorrectRules, table: LoadedGame) -> CorrectRules | None:
-    state = table.state
+def _correct_rules(change: CorrectRules, loaded: LoadedGame) -> CorrectRules | None:
+    state = loaded.state
     if change.rules == state.rules:
         return None
     _require_room(len(state.present), change.rules)
@@ -213,20 +213,20 @@ def _correct_rules(change: CorrectRules, table: LoadedGame) -> CorrectRules | No
 
 
 @check_change.register
-def _share(change: Share, table: LoadedGame) -> Share:
-    if table.state.status is not Status.TIEBREAK or table.state.deal is None:
+def _share(change: Share, loaded: LoadedGame) -> Share:
+    if loaded.state.status is not Status.TIEBREAK or loaded.state.deal is None:
         raise conflict("no_tie_now", N_("There is no tie to share."))
-    return replace(change, seats=tuple(table.state.deal.choices))
+    return replace(change, seats=tuple(loaded.state.deal.choices))
 
 
 @check_change.register
-def _end(change: End, table: LoadedGame) -> End:
-    if not table.state.hands:
+def _end(change: End, loaded: LoadedGame) -> End:
+    if not loaded.state.hands:
         raise refuse(
             "nothing_to_rank",
             N_("No hand has been played, so there is nothing to rank. Abandon the game instead."),
         )
-    _require_under_way(table.state)
+    _require_under_way(loaded.state)
     return change
 
 
@@ -235,11 +235,11 @@ def _require_under_way(state: GameState) -> None:
         raise Conflict(GAME_OVER)
 
 
-def _in_play(table: LoadedGame) -> GameState:
-    _require_under_way(table.state)
-    if table.state.status is Status.TIEBREAK:
+def _in_play(loaded: LoadedGame) -> GameState:
+    _require_under_way(loaded.state)
+    if loaded.state.status is Status.TIEBREAK:
         raise conflict("seats_fixed", N_("Seats cannot change during a tie-break."))
-    return table.state
+    return loaded.state
 
 
 def _standing(state: GameState, seat: int) -> Standing:

@@ -81,7 +81,7 @@ def start_game(
         game = db.session.get_one(Game, rows.id)
         # The insert bypassed the ORM, whose events are how `cli/awake.py` hears of a game being played.
         flag_dirty(game)
-        return LoadedGame(game, dict(enumerate(players)), record.events, state)
+        return LoadedGame(game, dict(enumerate(players)), record.events, state, game.version)
 
 
 def checked_head_starts(given: Sequence[HeadStart], names: Sequence[str], rules: Rules) -> list[HeadStart]:
@@ -145,16 +145,16 @@ def likely_players(family: Family) -> list[Player]:
 
 def rematch(game: Game) -> Game:
     """Return a game with the same people, rules and cup, and the next dealer. Asking twice starts one."""
-    with editing(game) as table:
-        if not table.state.ended:
+    with editing(game) as loaded:
+        if not loaded.state.ended:
             raise conflict("not_ended", N_("This game has not ended yet."))
         latest = latest_rematch(game)
         if latest and not latest.ended_at:
             return latest
-        seats = [standing.seat for standing in table.state.present]
+        seats = [standing.seat for standing in loaded.state.present]
         dealer = (seats.index(game.first_dealer) + 1) % len(seats) if game.first_dealer in seats else 0
-        names = list(map(table.name, seats))
-        new = start_once(game.family, names, table.state.rules, dealer, ticket="", cup=cup_after(game))
+        names = list(map(loaded.name, seats))
+        new = start_once(game.family, names, loaded.state.rules, dealer, ticket="", cup=cup_after(game))
         last_round = db.session.scalar(select(func.max(Game.round)).where(Game.series == game.series)) or 1
         previous = latest or game
         new.series, new.round, new.place = game.series, last_round + 1, game.place

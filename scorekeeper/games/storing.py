@@ -269,12 +269,12 @@ def _insert(model: type[Base], rows: Sequence[Row]) -> None:
 
 
 def game_record(
-    table: LoadedGame, zone: tzinfo = UTC, log: Sequence[LogEntry] = (), began_with: str | None = None
+    loaded: LoadedGame, zone: tzinfo = UTC, log: Sequence[LogEntry] = (), began_with: str | None = None
 ) -> GameRecord:
     """Return a stored game with this `log`, oldest first. `began_with` is the uuid of its series' first."""
-    game, state, cup = table.game, table.state, table.game.cup
+    game, state, cup = loaded.game, loaded.state, loaded.game.cup
     # Seat numbers have gaps where an unused seat was forgotten.
-    seats = {number: index for index, number in enumerate(table.players)}
+    seats = {number: index for index, number in enumerate(loaded.players)}
     rows = game.timeline
     places = {row.position: place for place, row in enumerate(rows, 1)}
     hands, changes = {hand.id: hand for hand in state.hands}, {c.change.id: c.change for c in state.changes}
@@ -318,7 +318,7 @@ def game_record(
         cup_identities=cup.identities[-MAX_IDENTITIES:] if cup else (),
         fingerprint=game.fingerprint,
         rules=game.first_rules,
-        players=(*table.names.values(),),
+        players=(*loaded.names.values(),),
         joined_later=tuple(seats[seat.number] for seat in game.seats if seat.late),
         first_dealer=seats[game.first_dealer],
         timeline=(*map(step, rows),),

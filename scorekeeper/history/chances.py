@@ -43,23 +43,23 @@ class _Position(NamedTuple):
     sitting_out: bool = False
 
 
-def win_chances(table: LoadedGame) -> Chances:
+def win_chances(loaded: LoadedGame) -> Chances:
     """Return each seat's chance of winning. They add up to 1, unless the game ended with no winner."""
-    return chances_now(table.state, family_rates(table.game.family, table.state.rules))
+    return chances_now(loaded.state, family_rates(loaded.game.family, loaded.state.rules))
 
 
-def minutes_left(table: LoadedGame) -> int | None:
+def minutes_left(loaded: LoadedGame) -> int | None:
     """Return about how long the game will go on, to five minutes, once there is a pace to go by."""
-    state = table.state
-    if state.status is not Status.PLAYING or not (pace := _pace(table)):
+    state = loaded.state
+    if state.status is not Status.PLAYING or not (pace := _pace(loaded)):
         return None
-    rates = family_rates(table.game.family, state.rules)
+    rates = family_rates(loaded.game.family, state.rules)
     return max(5, 5 * round(pace * _hands_left(state.rules, rates, tuple(_positions(state).values())) / 5))
 
 
-def _pace(table: LoadedGame) -> float | None:
+def _pace(loaded: LoadedGame) -> float | None:
     """Return the median minutes to a hand, over this game so far and the family's latest ones."""
-    game = table.game
+    game = loaded.game
     saves = select(LogEntry.at).filter_by(game_id=game.id, action=Action.SAVED)
     last_save = db.session.scalar(saves.order_by(LogEntry.id.desc()).limit(1))
     latest = db.session.scalars(

@@ -80,8 +80,8 @@ def start_sample_game(family: Family, seed: int = 0, hands: int = 6) -> Game:
     game = start_game(family, names, CLASSIC).game
     played, _ = simulate_game(Random(seed), CLASSIC, [PLAYERS[name][0] for name in names], most_hands=hands)
     for hand in played:
-        with editing(game) as table:
-            record_hand(table, {seat: result.to_dict() for seat, result in hand.results.items()})
+        with editing(game) as loaded:
+            record_hand(loaded, {seat: result.to_dict() for seat, result in hand.results.items()})
     return game
 
 

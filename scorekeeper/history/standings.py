@@ -29,11 +29,11 @@ class Series(NamedTuple):
     wins: dict[int, int]
 
 
-def series_at(table: LoadedGame) -> Series:
+def series_at(loaded: LoadedGame) -> Series:
     """Return the series up to this game. It reads no game outside the series."""
-    earlier = _earlier_winners(table.game)
+    earlier = _earlier_winners(loaded.game)
     won = Counter(player for winners in earlier for player in winners)
-    wins = {seat: won[player.id] + (seat in table.state.winners) for seat, player in table.players.items()}
+    wins = {seat: won[player.id] + (seat in loaded.state.winners) for seat, player in loaded.players.items()}
     return Series(len(earlier) + 1, {seat: count for seat, count in Counter(wins).most_common() if count})
 
 

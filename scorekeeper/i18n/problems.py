@@ -19,7 +19,7 @@ from .translate import _, all_of, labelled, language, ngettext, one_of
 
 #: Parameters that are written with separators between their thousands.
 _LIMITS = ("limit", "rows", "columns", "cells", "characters", "containers", "values", "texts")
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 
 
 def describe(problem: Problem, player: str | None = None) -> str:
@@ -85,7 +85,7 @@ def _spell(value: object, key: str, problem: Problem) -> object:
         case tuple():
             return all_of(_spell(each, "", problem) for each in value)
         case list():
-            return all_of([*value[:_MOST_LISTED], "…"] if len(value) > _MOST_LISTED else value)
+            return all_of([*value[:_MAX_LISTED], "…"] if len(value) > _MAX_LISTED else value)
     return value
 
 

@@ -85,14 +85,14 @@ class CheckedGame:
         status = kept if self.stored_elsewhere else SyncStatus.ONLY_HERE
         return game_rows(self.record, self.state, self.id, sync_status=status)
 
-    def table(self) -> LoadedGame:
+    def as_loaded(self) -> LoadedGame:
         """Return the game as it would be once stored."""
         record = self.record
         zoneless = bool(record.started_at and not record.started_at.tzinfo)
         game = Game(id=self.id, version=1, started_at=start_of(record), zoneless=zoneless)
         game.cup = Cup(name=record.cup) if record.cup else None
         players = {seat: Player(name=name) for seat, name in self.names.items()}
-        return LoadedGame(game, players, record.events, self.state)
+        return LoadedGame(game, players, record.events, self.state, game.version)
 
 
 @dataclass

@@ -165,7 +165,7 @@ class ChangeEvent:
         """Return the `line`, or another that fits these values better."""
         return self.line
 
-    def apply(self, table: Seating) -> Self | None:
+    def apply(self, seating: Seating) -> Self | None:
         """Make the change, and return it with what the replay worked out. None: it has nothing to act on."""
         raise NotImplementedError
 
@@ -233,22 +233,24 @@ class Join(SeatChange):
             return N_("%(seat)s came back")
         return N_("%(seat)s joined") if self.points is None else self.line
 
-    def apply(self, table: Seating) -> Self | None:
-        if table.seated(self.seat):
+    def apply(self, seating: Seating) -> Self | None:
+        if seating.seated(self.seat):
             return None
-        if player := table.find(self.seat):
-            cost = table.reoccupy(player, self.missed)
+        if player := seating.find(self.seat):
+            cost = seating.reoccupy(player, self.missed)
         else:
-            last = max(table.present, key=table.progress_key)
+            last = max(seating.present, key=seating.progress_key)
             player, cost = SeatState(self.seat, list(last.completed), last.total), None
         if self.completed is not None:
-            table.place(player, self.completed)
+            seating.place(player, self.completed)
         if self.points is not None:
-            player.total, cost = table.rules.scoring.counted(self.points), None
-        neighbour = table.find(self.other)
-        if neighbour is not player and (neighbour or player not in table.seats):
-            table.seats = [other for other in table.seats if other is not player]
-            table.seats.insert(table.seats.index(neighbour) + 1 if neighbour else len(table.seats), player)
+            player.total, cost = seating.rules.scoring.counted(self.points), None
+        neighbour = seating.find(self.other)
+        if neighbour is not player and (neighbour or player not in seating.seats):
+            seating.seats = [other for other in seating.seats if other is not player]
+            seating.seats.insert(
+                seating.seats.index(neighbour) + 1 if neighbour else len(seating.seats), player
+            )
         return replace(self, completed=(*player.completed,), points=player.total, missed=cost)
 
 
@@ -272,11 +274,11 @@ class SitOut(SeatChange):
     def wording(self) -> str:
         return N_("%(seat)s sat out a hand for %(points)s points") if self.points else self.line
 
-    def apply(self, table: Seating) -> Self | None:
-        if not (player := table.seated(self.seat)):
+    def apply(self, seating: Seating) -> Self | None:
+        if not (player := seating.seated(self.seat)):
             return None
-        player.sitting_out = table.rules.scoring.counted(self.points or 0)
-        player.for_highest = table.rules.order.charges_highest(self.points)
+        player.sitting_out = seating.rules.scoring.counted(self.points or 0)
+        player.for_highest = seating.rules.order.charges_highest(self.points)
         return self if player.for_highest else replace(self, points=player.sitting_out)
 
 
@@ -288,8 +290,8 @@ class Leave(SeatChange):
     _: KW_ONLY
     seat: Player
 
-    def apply(self, table: Seating) -> Self | None:
-        if not (player := table.seated(self.seat)) or len(table.present) == 1:
+    def apply(self, seating: Seating) -> Self | None:
+        if not (player := seating.seated(self.seat)) or len(seating.present) == 1:
             return None
         player.left, player.sitting_out = True, None
         return self
@@ -312,10 +314,10 @@ class TakeOver(SeatChange):
             return N_("%(seat)s took over from %(other)s, with %(missed)s points for the missed hands")
         return self.line
 
-    def apply(self, table: Seating) -> Self | None:
-        if table.find(self.seat) or not (taken := table.find(self.other)):
+    def apply(self, seating: Seating) -> Self | None:
+        if seating.find(self.seat) or not (taken := seating.find(self.other)):
             return None
-        cost = table.reoccupy(taken, self.missed) if taken.left else 0
+        cost = seating.reoccupy(taken, self.missed) if taken.left else 0
         taken.seat, taken.sitting_out, taken.tries = self.seat, None, 0
         return replace(self, missed=cost)
 
@@ -333,9 +335,9 @@ class Reseat(SeatChange):
         "In seat order",
     ]
 
-    def apply(self, table: Seating) -> Self:
+    def apply(self, seating: Seating) -> Self:
         place = {seat: index for index, seat in enumerate(self.seats)}
-        table.seats.sort(key=lambda player: place.get(player.seat, len(place)))
+        seating.seats.sort(key=lambda player: place.get(player.seat, len(place)))
         return self
 
 
@@ -349,10 +351,10 @@ class Dealer(SeatChange):
     _: KW_ONLY
     seat: Player
 
-    def apply(self, table: Seating) -> Self | None:
-        if not (player := table.seated(self.seat)):
+    def apply(self, seating: Seating) -> Self | None:
+        if not (player := seating.seated(self.seat)):
             return None
-        table.deals_next = player
+        seating.deals_next = player
         return self
 
 
@@ -373,9 +375,9 @@ class Adjust(ChangeEvent):
     def wording(self) -> str:
         return N_("Bonus for %(seat)s: %(amount)s off") if self.points < 0 else self.line
 
-    def apply(self, table: Seating) -> Self | None:
-        player, points = table.find(self.seat), table.rules.scoring.recorded(self.points)
-        if not (table.playing and player) or points is None:
+    def apply(self, seating: Seating) -> Self | None:
+        player, points = seating.find(self.seat), seating.rules.scoring.recorded(self.points)
+        if not (seating.playing and player) or points is None:
             return None
         player.total += points
         return self
@@ -394,11 +396,11 @@ class HeadStart(ChangeEvent):
     completed: Annotated[tuple[PhaseNumber, ...], "In any order, in place of `phase`"] = ()
     points: Annotated[int, SIGNED_TOTALS, _TOTAL] = 0
 
-    def apply(self, table: Seating) -> Self | None:
-        if not (player := table.find(self.seat)):
+    def apply(self, seating: Seating) -> Self | None:
+        if not (player := seating.find(self.seat)):
             return None
-        player.total = table.rules.scoring.counted(self.points)
-        table.begin_with(player, self.completed)
+        player.total = seating.rules.scoring.counted(self.points)
+        seating.begin_with(player, self.completed)
         return replace(self, points=player.total)
 
 
@@ -414,7 +416,7 @@ class CorrectRules(ChangeEvent):
     rules: Annotated[RulesField, "Keys left out keep their values, unless another edition is named"]
     given: Annotated[tuple[str, ...] | None, ListOf(one_of(AMENDABLE)), _NOT_ASKED] = None
 
-    def apply(self, table: Seating) -> Self:
+    def apply(self, seating: Seating) -> Self:
         return self
 
 
@@ -433,10 +435,12 @@ class Share(Ending):
     _: KW_ONLY
     seats: Annotated[Players, Key(api="", file="players")] = ()
 
-    def apply(self, table: Seating) -> Self | None:
-        if table.status is not Status.TIEBREAK or {player.seat for player in table.tied} != set(self.seats):
+    def apply(self, seating: Seating) -> Self | None:
+        if seating.status is not Status.TIEBREAK or {player.seat for player in seating.tied} != set(
+            self.seats
+        ):
             return None
-        table.finish(table.tied, Reason.SHARED)
+        seating.finish(seating.tied, Reason.SHARED)
         return self
 
 
@@ -449,8 +453,8 @@ class End(Ending):
 
     kind: Kind = ChangeKind.END
 
-    def apply(self, table: Seating) -> Self:
-        table.end_early()
+    def apply(self, seating: Seating) -> Self:
+        seating.end_early()
         return self
 
 
@@ -461,8 +465,8 @@ class Abandon(Ending):
 
     kind: Kind = ChangeKind.ABANDON
 
-    def apply(self, table: Seating) -> Self:
-        table.status = Status.ABANDONED
+    def apply(self, seating: Seating) -> Self:
+        seating.status = Status.ABANDONED
         return self
 
 
@@ -491,18 +495,18 @@ class Totals(ChangeEvent):
         return cls(seats=(*winners,), totals=known, phases=(*phases,), unscored=unscored)
 
     def wording(self) -> str:
-        if self.phases and not self.totals:
-            return N_("Only the phases are known")
-        return N_("Only the totals and phases are known") if self.phases else self.line
+        if self.totals:
+            return N_("Only the totals and phases are known") if self.phases else self.line
+        return N_("Only the phases are known") if self.phases else N_("No scores are known")
 
-    def apply(self, table: Seating) -> Self:
-        for player in table.seats:
+    def apply(self, seating: Seating) -> Self:
+        for player in seating.seats:
             player.total_known = bool(self.totals) and player.seat not in self.unscored
-        for player, total in zip(table.seats, self.totals, strict=False):
+        for player, total in zip(seating.seats, self.totals, strict=False):
             player.total = total
-        for player, done in zip(table.seats, self.phases, strict=False):
-            player.completed = [phase.number for phase in table.rules.phases[:done]]
-        table.finish([player for player in table.seats if player.seat in self.seats], Reason.REMEMBERED)
+        for player, done in zip(seating.seats, self.phases, strict=False):
+            player.completed = [phase.number for phase in seating.rules.phases[:done]]
+        seating.finish([player for player in seating.seats if player.seat in self.seats], Reason.REMEMBERED)
         return self
 
 

@@ -23,7 +23,7 @@ from .schema import migrate
 LAST_RESTORE = "last-restore"
 #: More than a game ever counts to. Over 4,000 restores fit into nine digits.
 _GAP = 100_000
-_MOST = 900_000_000
+_MAX_COUNTER = 900_000_000
 #: Tables whose ids appear in addresses and forms.
 _NUMBERED = ("player", "rule_set", "import_batch", "log_entry")
 _MAXIMA = ("SELECT max(revision) FROM game", *(f"SELECT max(id) FROM {table}" for table in _NUMBERED))
@@ -66,7 +66,7 @@ def renumber(connection: Connection, data_dir: Path, above: int = 0) -> None:
 
 def _is_plausible(number: object) -> bool:
     """An empty table gives None, and a damaged one anything."""
-    return isinstance(number, int) and number < _MOST
+    return isinstance(number, int) and number < _MAX_COUNTER
 
 
 #: For each table, what reads the secrets that links are made from, and what writes them.

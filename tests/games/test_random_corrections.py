@@ -153,37 +153,37 @@ class Twins:
 
 
 def save(game, entries):
-    return record_hand(game, entries, force=True).table
+    return record_hand(game, entries, force=True).loaded
 
 
 def amend(game, **options):
     return changes.correct_rules(game, replace(game.rules, **options))
 
 
-def outcome(table):
+def outcome(loaded):
     """The lines of the sheet and the state that they lead to, without ids."""
     lines = [
         replace(line, change=replace(line.change, id=0))
         if isinstance(line, PlayedChange)
         else replace(line, id=0)
-        for line in table.state.timeline
+        for line in loaded.state.timeline
     ]
     # Rules hold from the first hand on, so where their line stands says nothing.
     lines.sort(key=lambda line: isinstance(line, PlayedChange) and line.change.kind == "rules")
-    return [*lines, replace(table.state, timeline=())]
+    return [*lines, replace(loaded.state, timeline=())]
 
 
-def sheet_sums(app, table):
+def sheet_sums(app, loaded):
     """Adds up the sheet as it is drawn, as someone with a pencil would."""
     with app.test_request_context():
         page = render_template_string(
             '{% include "play/sheet/grid.html" %}',
-            table=table,
-            columns=sheet_columns(table),
-            rows=table.state.timeline,
+            loaded=loaded,
+            columns=sheet_columns(loaded),
+            rows=loaded.state.timeline,
             role=lambda: 0,
         )
-    names, sums = [table.name(seat) for seat in sheet_columns(table)], Counter()
+    names, sums = [loaded.name(seat) for seat in sheet_columns(loaded)], Counter()
     for row in re.findall(r"<tr.*?</tr>", page.partition("<tbody>")[2].partition("</tbody>")[0], re.S):
         if 'id="hand-' in row:
             for name, cell in zip(names, row.split("<td")[1:], strict=True):
@@ -195,7 +195,7 @@ def sheet_sums(app, table):
             if giver := re.search("took over from ([^,]+)", line):
                 sums[name] = sums.pop(giver[1], 0)
             sums[name] += sum(map(int, re.findall(r"(\d+) points", line))) * (-1 if "Bonus" in line else 1)
-    return {table.name(s.seat): sums[table.name(s.seat)] for s in table.state.standings}
+    return {loaded.name(s.seat): sums[loaded.name(s.seat)] for s in loaded.state.standings}
 
 
 def test_a_corrected_game_equals_the_game_entered_rightly_and_its_sheet_adds_up(app, family):
@@ -211,8 +211,8 @@ def test_a_corrected_game_equals_the_game_entered_rightly_and_its_sheet_adds_up(
                 twins.both(amend, progress=Progress.ANY_ORDER)
             if seed % 2 and twins.right.state.hands:
                 twins.both(changes.end_early)
-        table = load_game(twins.slipped.game)
-        assert outcome(table) == outcome(twins.right), seed
-        assert sheet_sums(app, table) == {table.name(s.seat): s.total for s in table.state.standings}, seed
+        loaded = load_game(twins.slipped.game)
+        assert outcome(loaded) == outcome(twins.right), seed
+        assert sheet_sums(app, loaded) == {loaded.name(s.seat): s.total for s in loaded.state.standings}, seed
         done += twins.done
     assert len(done) == 13

@@ -1,10 +1,13 @@
 import pytest
 
 from scorekeeper.games import drafts
+from scorekeeper.games.hands import record_hand
+from scorekeeper.games.loading import editing
 from scorekeeper.games.starting import start_game
 from scorekeeper.rules import replay_game
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.hands import Entry
+from scorekeeper.rules.problems import Refused
 from scorekeeper.web.forms import digests
 from tests.support import changes
 from tests.support.changes import undo_change
@@ -215,3 +218,12 @@ def test_a_request_replays_a_game_once_and_once_more_after_it_writes(api, member
     game = change(api, game, "join", player="Eve", decks=2)
     api.play(game, (0, 5, 5, 5, 5))
     assert (len(replays), game["rules"]["decks"]) == (4, 2)
+
+
+def test_a_refusal_shows_the_game_as_loaded_unless_another_phone_has_changed_it(family):
+    game = start_game(family, ["Ann", "Ben"], CLASSIC).game
+    with pytest.raises(Refused), editing(game) as loaded:
+        record_hand(loaded, {0: {"out": True}})
+    assert loaded.after_rollback() is loaded
+    changes.record_hand(game, {0: {"out": True}, 1: {"points": 5}})
+    assert len(loaded.after_rollback().state.hands) == 1

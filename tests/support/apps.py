@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections import Counter
 from contextlib import contextmanager
 from functools import cache
 
@@ -44,15 +43,19 @@ def postgres_url():
 
 @pytest.fixture(scope="session", autouse=True)
 def _loads_are_counted():
-    """Fail any request of any test that replays a game more than once or, if it writes, twice."""
+    """Fail any request of any test that loads a game again, unless it has changed it or is an import.
+
+    An import plans without the family's lock, and so reads what it replaces once more under it.
+    """
     construct = LoadedGame.__init__
 
-    def count(table, game, *fields):
+    def count(loaded, game, *fields):
+        construct(loaded, game, *fields)
         if request := flask.request:
-            loads = request.environ.setdefault("tests.loads", Counter())
-            loads[game.id] += 1
-            assert loads[game.id] <= (1 if request.method == "GET" else 2), f"{request} loads a game again"
-        construct(table, game, *fields)
+            versions = request.environ.setdefault("tests.loads", {}).setdefault(game.id, [])
+            is_again = loaded.version in versions and "/import" not in request.path
+            assert len(versions) < 2 and not is_again, f"{request} loads a game again"
+            versions.append(loaded.version)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(LoadedGame, "__init__", count)

@@ -8,8 +8,8 @@ from scorekeeper.rules import events
 
 def _on_its_own(write):
     def run(game, *arguments, **options):
-        with editing(game) as table:
-            return write(table, *arguments, **options)
+        with editing(game) as loaded:
+            return write(loaded, *arguments, **options)
 
     return run
 
@@ -26,16 +26,18 @@ mark_skipped = _on_its_own(drafts.mark_skipped)
 
 
 @_on_its_own
-def join(table, name, *, completed=None, total=None, after=None, missed=None):
-    seat = GameNames(table).seat(name, new=True)
+def join(loaded, name, *, completed=None, total=None, after=None, missed=None):
+    seat = GameNames(loaded).seat(name, new=True)
     return changes.make_change(
-        table, events.Join(seat=seat, completed=completed, points=total, other=after, missed=missed)
+        loaded, events.Join(seat=seat, completed=completed, points=total, other=after, missed=missed)
     )
 
 
 @_on_its_own
-def take_over(table, seat, name):
-    return changes.make_change(table, events.TakeOver(seat=GameNames(table).seat(name, new=True), other=seat))
+def take_over(loaded, seat, name):
+    return changes.make_change(
+        loaded, events.TakeOver(seat=GameNames(loaded).seat(name, new=True), other=seat)
+    )
 
 
 def sit_out(game, seat, points=None):

@@ -38,8 +38,8 @@ class Chart:
     rows: list[tuple[str, list[str]]]
 
 
-def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
-    state = table.state
+def game_charts(loaded: LoadedGame, seats: list[int]) -> dict[str, Chart]:
+    state = loaded.state
     counted = list(counted_hands(state))
     if not counted:
         return {}
@@ -49,12 +49,12 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
     thinned = _("%(shown)s of %(all)s hands are drawn", shown=len(steps), all=len(counted))
     numbers = [str(step.hand.number) for step in steps]
     ticks = {at: numbers[at - 1] for at in round_ticks(0, len(steps), 9) if 0 < at <= len(steps)}
-    first_seats = [seat.number for seat in table.game.seats if not seat.late]
+    first_seats = [seat.number for seat in loaded.game.seats if not seat.late]
     # The leader's line is the top lane, and their name the first.
     places = {standing.seat: standing.rank for standing in state.standings}
     seats = sorted(seats, key=lambda seat: places.get(seat, len(seats)))
     # A child is not shown how slim their chances were.
-    grown_ups = [seat for seat in seats if not table.players[seat].is_child]
+    grown_ups = [seat for seat in seats if not loaded.players[seat].is_child]
 
     def chart(
         name: str,
@@ -70,15 +70,15 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
         shown = grown_ups if name == "chances" else seats
         for seat in shown:
             later = [mark[seat] if seat in s.present else None for s, mark in zip(steps, marks, strict=True)]
-            series.append((table.name(seat), [None if later[0] is None else start.get(seat), *later]))
+            series.append((loaded.name(seat), [None if later[0] is None else start.get(seat), *later]))
         labels = {at: _percent(at) if name == "chances" else _whole(at) for at in y_ticks}
         return Chart(
             name,
             title,
             caption if every == 1 else f"{caption} · {thinned}",
             plot(series, ticks, labels, apart=name == "race"),
-            [table.players[seat] for seat in shown],
-            [table.players[seat] for seat in state.winners],
+            [loaded.players[seat] for seat in shown],
+            [loaded.players[seat] for seat in state.winners],
             _("Hand"),
             _rows(numbers, series, words),
         )
@@ -91,7 +91,7 @@ def game_charts(table: LoadedGame, seats: list[int]) -> dict[str, Chart]:
     totals = [step.hand.totals for step in steps]
     every_total = [0, *(total for hand in totals for total in hand.values())]
     opening = replay_game(state.rules, first_seats, 0, list(state.head_starts.values()))
-    rates = family_rates(table.game.family, state.rules)
+    rates = family_rates(loaded.game.family, state.rules)
     before = chances_now(opening, rates)
     start, *chances = (
         {s: 100 * c for s, c in each.items()} for each in [before, *chances_by_hand(state, rates, drawn)]

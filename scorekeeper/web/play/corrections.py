@@ -38,15 +38,15 @@ class DeleteForm(Form):
 @bp.get("/hands/<int:hand_id>")
 @needs(Role.GUEST)
 def page(game: Game, hand_id: int) -> str:
-    table = load_game(game)
-    hand = hands.hand_on_sheet(table, hand_id)
-    form = filled_form(table, hand.deal, entries_of(hand))
+    loaded = load_game(game)
+    hand = hands.hand_on_sheet(loaded, hand_id)
+    form = filled_form(loaded, hand.deal, entries_of(hand))
     return render_template(
         "play/table/correct.html",
         hand=hand,
         form=form,
-        **table_context(table),
-        **pad_context(table, hand),
+        **table_context(loaded),
+        **pad_context(loaded, hand),
     )
 
 
@@ -55,9 +55,9 @@ def page(game: Game, hand_id: int) -> str:
 def correct(game: Game, hand_id: int) -> ResponseReturnValue:
     sent = read_body(SentCorrection)
     try:
-        with editing(game) as table:
+        with editing(game) as loaded:
             hands.correct_hand(
-                table, hand_id, sent.results, seen=sent.seen, force=sent.force, confirmed=sent.confirmed
+                loaded, hand_id, sent.results, seen=sent.seen, force=sent.force, confirmed=sent.confirmed
             )
     except Disagreement as clash:
         return both_versions(clash)
@@ -72,11 +72,13 @@ def correct_form(game: Game, hand_id: int) -> ResponseReturnValue:
     form = CorrectionForm().require_valid()
     seen, force, confirmed = form.seen.data, form.force.data, is_confirmed()
     try:
-        with editing(game) as table:
-            form.deal_in(hands.hand_on_sheet(table, hand_id).deal)
-            hands.correct_hand(table, hand_id, form.entries(), seen=seen, force=force, confirmed=confirmed)
+        with editing(game) as loaded:
+            form.deal_in(hands.hand_on_sheet(loaded, hand_id).deal)
+            hands.correct_hand(loaded, hand_id, form.entries(), seen=seen, force=force, confirmed=confirmed)
     except Refused as refused:
-        return render_refused(game, form, refused)
+        if isinstance(refused, Unconfirmed) or not form.seats:
+            raise
+        return render_refused(loaded.after_rollback(), form, refused)
     return redirect_to("sheet.page", game_id=game.id)
 
 
@@ -85,16 +87,19 @@ def correct_form(game: Game, hand_id: int) -> ResponseReturnValue:
 def delete(game: Game, hand_id: int) -> ResponseReturnValue:
     seen = DeleteForm().require_valid().seen.data
     try:
-        with editing(game) as table:
-            hands.delete_hand(table, hand_id, seen=seen, confirmed=is_confirmed())
+        with editing(game) as loaded:
+            hands.delete_hand(loaded, hand_id, seen=seen, confirmed=is_confirmed())
     except Disagreement as clash:
-        return render_template("play/table/delete.html", game=game, table=load_game(game), clash=clash), 409
+        page = render_template(
+            "play/table/delete.html", game=game, loaded=loaded.after_rollback(), clash=clash
+        )
+        return page, 409
     except Unconfirmed as asked:
-        number = hands.hand_on_sheet(table, hand_id).number
+        number = hands.hand_on_sheet(loaded, hand_id).number
         question = Problem.of("would_delete_hand", N_("Hand %(number)s would be deleted."), number=number)
         raise Unconfirmed(question, *asked.problems) from None
     flash(_("The hand is deleted. The log can bring it back."))
-    return redirect_to("sheet.page" if table.hand_after(hand_id) else "table.page", game_id=game.id)
+    return redirect_to("sheet.page" if loaded.hand_after(hand_id) else "table.page", game_id=game.id)
 
 
 @bp.post("/changes/<int:change_id>/undo")
@@ -103,19 +108,19 @@ def undo(game: Game, change_id: int) -> ResponseReturnValue:
     changes = [row.event for row in game.changes if row.position == change_id]
     if current_role() < Role.MEMBER and any(change.members_only for change in changes):
         abort(403)
-    with editing(game) as table:
-        undo_change(table, change_id, confirmed=is_confirmed())
+    with editing(game) as loaded:
+        undo_change(loaded, change_id, confirmed=is_confirmed())
     return redirect_back("table.page", game_id=game.id)
 
 
 @bp.get("/log")
 @needs(Role.VIEWER)
 def log(game: Game) -> str:
-    table = load_game(game)
+    loaded = load_game(game)
     return render_template(
         "play/sheet/log.html",
         game=game,
-        table=table,
+        loaded=loaded,
         entries=log_of(game, MAX_LOG_ENTRIES),
         changes={row.position: row.event for row in game.changes},
         standing={row.position: row.results for row in game.hands if not row.deleted},
@@ -125,7 +130,7 @@ def log(game: Game) -> str:
 @bp.post("/log/<int:entry_id>/restore")
 @needs(Role.GUEST)
 def restore(game: Game, entry_id: int) -> ResponseReturnValue:
-    with editing(game) as table:
-        hands.restore_hand(table, entry_id, confirmed=is_confirmed())
+    with editing(game) as loaded:
+        hands.restore_hand(loaded, entry_id, confirmed=is_confirmed())
     flash(_("The hand is back."))
     return redirect_to("table.page" if RestoreForm().from_table.data else "sheet.page", game_id=game.id)

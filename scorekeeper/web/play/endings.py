@@ -45,8 +45,8 @@ def abandon(game: Game) -> ResponseReturnValue:
 
 
 def _end(game: Game, ending: Ending) -> ResponseReturnValue:
-    with editing(game) as table:
-        make_change(table, ending)
+    with editing(game) as loaded:
+        make_change(loaded, ending)
     return redirect_to("table.page", game_id=game.id)
 
 

@@ -10,14 +10,13 @@ from flask.typing import ResponseReturnValue
 from wtforms.validators import Optional
 from wtforms.widgets import HiddenInput
 
-from ...errors import Unconfirmed
 from ...games.drafts import draft_of
 from ...games.entries import entry_of
 from ...games.hands import ClientId, Disagreement
-from ...games.loading import LoadedGame, load_game
+from ...games.loading import LoadedGame
 from ...i18n.problems import describe, describe_alone
 from ...i18n.translate import _, labelled
-from ...models import Game, new_id
+from ...models import new_id
 from ...rules.events import UNKNOWN_PLAYER
 from ...rules.hands import Deal, Entry
 from ...rules.problems import Refused, quote
@@ -92,15 +91,15 @@ class NextHandForm(HandForm):
     #: The game's revision when the form was drawn.
     revision = optional_number()
 
-    def catch_up(self, table: LoadedGame) -> None:
+    def catch_up(self, loaded: LoadedGame) -> None:
         """Say that the game has changed, and show what other phones have entered beside what was typed."""
-        number = table.state.next_hand
+        number = loaded.state.next_hand
         self.form_errors.append(
             _("The game has changed. Check this form, and save it as hand %(number)s.", number=number)
         )
         # It may have saved a hand that was undone since.
         self.hand.data = new_id()
-        draft = draft_of(table)
+        draft = draft_of(loaded)
         self.merge(out=_who_is_out(draft))
         for seat, part in self.seats.items():
             part.merge(**_seat_values(draft.get(seat, Entry())))
@@ -113,9 +112,9 @@ class CorrectionForm(HandForm):
     after = NumberField(validators=[Optional()], widget=HiddenInput())
 
 
-def filled_form(table: LoadedGame, deal: Deal, entries: Mapping[int, Entry]) -> HandForm:
+def filled_form(loaded: LoadedGame, deal: Deal, entries: Mapping[int, Entry]) -> HandForm:
     """Return the form for a hand, showing these entries."""
-    form = HandForm(after=table.newest_hand, seen=table.game.version, out=_who_is_out(entries))
+    form = HandForm(after=loaded.newest_hand, seen=loaded.game.version, out=_who_is_out(entries))
     form.deal_in(deal, entries)
     return form
 
@@ -130,23 +129,17 @@ def entries_json(entries: Mapping[int, Entry]) -> dict[int, object]:
     return {seat: entry.to_dict() for seat, entry in entries.items()}
 
 
-def render_refused(game: Game, form: HandForm, refused: Refused) -> ResponseReturnValue:
-    """Return the form again as it was sent, with each problem beside its player.
-
-    The refusal is raised again if it is a question, or came before the form had its players.
-    """
-    if isinstance(refused, Unconfirmed) or not form.seats:
-        raise refused
-    table = load_game(game)
+def render_refused(loaded: LoadedGame, form: HandForm, refused: Refused) -> ResponseReturnValue:
+    """Return the form again as it was sent, with each problem beside its player."""
     for problem in refused.problems:
         if problem.seat in form.seats:
-            form.seats[problem.seat].form_errors.append(describe(problem, table.name(problem.seat)))
+            form.seats[problem.seat].form_errors.append(describe(problem, loaded.name(problem.seat)))
         else:
-            form.form_errors.append(describe_alone(problem, table.names))
+            form.form_errors.append(describe_alone(problem, loaded.names))
     page = render_template(
         "play/table/form_page.html",
-        game=game,
-        table=table,
+        game=loaded.game,
+        loaded=loaded,
         form=form,
         doubted=all(problem.forceable for problem in refused.problems),
         clash=refused if isinstance(refused, Disagreement) else None,
@@ -206,14 +199,14 @@ class SentCorrection:
 
 def both_versions(clash: Disagreement) -> ResponseReturnValue:
     """Answer 409 with the saved hand beside the one that was sent."""
-    game, theirs = g.game, clash.theirs
-    table = load_game(game)
+    loaded = clash.loaded.after_rollback()
+    game, theirs = loaded.game, clash.theirs
     conflict = {
-        "html": render_template("play/table/versions.html", table=table, clash=clash),
+        "html": render_template("play/table/versions.html", loaded=loaded, clash=clash),
         "hand": theirs.id,
         "url": url_for("corrections.page", game_id=game.id, hand_id=theirs.id),
         "entries": entries_json(entries_of(theirs)),
         "version": game.version,
-        "after": table.newest_hand,
+        "after": loaded.newest_hand,
     }
     return {"problems": problems_json(clash.problems), "conflict": conflict}, 409

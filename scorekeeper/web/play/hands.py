@@ -29,9 +29,9 @@ def show_newer_game(_: Outdated) -> ResponseReturnValue:
 @needs(Role.GUEST)
 def save(game: Game) -> ResponseReturnValue:
     sent = read_body(SentHand)
-    with editing(game, revision=sent.revision) as table:
-        saved = record_hand(table, sent.results, client_id=sent.id, after=sent.after, force=sent.force)
-    return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
+    with editing(game, revision=sent.revision) as loaded:
+        saved = record_hand(loaded, sent.results, client_id=sent.id, after=sent.after, force=sent.force)
+    return {"hand": saved.hand_id, "html": live_html(saved.loaded)}, 201 if saved.new else 200
 
 
 @bp.post("/draft")
@@ -40,12 +40,12 @@ def share(game: Game) -> ResponseReturnValue:
     """Add entries to the unfinished hand or, if that was saved meanwhile, compare them with it."""
     sent = read_body(SentHand)
     require_own(game, sent.results)
-    with editing(game, revision=sent.revision) as table:
-        if saved := table.hand_after(sent.after):
-            check_against_saved(saved, sent.results)
+    with editing(game, revision=sent.revision) as loaded:
+        if saved := loaded.hand_after(sent.after):
+            check_against_saved(loaded, saved, sent.results)
         else:
-            enter_draft(table, sent.results, after=sent.after, may_move_out=not only_own_cards())
-    return {"html": live_html(table)} | ({"hand": saved.id} if saved else {})
+            enter_draft(loaded, sent.results, after=sent.after, may_move_out=not only_own_cards())
+    return {"html": live_html(loaded)} | ({"hand": saved.id} if saved else {})
 
 
 @bp.post("/draft/save")
@@ -53,19 +53,19 @@ def share(game: Game) -> ResponseReturnValue:
 def join(game: Game) -> ResponseReturnValue:
     """Save a hand whose parts were entered on several phones. A limited phone adds nothing to it here."""
     sent = read_body(SentPlace)
-    with editing(game, revision=sent.revision) as table:
-        saved = save_draft(table, after=sent.after)
-    return {"hand": saved.hand_id, "html": live_html(saved.table)}, 201 if saved.new else 200
+    with editing(game, revision=sent.revision) as loaded:
+        saved = save_draft(loaded, after=sent.after)
+    return {"hand": saved.hand_id, "html": live_html(saved.loaded)}, 201 if saved.new else 200
 
 
 @bp.get("/hands/form")
 @needs(Role.GUEST)
 def form_page(game: Game) -> ResponseReturnValue:
-    table = load_game(game)
-    if table.state.deal is None:
+    loaded = load_game(game)
+    if loaded.state.deal is None:
         return redirect_to("table.page", game_id=game.id)
-    form = filled_form(table, table.state.deal, draft_of(table))
-    return render_template("play/table/form_page.html", game=game, table=table, form=form)
+    form = filled_form(loaded, loaded.state.deal, draft_of(loaded))
+    return render_template("play/table/form_page.html", game=game, loaded=loaded, form=form)
 
 
 @bp.post("/hands/form")
@@ -74,17 +74,21 @@ def save_form(game: Game) -> ResponseReturnValue:
     form = NextHandForm().require_valid()
     after = form.after.data or 0
     try:
-        with editing(game) as table:
-            rival = table.hand_after(after)
-            if (deal := rival.deal if rival else table.state.deal) is None:
+        with editing(game) as loaded:
+            rival = loaded.hand_after(after)
+            if (deal := rival.deal if rival else loaded.state.deal) is None:
                 raise Conflict(GAME_OVER)
             form.deal_in(deal)
             # A hand that is saved already is compared with this one, whatever else has changed.
-            if not rival and form.revision.data not in (None, game.revision):
-                form.catch_up(table)
-                return render_template("play/table/form_page.html", game=game, table=table, form=form), 409
-            client_id = read_client_id("hand", form.hand.data)
-            record_hand(table, form.entries(), client_id=client_id, after=after, force=form.force.data)
+            outdated = not rival and form.revision.data not in (None, game.revision)
+            if not outdated:
+                client_id = read_client_id("hand", form.hand.data)
+                record_hand(loaded, form.entries(), client_id=client_id, after=after, force=form.force.data)
     except Refused as refused:
-        return render_refused(game, form, refused)
+        if not form.seats:
+            raise
+        return render_refused(loaded.after_rollback(), form, refused)
+    if outdated:
+        form.catch_up(loaded)
+        return render_template("play/table/form_page.html", game=game, loaded=loaded, form=form), 409
     return redirect_to("table.page", game_id=game.id)

@@ -84,31 +84,31 @@ class Snapshot(TypedDict):
     news: str
 
 
-def snapshot(table: LoadedGame, follow: str = "table.page") -> Snapshot:
+def snapshot(loaded: LoadedGame, follow: str = "table.page") -> Snapshot:
     """Return the game as it stands. `follow` is the screen on which to open a rematch."""
-    game, state, draft = table.game, table.state, draft_of(table)
+    game, state, draft = loaded.game, loaded.state, draft_of(loaded)
     rematch = latest_rematch(game) if state.ended else None
     powers = f"{only_own_cards():d}-{seats_freed(game)}"
-    winners = [table.name(seat) for seat in state.winners]
+    winners = [loaded.name(seat) for seat in state.winners]
     return {
         "revision": game.revision,
         "version": game.version,
         "history": game.family.revision,
         "build": f"{game.rules_key}-{state.rules.decks}-{powers}-{assets_digest()}",
         "rematch": url_for(follow, game_id=rematch.id) if rematch else None,
-        "heading": heading(state, table.names),
-        "players": [_player(table, seat) for seat in sheet_columns(table)],
+        "heading": heading(state, loaded.names),
+        "players": [_player(loaded, seat) for seat in sheet_columns(loaded)],
         "hands": [_hand(hand) for hand in state.hands],
         "next": _next_deal(state, state.deal) if state.deal else None,
         "draft": entries_json(draft),
         "melds": _meld_faults(state.deal, draft) if state.deal else {},
-        "said": winners_words(winners) if winners else standings_words(state, table.names),
-        "news": winners_words(winners) if winners else announcement(state, table.names),
+        "said": winners_words(winners) if winners else standings_words(state, loaded.names),
+        "news": winners_words(winners) if winners else announcement(state, loaded.names),
     }
 
 
-def _player(table: LoadedGame, seat: int) -> PlayerJson:
-    player, standing = table.players[seat], table.state.standing(seat)
+def _player(loaded: LoadedGame, seat: int) -> PlayerJson:
+    player, standing = loaded.players[seat], loaded.state.standing(seat)
     return {
         "seat": seat,
         "id": player.id,
@@ -170,39 +170,39 @@ def answer_poll(game: Game, render: Callable[[LoadedGame], str]) -> ResponseRetu
     return render(load_game(game))
 
 
-def live_html(table: LoadedGame) -> str:
-    return render_template("play/table/live.html", **table_context(table))
+def live_html(loaded: LoadedGame) -> str:
+    return render_template("play/table/live.html", **table_context(loaded))
 
 
-def table_context(table: LoadedGame) -> dict[str, object]:
+def table_context(loaded: LoadedGame) -> dict[str, object]:
     """Return `live_context`, with what only the table screen shows."""
-    melds = {seat: parse_groups(entry.melds or "") for seat, entry in draft_of(table).items()}
-    return live_context(table) | {
+    melds = {seat: parse_groups(entry.melds or "") for seat, entry in draft_of(loaded).items()}
+    return live_context(loaded) | {
         "recorded_melds": melds,
-        "undone": _last_undo(table),
-        "can_adjust": can_adjust(table.state),
+        "undone": _last_undo(loaded),
+        "can_adjust": can_adjust(loaded.state),
     }
 
 
-def live_context(table: LoadedGame, follow: str = "table.page") -> dict[str, object]:
+def live_context(loaded: LoadedGame, follow: str = "table.page") -> dict[str, object]:
     """Return what the live templates need. `follow` is the screen on which to open a rematch."""
-    state = table.state
-    live, why = snapshot(table, follow), why_won(state, table.names)
+    state = loaded.state
+    live, why = snapshot(loaded, follow), why_won(state, loaded.names)
     return {
-        "game": table.game,
-        "table": table,
+        "game": loaded.game,
+        "loaded": loaded,
         "live": live,
         "why": why,
-        "series": series_words(series_at(table), table.names) if state.deal or state.winners else "",
-        "champions": champions(table.game.family),
+        "series": series_words(series_at(loaded), loaded.names) if state.deal or state.winners else "",
+        "champions": champions(loaded.game.family),
     }
 
 
-def _last_undo(table: LoadedGame) -> LogEntry | None:
+def _last_undo(loaded: LoadedGame) -> LogEntry | None:
     """Return the log's entry for the hand that was undone last, unless a hand was saved after it."""
-    undone = [row for row in table.game.hands if row.deleted and row.position > table.last_hand]
+    undone = [row for row in loaded.game.hands if row.deleted and row.position > loaded.last_hand]
     if not undone:
         return None
     position = max(undone, key=lambda row: row.version).position
-    entries = select(LogEntry).filter_by(game_id=table.game.id, position=position, action=Action.DELETED)
+    entries = select(LogEntry).filter_by(game_id=loaded.game.id, position=position, action=Action.DELETED)
     return db.session.scalar(entries.order_by(LogEntry.id.desc()).limit(1))

@@ -30,9 +30,9 @@ class Keys:
     beyond: int
 
 
-def pad_context(table: LoadedGame, hand: PlayedHand | None = None) -> dict[str, object]:
+def pad_context(loaded: LoadedGame, hand: PlayedHand | None = None) -> dict[str, object]:
     """Return what the pad's template needs, for the next hand or for correcting this one."""
-    game, rules = table.game, table.state.rules
+    game, rules = loaded.game, loaded.state.rules
     data: dict[str, object] = {
         "game": game.id,
         "series": game.series,

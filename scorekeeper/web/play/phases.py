@@ -42,11 +42,11 @@ def earned_phase(state: GameState, seat: int) -> int | None:
 @bp.get("")
 @needs(Role.GUEST)
 def page(game: Game, seat: int) -> ResponseReturnValue:
-    table = load_game(game)
-    if not (now := earned_phase(table.state, seat)):
+    loaded = load_game(game)
+    if not (now := earned_phase(loaded.state, seat)):
         return redirect_to("table.page", game_id=game.id)
     numbers, wanted = (
-        [phase.number for phase in table.state.rules.phases],
+        [phase.number for phase in loaded.state.rules.phases],
         request.args.get("phase", type=int),
     )
     wanted = wanted if wanted and wanted in numbers else now
@@ -54,13 +54,13 @@ def page(game: Game, seat: int) -> ResponseReturnValue:
     return render_template(
         "play/seats/phase.html",
         game=game,
-        table=table,
+        loaded=loaded,
         seat=seat,
         now=now,
         wanted=wanted,
         steps=steps,
-        suspects=_suspects(table.state, seat, laid=steps < 0) if steps else [],
-        head_start=_head_start(table, seat, steps) if steps else None,
+        suspects=_suspects(loaded.state, seat, laid=steps < 0) if steps else [],
+        head_start=_head_start(loaded, seat, steps) if steps else None,
     )
 
 
@@ -69,15 +69,15 @@ def page(game: Game, seat: int) -> ResponseReturnValue:
 def correct(game: Game, seat: int, hand_id: int) -> ResponseReturnValue:
     """Turn round whether the player laid in this hand, and ask for another if that is not enough."""
     form = CorrectionForm().require_valid()
-    with editing(game) as table:
-        hand = hands.hand_on_sheet(table, hand_id)
+    with editing(game) as loaded:
+        hand = hands.hand_on_sheet(loaded, hand_id)
         if seat not in hand.results:
             raise Conflict(NOT_SEATED)
         # Sent twice, it would turn the hand back again.
         if form.seen.data != game.version:
             message = N_("The game has changed since this page was opened. Look again.")
             raise conflict("game_moved_on", message)
-        after = hands.correct_hand(table, hand_id, _turned(hand, seat), confirmed=is_confirmed())
+        after = hands.correct_hand(loaded, hand_id, _turned(hand, seat), confirmed=is_confirmed())
     if earned_phase(after.state, seat) == form.phase.data:
         return redirect_to("table.page", game_id=game.id)
     return redirect_to(".page", game_id=game.id, seat=seat, phase=form.phase.data)
@@ -107,10 +107,10 @@ def _fits_turned(hand: PlayedHand, seat: int) -> bool:
     return True
 
 
-def _head_start(table: LoadedGame, seat: int, steps: int) -> dict[str, int] | None:
+def _head_start(loaded: LoadedGame, seat: int, steps: int) -> dict[str, int] | None:
     """Return the fields of the head start that would move the player by so many phases, if one can."""
-    had, phases = table.state.head_starts.get(seat, HeadStart(seat=seat)), table.state.rules.phases
+    had, phases = loaded.state.head_starts.get(seat, HeadStart(seat=seat)), loaded.state.rules.phases
     place = len(had.completed) + steps
-    if seat not in table.game.first_seats or place not in range(len(phases)):
+    if seat not in loaded.game.first_seats or place not in range(len(phases)):
         return None
     return {"phase": phases[place].number, "total": had.points}

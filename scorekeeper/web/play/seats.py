@@ -70,7 +70,7 @@ class ChangeForm(Form):
         for key, member in record_of(cls.change_type).members.items():
             setattr(cls, key, _field_for(member))
 
-    def values(self, table: LoadedGame) -> dict[str, object]:
+    def values(self, loaded: LoadedGame) -> dict[str, object]:
         """Return what was sent, as the body that the API would take."""
         values = dict[str, object]()
         for key, member in record_of(self.change_type).members.items():
@@ -78,16 +78,16 @@ class ChangeForm(Form):
             if member.shape == SeatShape(new=True) and sent is None:
                 values[key] = self.name.data.strip() or self.pick.data
             elif holds_seats(member.shape) and isinstance(sent, list):
-                values[key] = [table.names.get(seat, "") for seat in sent]
+                values[key] = [loaded.names.get(seat, "") for seat in sent]
             elif holds_seats(member.shape) and sent is not None:
-                values[key] = table.names.get(sent, "")
+                values[key] = loaded.names.get(sent, "")
             else:
                 values[key] = None if sent == [] else sent
         return values
 
-    def change(self, table: LockedGame) -> ChangeEvent:
+    def change(self, loaded: LockedGame) -> ChangeEvent:
         """Return the change of a valid form, or raise `Refused`."""
-        return read_json(self.change_type, self.values(table), "form", Context(names=GameNames(table)))
+        return read_json(self.change_type, self.values(loaded), "form", Context(names=GameNames(loaded)))
 
 
 def _field_for(member: Member) -> Field:
@@ -131,9 +131,9 @@ class AdjustForm(ChangeForm):
     change_type = events.Adjust
     bonus = FlagField()
 
-    def values(self, table: LoadedGame) -> dict[str, object]:
+    def values(self, loaded: LoadedGame) -> dict[str, object]:
         size = abs(self.points.data)
-        return super().values(table) | {"points": -size if self.bonus.data else size}
+        return super().values(loaded) | {"points": -size if self.bonus.data else size}
 
 
 class JoinForm(ChangeForm):
@@ -147,13 +147,13 @@ class JoinForm(ChangeForm):
     def chose_completed(self) -> bool:
         return set(self.level.data.split()) != set(map(str, self.completed.data or ()))
 
-    def values(self, table: LoadedGame) -> dict[str, object]:
-        return super().values(table) | {
+    def values(self, loaded: LoadedGame) -> dict[str, object]:
+        return super().values(loaded) | {
             "completed": self.completed.data or [] if self.chose_completed else None
         }
 
-    def change(self, table: LockedGame) -> ChangeEvent:
-        join, state, comes_back = super().change(table), table.state, self.player.data is not None
+    def change(self, loaded: LockedGame) -> ChangeEvent:
+        join, state, comes_back = super().change(loaded), loaded.state, self.player.data is not None
         assert isinstance(join, Join)
         chosen = (join.phase, join.completed, join.points) != (None, None, None)
         known = state.standing(join.seat)
@@ -176,9 +176,9 @@ class ReseatForm(ChangeForm, EditForm):
     #: Without a script: the place in `players` that moves up.
     up = optional_number()
 
-    def change(self, table: LockedGame) -> ChangeEvent:
-        self.merge(players=[standing.seat for standing in table.state.present])
-        return super().change(table)
+    def change(self, loaded: LockedGame) -> ChangeEvent:
+        self.merge(players=[standing.seat for standing in loaded.state.present])
+        return super().change(loaded)
 
     def in_words(self, name: str, value: object) -> str:
         return all_of(seat_names()[seat] for seat in cast(list[int], value))
@@ -190,7 +190,7 @@ bp = Blueprint("seats", __name__, url_prefix="/games/<game_id>/seats")
 @bp.get("")
 @needs(Role.GUEST)
 def page(game: Game) -> ResponseReturnValue:
-    return _render(game, Form())
+    return _render(load_game(game), Form())
 
 
 def _add_route(form_class: type[ChangeForm]) -> None:
@@ -213,48 +213,50 @@ def reseat(game: Game) -> ResponseReturnValue:
     order, up = form.players.data or [], form.up.data or 0
     if 0 < up < len(order):
         order.insert(up - 1, order.pop(up))
-        return _render(game, form)
+        return _render(load_game(game), form)
     return _change(game, form)
 
 
 @bp.post("/stop-waiting")
 @needs(Role.GUEST)
 def stop_waiting(game: Game) -> ResponseReturnValue:
-    with editing(game) as table:
-        changes.stop_waiting(table)
+    with editing(game) as loaded:
+        changes.stop_waiting(loaded)
     return redirect_to("table.page", game_id=game.id)
 
 
 def _change(game: Game, form: ChangeForm) -> ResponseReturnValue:
     """Make the form's change and return to the table, or show the page again with what is wrong."""
-    if form.validate():
-        with refusals_on(form), editing(game) as table:
-            change = form.change(table)
-            if not form.errors:
-                questions = list(_questions_about(change, table))
-                rewrites_hands = isinstance(change, HeadStart) and bool(table.state.hands)
-                changes.make_change(table, change, confirmed=is_confirmed() or not rewrites_hands)
-                if questions and not is_confirmed():
-                    raise Unconfirmed(*questions)
-    return _render(game, form) if form.errors else redirect_to("table.page", game_id=game.id)
+    if not form.validate():
+        return _render(load_game(game), form)
+    with refusals_on(form), editing(game) as loaded:
+        change = form.change(loaded)
+        if not form.errors:
+            questions = list(_questions_about(change, loaded))
+            rewrites_hands = isinstance(change, HeadStart) and bool(loaded.state.hands)
+            changes.make_change(loaded, change, confirmed=is_confirmed() or not rewrites_hands)
+            if questions and not is_confirmed():
+                raise Unconfirmed(*questions)
+    if form.errors:
+        return _render(loaded.after_rollback(), form)
+    return redirect_to("table.page", game_id=game.id)
 
 
-def _questions_about(change: ChangeEvent, table: LoadedGame) -> Iterator[Problem]:
+def _questions_about(change: ChangeEvent, loaded: LoadedGame) -> Iterator[Problem]:
     if isinstance(change, Leave):
         message = N_("%(player)s leaves the game, and can come back later.")
         yield Problem.of("would_leave", message, seat=change.seat)
-    if isinstance(change, Leave | SitOut) and change.seat in draft_of(table):
+    if isinstance(change, Leave | SitOut) and change.seat in draft_of(loaded):
         message = N_(
             "What is entered for %(player)s in this hand would not count. To keep it, save the hand first."
         )
         yield Problem.of("would_drop_entry", message, seat=change.seat)
 
 
-def _render(game: Game, form: Form) -> ResponseReturnValue:
+def _render(loaded: LoadedGame, form: Form) -> ResponseReturnValue:
     """Return the page, with the form that was sent filled in as it was."""
-    table = load_game(game)
-    state, present = table.state, table.state.present
-    in_game = {table.players[standing.seat] for standing in state.standings}
+    game, state, present = loaded.game, loaded.state, loaded.state.present
+    in_game = {loaded.players[standing.seat] for standing in state.standings}
     roster = likely_players(game.family) if current_role() is Role.MEMBER else []
     wanted = {seat: place for place, seat in enumerate(form.data.get("players") or ())}
     needs_a_deck = len(present) >= PLAYERS_PER_DECK * state.rules.decks
@@ -262,7 +264,7 @@ def _render(game: Game, form: Form) -> ResponseReturnValue:
         "play/seats/page.html",
         form,
         game=game,
-        table=table,
+        loaded=loaded,
         present=present,
         order=sorted((standing.seat for standing in present), key=lambda seat: wanted.get(seat, 0)),
         shown=form.data.get("shown") or digests({"players": [standing.seat for standing in present]}),

@@ -37,53 +37,53 @@ PRINT_SIZES = (100, 85, 70, 55, 42, 32, 24, 16, 10, 5)
 @bp.get("/games/<game_id>/sheet")
 @needs(Role.VIEWER)
 def page(game: Game) -> str:
-    table = load_game(game)
-    columns, rows = sheet_columns(table), _rows_asked_for(table.state)
+    loaded = load_game(game)
+    columns, rows = sheet_columns(loaded), _rows_asked_for(loaded.state)
     sees_history = current_role() is Role.MEMBER or my_child(game.family)
     return render_template(
         "play/sheet/page.html",
         game=game,
-        table=table,
+        loaded=loaded,
         columns=columns,
-        rows=table.state.timeline[rows.start : rows.stop],
+        rows=loaded.state.timeline[rows.start : rows.stop],
         earlier=rows.start or None,
-        later=rows.stop + 1 if rows.stop < len(table.state.timeline) else None,
-        charts=game_charts(table, columns),
+        later=rows.stop + 1 if rows.stop < len(loaded.state.timeline) else None,
+        charts=game_charts(loaded, columns),
         highlights=[
-            (each, highlight_title(each), highlight_words(each, table.name(each.seat)))
-            for each in highlights(table.state, firsts_and_bests(game))
-            if not (each.is_mishap and table.players[each.seat].is_child)
+            (each, highlight_title(each), highlight_words(each, loaded.name(each.seat)))
+            for each in highlights(loaded.state, firsts_and_bests(game))
+            if not (each.is_mishap and loaded.players[each.seat].is_child)
         ],
-        winners=[table.name(seat) for seat in table.state.winners],
-        why=why_won(table.state, table.names),
+        winners=[loaded.name(seat) for seat in loaded.state.winners],
+        why=why_won(loaded.state, loaded.names),
         via="history" if request.args.get("via") == "history" and sees_history else None,
-        print_size=_print_size(table, rows, len(columns)),
+        print_size=_print_size(loaded, rows, len(columns)),
     )
 
 
 @bp.get("/games/<game_id>/sheet/<int:hand_id>")
 @needs(Role.VIEWER)
 def hand(game: Game, hand_id: int) -> str:
-    table = load_game(game)
-    shown, hands = hand_on_sheet(table, hand_id), table.state.hands
+    loaded = load_game(game)
+    shown, hands = hand_on_sheet(loaded, hand_id), loaded.state.hands
     earlier = next((other for other in reversed(hands) if other.id < hand_id), None)
     return render_template(
         "play/sheet/hand.html",
         game=game,
-        table=table,
+        loaded=loaded,
         hand=shown,
         earlier=earlier,
-        later=table.hand_after(hand_id),
+        later=loaded.hand_after(hand_id),
     )
 
 
 @bp.get("/games/<game_id>/picture")
 @needs(Role.VIEWER)
 def picture(game: Game) -> str:
-    table = load_game(game)
+    loaded = load_game(game)
     filename = f"phase-10-{game_day(game).isoformat()}"
     return render_template(
-        "play/picture/page.html", game=game, table=table, headline=_headline(table), filename=filename
+        "play/picture/page.html", game=game, loaded=loaded, headline=_headline(loaded), filename=filename
     )
 
 
@@ -91,34 +91,34 @@ def picture(game: Game) -> str:
 @needs(Role.VIEWER)
 def picture_drawing(game: Game) -> Response:
     """Return it as SVG. The browser makes the PNG, since it has fonts for the family's names."""
-    table = load_game(game)
-    best = best_highlight(table.state, firsts_and_bests(game))
+    loaded = load_game(game)
+    best = best_highlight(loaded.state, firsts_and_bests(game))
     svg = render_template(
         "play/picture/drawing.html",
         game=game,
-        table=table,
-        headline=_headline(table),
-        highlight=best and (highlight_title(best), wrap(highlight_words(best, table.name(best.seat)), 46)),
+        loaded=loaded,
+        headline=_headline(loaded),
+        highlight=best and (highlight_title(best), wrap(highlight_words(best, loaded.name(best.seat)), 46)),
     )
     return Response(svg, mimetype="image/svg+xml")
 
 
-def _headline(table: LoadedGame) -> str:
-    state = table.state
+def _headline(loaded: LoadedGame) -> str:
+    state = loaded.state
     if state.winners:
-        return winners_words([table.name(seat) for seat in state.winners])
+        return winners_words([loaded.name(seat) for seat in state.winners])
     if state.status is Status.ABANDONED:
         return _("Abandoned")
     return _("Totals only") if state.ended else _("The game so far")
 
 
-def sheet_columns(table: LoadedGame) -> list[int]:
+def sheet_columns(loaded: LoadedGame) -> list[int]:
     """Return the seats in today's order. A seat that was taken over stays just before who took it."""
-    columns = [standing.seat for standing in table.state.standings]
-    for change in reversed(table.events):
+    columns = [standing.seat for standing in loaded.state.standings]
+    for change in reversed(loaded.events):
         if isinstance(change, TakeOver) and change.seat in columns and change.other not in columns:
             columns.insert(columns.index(change.seat), change.other)
-    return list(dict.fromkeys([*columns, *(seat for hand in table.state.hands for seat in hand.results)]))
+    return list(dict.fromkeys([*columns, *(seat for hand in loaded.state.hands for seat in hand.results)]))
 
 
 def _rows_asked_for(state: GameState) -> range:
@@ -131,9 +131,9 @@ def _rows_asked_for(state: GameState) -> range:
     return range(max(stop - ROWS_ON_A_PAGE, 0), stop)
 
 
-def _print_size(table: LoadedGame, shown: range, columns: int) -> str:
+def _print_size(loaded: LoadedGame, shown: range, columns: int) -> str:
     """Return the classes that shrink the sheet to one page."""
-    state, note = table.state, table.game.note
+    state, note = loaded.state, loaded.game.note
     hands = [item for item in state.timeline[shown.start : shown.stop] if isinstance(item, PlayedHand)]
     asides = sum(len(hand.flags) or hand.tiebreak for hand in hands)
     rows = len(shown) + asides + sum(1 + len(line) // 90 for line in note.splitlines())

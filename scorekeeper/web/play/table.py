@@ -24,10 +24,10 @@ bp.add_app_template_filter(example_cards)
 @bp.get("")
 @needs(Role.VIEWER)
 def page(game: Game) -> str:
-    table = load_game(game)
-    context = table_context(table)
+    loaded = load_game(game)
+    context = table_context(loaded)
     if current_role() >= Role.PLAYER:
-        context |= pad_context(table)
+        context |= pad_context(loaded)
     return render_template("play/table/page.html", **context)
 
 
@@ -57,25 +57,25 @@ def choose_my_seat(game: Game) -> ResponseReturnValue:
 @bp.get("/skips")
 @needs(Role.GUEST)
 def skips(game: Game) -> ResponseReturnValue:
-    table = load_game(game)
-    if table.state.deal is None:
+    loaded = load_game(game)
+    if loaded.state.deal is None:
         return redirect_to("table.page", game_id=game.id)
-    return render_template("play/table/skips.html", game=game, table=table)
+    return render_template("play/table/skips.html", game=game, loaded=loaded)
 
 
 @bp.post("/skips/<int:seat>")
 @needs(Role.GUEST)
 def mark_skip(game: Game, seat: int) -> ResponseReturnValue:
-    with editing(game) as table:
-        mark_skipped(table, seat, confirmed=is_confirmed())
+    with editing(game) as loaded:
+        mark_skipped(loaded, seat, confirmed=is_confirmed())
     return redirect_to("table.page", game_id=game.id)
 
 
 @bp.post("/skips/<int:seat>/clear")
 @needs(Role.GUEST)
 def clear_skip(game: Game, seat: int) -> ResponseReturnValue:
-    with editing(game) as table:
-        clear_skipped(table, seat)
+    with editing(game) as loaded:
+        clear_skipped(loaded, seat)
     return redirect_to("table.page", game_id=game.id)
 
 
@@ -93,7 +93,7 @@ def board(game: Game) -> str:
 @bp.get("/board/live")
 @needs(Role.VIEWER, poll=True)
 def board_live(game: Game) -> ResponseReturnValue:
-    return answer_poll(game, lambda table: render_template("play/board/live.html", **_board_context(table)))
+    return answer_poll(game, lambda loaded: render_template("play/board/live.html", **_board_context(loaded)))
 
 
 @bp.post("/board/chances")
@@ -104,14 +104,14 @@ def choose_chances(game: Game) -> ResponseReturnValue:
     return redirect_to(".board", game_id=game.id)
 
 
-def _board_context(table: LoadedGame) -> dict[str, object]:
-    chances = win_chances(table) if session.get("show_chances") and not table.state.ended else {}
-    draft = draft_of(table)
+def _board_context(loaded: LoadedGame) -> dict[str, object]:
+    chances = win_chances(loaded) if session.get("show_chances") and not loaded.state.ended else {}
+    draft = draft_of(loaded)
     # Melds are recorded in mid-hand, and do not show that the counting has begun.
     counted = [seat for seat, entry in draft.items() if {entry.out, entry.points, entry.cards} != {None}]
-    return live_context(table, "table.board") | {
-        "chances": {seat: chance for seat, chance in chances.items() if not table.players[seat].is_child},
-        "minutes_left": minutes_left(table),
+    return live_context(loaded, "table.board") | {
+        "chances": {seat: chance for seat, chance in chances.items() if not loaded.players[seat].is_child},
+        "minutes_left": minutes_left(loaded),
         "counted": counted,
         "draft": draft,
     }

@@ -18,7 +18,7 @@ from ...rules.hands import Entry
 from ...rules.options import read_phase, read_rules
 from ...rules.phases import GroupKind, Phase
 from ...rules.problems import N_, Problem, Refused
-from ...rules.ruleset import NUMBER_OPTIONS, SWITCHES, Rules
+from ...rules.ruleset import NUMBER_OPTIONS, ORDERS, SWITCHES, Rules
 from ..access.grants import my_families
 from ..cards import recorded_groups
 
@@ -34,6 +34,7 @@ class BaseRules(NamedTuple):
 @dataclass(frozen=True)
 class RulesChoice:
     SWITCHES: ClassVar = SWITCHES
+    ORDERS: ClassVar = ORDERS
     NUMBER_OPTIONS: ClassVar = NUMBER_OPTIONS
 
     #: By the value of the `rules` field.
@@ -117,13 +118,13 @@ class RefereeContext:
     picked: Phase | None
     problems: tuple[Problem, ...]
     choice: RulesChoice | None = None
-    table: LoadedGame | None = None
+    loaded: LoadedGame | None = None
     seat: int | None = None
 
     @property
     def seats(self) -> Mapping[int, tuple[Phase, ...]]:
         """Who is dealt in, and the phases that each may lay."""
-        return self.table.state.deal.choices if self.table and self.table.state.deal else {}
+        return self.loaded.state.deal.choices if self.loaded and self.loaded.state.deal else {}
 
     @property
     def own(self) -> tuple[Phase, ...]:
@@ -132,7 +133,7 @@ class RefereeContext:
 
     @cached_property
     def draft(self) -> dict[int, Entry]:
-        return draft_of(self.table) if self.table else {}
+        return draft_of(self.loaded) if self.loaded else {}
 
     @property
     def entry(self) -> Entry:
@@ -149,23 +150,23 @@ class RefereeContext:
 
     @property
     def own_rules(self) -> list[RuleSet]:
-        if self.table:
-            return sets_in_own_words(self.table.game.family, self.rules)
+        if self.loaded:
+            return sets_in_own_words(self.loaded.game.family, self.rules)
         return self.choice.own if self.choice else []
 
     @property
     def address(self) -> str:
         """The URL of the referee's page for this context. It never holds a card."""
         phase = self.picked and (self.picked.number or str(self.picked))
-        if self.table:
-            return url_for("referee.at_table", game_id=self.table.game.id, seat=self.seat, phase=phase)
+        if self.loaded:
+            return url_for("referee.at_table", game_id=self.loaded.game.id, seat=self.seat, phase=phase)
         return url_for("referee.page", phase=phase, **(self.choice.query if self.choice else {}))
 
     @property
     def rulebook(self) -> str:
         """The URL of the rules page for the same rules."""
-        if self.table:
-            return url_for("rulebook.at_table", game_id=self.table.game.id)
+        if self.loaded:
+            return url_for("rulebook.at_table", game_id=self.loaded.game.id)
         return url_for("rulebook.page", **(self.choice.query if self.choice else {}))
 
 
@@ -176,16 +177,16 @@ def context_alone(fields: Mapping[str, str]) -> RefereeContext:
     return RefereeContext(choice.rules, picked, (*choice.problems, *problems), choice)
 
 
-def context_at(table: LoadedGame, fields: Mapping[str, str]) -> RefereeContext:
+def context_at(loaded: LoadedGame, fields: Mapping[str, str]) -> RefereeContext:
     """Return the context at a table, for the seat in the fields or else for whoever starts the hand."""
-    state = table.state
+    state = loaded.state
     picked, problems = _picked_phase(fields, state.rules)
     seats = {str(seat): seat for seat in (state.deal.choices if state.deal else ())}
     given = fields.get("seat", "")
     if seats and given and given not in seats:
         problems += (NOT_SEATED,)
     seat = next((seats[key] for key in (given, str(state.starter), *seats) if key in seats), None)
-    return RefereeContext(state.rules, picked, problems, table=table, seat=seat)
+    return RefereeContext(state.rules, picked, problems, loaded=loaded, seat=seat)
 
 
 def _picked_phase(fields: Mapping[str, str], rules: Rules) -> tuple[Phase | None, tuple[Problem, ...]]:
@@ -210,9 +211,9 @@ def groups_laid(context: RefereeContext) -> list[RecordedGroup]:
     found = list[RecordedGroup]()
     for seat, choices in context.seats.items():
         entry = context.draft.get(seat, Entry())
-        if not entry.melds or not context.table:
+        if not entry.melds or not context.loaded:
             continue
-        owner = context.table.players[seat]
+        owner = context.loaded.players[seat]
         for laid in recorded_groups(entry.melds, choices, entry.phase, context.rules):
             kind, cards = laid.group.kind, format_cards(laid.cards)
             found.append(

@@ -50,7 +50,7 @@ def spread_of(cards: Sequence[Card], kind: str, seat: str, context: RefereeConte
             if not laid.problems and laid.group != Group(GroupKind.SET, 2):
                 places = zip(laid.positions, laid.numbers, strict=True)
                 wilds = {i: number for i, number in places if number and cards[i] == WILD}
-    players = context.table.players if context.table else {}
+    players = context.loaded.players if context.loaded else {}
     return Spread(laid, next((player for number, player in players.items() if str(number) == seat), None))
 
 

@@ -39,8 +39,8 @@ def page() -> str:
 @bp.get("/games/<game_id>/rules")
 @needs(Role.VIEWER)
 def at_table(game: Game) -> str:
-    table = load_game(game)
-    return _show(table.state.rules, sets_in_own_words(game.family, table.state.rules), table=table)
+    loaded = load_game(game)
+    return _show(loaded.state.rules, sets_in_own_words(game.family, loaded.state.rules), loaded=loaded)
 
 
 @bp.get("/rules/odds/<int:number>")

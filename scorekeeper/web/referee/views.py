@@ -57,10 +57,10 @@ def attach(game: Game) -> ResponseReturnValue:
     """Add a legal meld to the player's unfinished hand. An empty one takes theirs back."""
     form = MeldsForm()
     after = -1 if form.after.data is None else form.after.data
-    with editing(game) as table:
-        if table.hand_after(after):
+    with editing(game) as loaded:
+        if loaded.hand_after(after):
             raise Conflict(HAND_MOVED_ON)
-        context = context_at(table, _fields_given())
+        context = context_at(loaded, _fields_given())
         if context.seat is None or context.seat != form.seat.data:
             raise Conflict(NOT_SEATED)
         require_own(game, [context.seat])
@@ -74,10 +74,10 @@ def attach(game: Game) -> ResponseReturnValue:
                 )
             if miscount := meld_miscount(sum(map(len, typed)), context.rules):
                 raise Refused(*miscount)
-            attach_melds(table, context.seat, format_groups(g.cards for g in verdict.groups), phase.number)
+            attach_melds(loaded, context.seat, format_groups(g.cards for g in verdict.groups), phase.number)
         else:
             kept = replace(context.entry, melds=None, phase=None)
-            enter_draft(table, {context.seat: kept.to_dict()}, after=after)
+            enter_draft(loaded, {context.seat: kept.to_dict()}, after=after)
     if wants_json():
         return {"next": url_for("table.page", game_id=game.id)}
     return redirect_to("table.page", game_id=game.id)
@@ -109,7 +109,7 @@ def _respond(context: RefereeContext) -> ResponseReturnValue:
     state: dict[str, object] = {
         "colours": answer.colours,
         "laid": laid,
-        "after": context.table and context.table.newest_hand,
+        "after": context.loaded and context.loaded.newest_hand,
         "melds": {seat: entry.melds for seat, entry in context.draft.items() if entry.melds},
     }
     if not ("HX-Request" in request.headers and request.method == "POST"):

@@ -33,7 +33,7 @@ def page(game: Game) -> ResponseReturnValue:
     form = RulesForm(game.family, game.rules, named if any(not row.deleted for row in game.hands) else [])
     if form.redraw_only:
         return form.draw()
-    table: LoadedGame | None = None
+    loaded: LoadedGame | None = None
     consequences, asked, status = None, None, 422 if form.sent else 200
     our_rules = OurRulesForm()
     if our_rules.save_rules.data:
@@ -41,23 +41,23 @@ def page(game: Game) -> ResponseReturnValue:
         status = 200 if our_rules.saved else 422
     elif form.sent and form.rules:
         try:
-            with refusals_on(form), editing(game) as table:
-                rules = form.applied_to(table.state.rules)
-                asked = digests({"change": (table.state.rules, rules)})
-                make_change(table, CorrectRules(rules=rules), confirmed=AgreementForm().agrees_to(asked))
+            with refusals_on(form), editing(game) as loaded:
+                rules = form.applied_to(loaded.state.rules)
+                asked = digests({"change": (loaded.state.rules, rules)})
+                make_change(loaded, CorrectRules(rules=rules), confirmed=AgreementForm().agrees_to(asked))
                 our_rules.save_if_named(game.family, rules)
                 return redirect_to("table.page", game_id=game.id)
         except Unconfirmed as unconfirmed:
             consequences, status = unconfirmed.problems, 409
-    table = table or load_game(game)
+    loaded = loaded.after_rollback() if loaded else load_game(game)
     html = render_template(
         "setup/game_rules.html",
         game=game,
-        table=table,
+        loaded=loaded,
         rules_form=form,
         our_rules=our_rules,
         consequences=consequences,
         asked=asked,
-        changes=[item for item in table.state.changes if isinstance(item.change, CorrectRules)],
+        changes=[item for item in loaded.state.changes if isinstance(item.change, CorrectRules)],
     )
     return html, status

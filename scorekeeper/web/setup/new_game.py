@@ -164,7 +164,7 @@ def _cups_offered(family: Family, chosen: str) -> list[str]:
 @needs(Role.MEMBER)
 def again(game: Game) -> ResponseReturnValue:
     """Start a game with this one's players, rules and cup. Unlike a rematch, it lets no earlier guest in."""
-    table = load_game(game)
-    names = [table.name(standing.seat) for standing in table.state.present]
-    new = start_once(game.family, names, table.state.rules, 0, ticket=game.id, cup=cup_after(game))
+    loaded = load_game(game)
+    names = [loaded.name(standing.seat) for standing in loaded.state.present]
+    new = start_once(game.family, names, loaded.state.rules, 0, ticket=game.id, cup=cup_after(game))
     return redirect_to("table.page", game_id=new.id)

@@ -81,12 +81,26 @@ def test_it_needs_one_question(reader, text, code, answers, expected):
     assert games(reader, text, answers) == expected
 
 
-def test_a_game_of_phases_alone_is_not_said_to_have_totals(api, member):
-    sheet = (BytesIO(b"Date,Pam,Joe\n2024-01-05,8,10\n2024-02-09,10,7"), "phases.csv")
-    assert api.call("POST", "/imports", data={"file": sheet, "layout": "phases"}).status_code == 201
-    game = api.call("GET", "/games").json["games"][0]
-    assert "Phases only" in words(member.get("/history"))
-    assert "Only the phases are known" in words(member.get(f"/games/{game['id']}/sheet"))
+@pytest.mark.parametrize(
+    ("text", "answers", "label", "line"),
+    [
+        (
+            "Date,Pam,Joe/2024-01-05,8,10",
+            {"layout": "phases"},
+            "Phases, no totals",
+            "Only the phases are known",
+        ),
+        ("Date,Winner/2024-01-05,Pam", {"lineup": "Pam, Joe"}, "No scores", "No scores are known"),
+    ],
+)
+def test_a_game_without_totals_is_not_said_to_have_them(api, member, text, answers, label, line):
+    sheet = (BytesIO(text.replace("/", "\n").encode()), "games.csv")
+    assert api.call("POST", "/imports", data={"file": sheet, **answers}).status_code == 201
+    [game] = api.call("GET", "/games").json["games"]
+    assert label in words(member.get("/history"))
+    assert line in words(member.get(f"/games/{game['id']}/sheet"))
+    member.post(f"/games/{game['id']}/delete", {"confirmed": "1"})
+    assert label in words(member.get("/history/bin"))
 
 
 def test_a_worksheet_named_after_another_game_is_asked_about(reader):

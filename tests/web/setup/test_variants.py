@@ -139,21 +139,21 @@ def test_under_random_rules_a_stored_game_ends_undoubted_and_undo_then_the_same_
         rng = Random(seed)
         rules = random_rules(rng)
         players = rng.choice([count for count in range(2, 8) if not check_players(count, rules)])
-        table = start_game(family, [f"P{seat}" for seat in range(players)], rules)
+        loaded = start_game(family, [f"P{seat}" for seat in range(players)], rules)
         for _ in range(players * (len(rules.phases) - 1) + 2):
-            if not (deal := table.state.deal):
+            if not (deal := loaded.state.deal):
                 break
             said = {
                 seat: asdict(as_entered(rng, rules, held)) for seat, held in legal_hand(rng, deal).items()
             }
-            before = as_stored(table.game)
-            saved = record_hand(table.game, said)
-            table, after = saved.table, as_stored(table.game)
-            if saved.table.state.ended or rng.random() < 0.4:
-                assert as_stored(delete_hand(table.game, saved.hand_id).game) == before, seed
-                assert as_stored(record_hand(table.game, said).table.game) == after, seed
-        assert (table.state.rules, table.game.status) == (rules, "finished"), seed
-        assert not any(hand.flags for hand in table.state.hands), seed
+            before = as_stored(loaded.game)
+            saved = record_hand(loaded.game, said)
+            loaded, after = saved.loaded, as_stored(loaded.game)
+            if saved.loaded.state.ended or rng.random() < 0.4:
+                assert as_stored(delete_hand(loaded.game, saved.hand_id).game) == before, seed
+                assert as_stored(record_hand(loaded.game, said).loaded.game) == after, seed
+        assert (loaded.state.rules, loaded.game.status) == (rules, "finished"), seed
+        assert not any(hand.flags for hand in loaded.state.hands), seed
 
 
 def test_floating_ticks_must_discard_and_unticking_that_gives_up_both(member):
