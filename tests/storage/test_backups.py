@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from contextlib import closing
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from unittest.mock import ANY
 from urllib.parse import unquote, urlsplit
@@ -196,9 +196,9 @@ def test_each_day_of_use_is_backed_up_as_it_ended_and_only_so_many_are_kept(make
     finish_jobs(app)
     assert not folder.exists()
     manual = backups.back_up(folder.parent / "scorekeeper.db", folder, backups.Occasion.MANUAL)
-    first = datetime(2030, 3, 1, 20).astimezone()
-    for hours in range(0, 16 * 24, 24):
-        for moment in (first + timedelta(hours=hours), first + timedelta(hours=hours + 1)):
+    for day in range(1, 17):
+        # By the local clock, which in many zones is put forward during these days.
+        for moment in (datetime(2030, 3, day, hour).astimezone() for hour in (20, 21)):
             monkeypatch.setattr(backups, "now", lambda moment=moment: moment)
             Api(app)
             finish_jobs(app)
