@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import selectinload
 
-from ..games.loading import LoadedGame, load_game
-from ..games.storing import game_record
+from ..games.loading import load_game
+from ..games.storing import RecordedGame, record_game
 from ..models import Family, Game, LogEntry, db, now
 from . import document
 from .bgstats import write_bgsplay
@@ -61,8 +61,9 @@ def export_family(family: Family, format: str, style: ExportStyle) -> list[Expor
     if format == "json":
         files = json_files(*json_parts(family, zone=style.zone))
     else:
-        loaded_games = (loaded for batch in _batches(family, Game.deleted_at.is_(None)) for loaded in batch)
-        files = list((_csv_parts if format == "csv" else _xlsx_parts)(loaded_games, style))
+        listed = chain.from_iterable(_batches(family, Game.deleted_at.is_(None)))
+        games = (record_game(game, style.zone) for game in listed)
+        files = list((_csv_parts if format == "csv" else _xlsx_parts)(games, style))
     return named_files(files, "scorekeeper", format, style.zone)
 
 
@@ -82,15 +83,15 @@ def named_files(files: Sequence[bytes], stem: str, format: str, zone: tzinfo) ->
 
 
 def export_game(game: Game, format: str, style: ExportStyle) -> ExportFile:
-    loaded, day = load_game(game), game.start_in(style.zone).date()
+    day = game.start_in(style.zone).date()
     if format == "bgsplay":
-        data = write_bgsplay(loaded, style.zone, style.words["about"], style.player_id)
+        data = write_bgsplay(load_game(game), style.zone, style.words["about"], style.player_id)
     elif format == "csv":
-        data = next(_csv_parts([loaded], style))
+        data = next(_csv_parts([record_game(game, style.zone)], style))
     else:
-        data = write_workbook(
-            score_sheet(loaded, day, style.words), long_rows(loaded, 1, style.zone), style.words
-        )
+        recorded = record_game(game, style.zone)
+        sheet = score_sheet(recorded, day, style.words)
+        data = write_workbook(sheet, long_rows(recorded, 1, style.zone), style.words)
     return ExportFile(f"phase-10-{day}.{format}", data)
 
 
@@ -103,18 +104,19 @@ def json_parts(
     games = []
     for batch in _batches(family, *only):
         logs = defaultdict[str, list[LogEntry]](list)
-        logged = select(LogEntry).where(LogEntry.game_id.in_([loaded.game.id for loaded in batch]))
+        logged = select(LogEntry).where(LogEntry.game_id.in_([game.id for game in batch]))
         for entry in db.session.scalars(logged.order_by(LogEntry.id)):
             logs[entry.game_id].append(entry)
-        for loaded in batch:
-            record = game_record(loaded, zone, logs[loaded.game.id], began_with.get(loaded.game.series))
-            games.append(game_line(record))
+        for game in batch:
+            games.append(
+                game_line(record_game(game, zone, logs[game.id], began_with.get(game.series)).record)
+            )
     head = family_head(family)
     room = document.MAX_FILE - len(write_document(head, [])) - _SPARE
     return head, list(_parts(games, lambda game: len(game) + 2, room))
 
 
-def _batches(family: Family, *only: ColumnElement[bool]) -> Iterator[list[LoadedGame]]:
+def _batches(family: Family, *only: ColumnElement[bool]) -> Iterator[Sequence[Game]]:
     """Yield the family's games a few at a time, oldest first."""
     wanted = select(Game.id).where(Game.family_id == family.id).order_by(Game.started_at, Game.id)
     ids = db.session.scalars(wanted.where(*only)).all()
@@ -122,7 +124,7 @@ def _batches(family: Family, *only: ColumnElement[bool]) -> Iterator[list[Loaded
     loads = [selectinload(part) for part in (Game.hands, Game.changes, Game.draft, Game.seats)]
     for start in range(0, len(ids), _BATCH):
         query = select(Game).where(Game.id.in_(ids[start : start + _BATCH])).options(*loads)
-        yield [load_game(game) for game in db.session.scalars(query.order_by(Game.started_at, Game.id))]
+        yield db.session.scalars(query.order_by(Game.started_at, Game.id)).all()
 
 
 def _parts(games: Iterable[Item], size_of: Callable[[Item], int], room: int) -> Iterator[list[Item]]:
@@ -138,23 +140,23 @@ def _parts(games: Iterable[Item], size_of: Callable[[Item], int], room: int) -> 
     yield part
 
 
-def _csv_parts(loaded_games: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
+def _csv_parts(recorded_games: Iterable[RecordedGame], style: ExportStyle) -> Iterator[bytes]:
     games = (
-        write_csv(long_rows(loaded, n, style.zone), style.separator)
-        for n, loaded in enumerate(loaded_games, 1)
+        write_csv(long_rows(recorded, n, style.zone), style.separator)
+        for n, recorded in enumerate(recorded_games, 1)
     )
     for part in _parts(games, len, document.MAX_FILE - _SPARE):
         # Without the mark, Excel does not know that it is UTF-8.
         yield b"".join([codecs.BOM_UTF8, write_csv([HEADINGS], style.separator), *part])
 
 
-def _xlsx_parts(loaded_games: Iterable[LoadedGame], style: ExportStyle) -> Iterator[bytes]:
+def _xlsx_parts(recorded_games: Iterable[RecordedGame], style: ExportStyle) -> Iterator[bytes]:
     games = (
         (
-            summary_of(loaded, n, loaded.game.start_in(style.zone).date(), style.words),
-            long_rows(loaded, n, style.zone),
+            summary_of(recorded, n, recorded.game.start_in(style.zone).date(), style.words),
+            long_rows(recorded, n, style.zone),
         )
-        for n, loaded in enumerate(loaded_games, 1)
+        for n, recorded in enumerate(recorded_games, 1)
     )
     for part in _parts(games, _unpacked_size, document.MAX_UNPACKED * 9 // 10):
         first = list_of_games([summary for summary, _ in part], style.words)

@@ -11,9 +11,8 @@ from datetime import date, tzinfo
 from io import BytesIO, StringIO
 from typing import Any, NamedTuple
 
-from ..games.loading import LoadedGame
 from ..games.record import Outcome, Rematch, write_game, write_step
-from ..games.storing import game_record
+from ..games.storing import RecordedGame
 from ..models import Json
 from ..rules.events import Adjust, HandEvent
 from ..rules.state import PlayedChange
@@ -34,9 +33,9 @@ Cell = str | int | date | None
 ExportWords = Mapping[str, str]
 
 
-def long_rows(loaded: LoadedGame, number: int, zone: tzinfo) -> list[list[Cell]]:
+def long_rows(recorded: RecordedGame, number: int, zone: tzinfo) -> list[list[Cell]]:
     """Return the game's rows in the long table, without what was undone."""
-    record, state, day = game_record(loaded, zone), loaded.state, loaded.game.start_in(zone).date()
+    record, state, day = recorded.record, recorded.state, recorded.game.start_in(zone).date()
 
     def row(step: int, event: str, **cells: Cell) -> list[Cell]:
         cells |= {"game": number, "date": day, "step": step, "event": event}
@@ -51,7 +50,7 @@ def long_rows(loaded: LoadedGame, number: int, zone: tzinfo) -> list[list[Cell]]
             hand, kind = next(hands), "tiebreak" if step.event.tiebreak else "hand"
             for seat, result in hand.results.items():
                 cells = {**vars(result), "laid": int(result.laid), "out": int(result.out)}
-                cells |= {"player": loaded.name(seat), "total": hand.totals.get(seat)}
+                cells |= {"player": recorded.name(seat), "total": hand.totals.get(seat)}
                 rows.append(row(place, kind, hand=hand.number, **cells))
         else:
             rest: Json = write_step(step, record.context)
@@ -63,7 +62,7 @@ def long_rows(loaded: LoadedGame, number: int, zone: tzinfo) -> list[list[Cell]]
             "rank": each.rank,
             "won": int(each.seat in state.winners),
         }
-        rows.append(row(len(steps) + 1, "result", player=loaded.name(each.seat), **cells))
+        rows.append(row(len(steps) + 1, "result", player=recorded.name(each.seat), **cells))
     return rows
 
 
@@ -97,11 +96,11 @@ class ListedGame(NamedTuple):
     totals: Mapping[str, int]
 
 
-def summary_of(loaded: LoadedGame, number: int, day: date, words: ExportWords) -> ListedGame:
-    game, state = loaded.game, loaded.state
-    winners = ", ".join(map(loaded.name, state.winners))
+def summary_of(recorded: RecordedGame, number: int, day: date, words: ExportWords) -> ListedGame:
+    game, state = recorded.game, recorded.state
+    winners = ", ".join(map(recorded.name, state.winners))
     totals = {
-        loaded.name(standing.seat): standing.total for standing in state.standings if standing.total_known
+        recorded.name(standing.seat): standing.total for standing in state.standings if standing.total_known
     }
     return ListedGame(
         number, day, winners, words[state.status], game.hand_count, game.place, game.note, totals
@@ -120,9 +119,9 @@ def list_of_games(games: Sequence[ListedGame], words: ExportWords) -> Worksheet:
     return Worksheet(words["games"], [heading, *rows])
 
 
-def score_sheet(loaded: LoadedGame, day: date, words: ExportWords) -> Worksheet:
-    state, seats = loaded.state, list(loaded.names)
-    rows: list[list[Cell]] = [["Phase 10", day], [], [words["hand"], *loaded.names.values()]]
+def score_sheet(recorded: RecordedGame, day: date, words: ExportWords) -> Worksheet:
+    state, seats = recorded.state, range(len(recorded.record.players))
+    rows: list[list[Cell]] = [["Phase 10", day], [], [words["hand"], *recorded.record.players]]
     for hand in state.timeline:
         if isinstance(hand, PlayedChange):
             if hand.points:
@@ -137,8 +136,8 @@ def score_sheet(loaded: LoadedGame, day: date, words: ExportWords) -> Worksheet:
     if state.hands:
         rows.append([words["phases"], *(len(s.completed) if s else None for s in standings)])
     rows += [[words["rank"], *(s.rank if s else None for s in standings)], []]
-    winners = ", ".join(map(loaded.name, state.winners))
-    foot = {"winner": winners, "place": loaded.game.place, "note": loaded.game.note}
+    winners = ", ".join(map(recorded.name, state.winners))
+    foot = {"winner": winners, "place": recorded.game.place, "note": recorded.game.note}
     rows += [[words[key], text] for key, text in foot.items() if text]
     return Worksheet(words["sheet"], rows, heading=2, bold=bold)
 

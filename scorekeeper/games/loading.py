@@ -37,11 +37,11 @@ class LoadedGame:
     events: list[Event]
     state: GameState
     #: The game's when it was loaded.
-    version: int
+    revision: int
 
     def after_rollback(self) -> "LoadedGame":
         """Return the game as it stands after a refusal: this, unless another phone has changed it since."""
-        return self if self.version == self.game.version else load_game(self.game)
+        return self if self.revision == self.game.revision else load_game(self.game)
 
     @property
     def newest_hand(self) -> int:
@@ -91,7 +91,7 @@ LockedGame = NewType("LockedGame", LoadedGame)
 def load_game(game: Game) -> LoadedGame:
     events = [row.event for row in game.timeline if not row.deleted]
     state = replay_game(game.first_rules, game.first_seats, game.first_dealer, events)
-    return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state, game.version)
+    return LoadedGame(game, {seat.number: seat.player for seat in game.seats}, events, state, game.revision)
 
 
 @contextmanager

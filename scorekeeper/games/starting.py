@@ -81,7 +81,7 @@ def start_game(
         game = db.session.get_one(Game, rows.id)
         # The insert bypassed the ORM, whose events are how `cli/awake.py` hears of a game being played.
         flag_dirty(game)
-        return LoadedGame(game, dict(enumerate(players)), record.events, state, game.version)
+        return LoadedGame(game, dict(enumerate(players)), record.events, state, game.revision)
 
 
 def checked_head_starts(given: Sequence[HeadStart], names: Sequence[str], rules: Rules) -> list[HeadStart]:

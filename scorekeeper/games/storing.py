@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
 from itertools import chain, count
-from typing import TypedDict, TypeVar, Unpack
+from typing import NamedTuple, TypedDict, TypeVar, Unpack
 from uuid import uuid4
 
 from sqlalchemy import delete, insert, select, update
@@ -36,7 +36,6 @@ from ..rules.ruleset import Rules
 from ..rules.shapes import STORED
 from ..rules.state import GameState
 from .cups import CupRecord, take_in_cups
-from .loading import LoadedGame
 from .log import Action
 from .record import MAX_IDENTITIES, GameRecord, Logged, Outcome, Rematch, Step
 from .summary import GameSummary, game_summary, seat_summary
@@ -268,16 +267,45 @@ def _insert(model: type[Base], rows: Sequence[Row]) -> None:
         db.session.execute(insert(Base.metadata.tables[model.__tablename__]), rows)
 
 
-def game_record(
-    loaded: LoadedGame, zone: tzinfo = UTC, log: Sequence[LogEntry] = (), began_with: str | None = None
-) -> GameRecord:
+class RecordedGame(NamedTuple):
+    """A stored game as files have it, with its state. Both number its seats and steps anew."""
+
+    game: Game
+    record: GameRecord
+    state: GameState
+
+    def name(self, seat: int) -> str:
+        return self.record.players[seat]
+
+
+def record_game(
+    game: Game, zone: tzinfo = UTC, log: Sequence[LogEntry] = (), began_with: str | None = None
+) -> RecordedGame:
     """Return a stored game with this `log`, oldest first. `began_with` is the uuid of its series' first."""
-    game, state, cup = loaded.game, loaded.state, loaded.game.cup
-    # Seat numbers have gaps where an unused seat was forgotten.
-    seats = {number: index for index, number in enumerate(loaded.players)}
-    rows = game.timeline
-    places = {row.position: place for place, row in enumerate(rows, 1)}
+    record = _stored_record(game, zone, log, began_with)
+    state = record.replay()
     hands, changes = {hand.id: hand for hand in state.hands}, {c.change.id: c.change for c in state.changes}
+
+    def as_played(step: Step) -> Step:
+        event = step.event
+        if not (isinstance(event, HandEvent) and (hand := hands.get(event.id))):
+            return replace(step, played=changes.get(event.id))
+        results = {s: replace(r, phase=r.phase or hand.results[s].phase) for s, r in event.results.items()}
+        return Step(replace(event, results=results), flags=[flag.code for flag in hand.flags])
+
+    totals = {standing.seat: standing.total for standing in state.ranking}
+    outcome = Outcome(state.status.value, state.winners, totals)
+    return RecordedGame(
+        game, replace(record, timeline=(*map(as_played, record.timeline),), outcome=outcome), state
+    )
+
+
+def _stored_record(game: Game, zone: tzinfo, log: Sequence[LogEntry], began_with: str | None) -> GameRecord:
+    """Return what the rows say, without what only a replay can tell."""
+    rows, cup = game.timeline, game.cup
+    # Seat numbers have gaps where an unused seat was forgotten.
+    seats = {seat.number: index for index, seat in enumerate(game.seats)}
+    places = {row.position: place for place, row in enumerate(rows, 1)}
 
     def by_seat(values: Mapping[int, T]) -> dict[int, T]:
         return {seats[seat]: value for seat, value in values.items()}
@@ -285,13 +313,8 @@ def game_record(
     def step(row: Hand | Change) -> Step:
         if isinstance(row, Change):
             change = replace(row.event, id=places[row.position])
-            played = changes[row.position].reseated(seats.get) if row.position in changes else None
-            return Step(change.reseated(seats.get) or change, row.deleted, played=played)
-        results, flags = row.results, []
-        if hand := hands.get(row.position):
-            results = {s: replace(r, phase=r.phase or hand.results[s].phase) for s, r in results.items()}
-            flags = [flag.code for flag in hand.flags]
-        return Step(HandEvent(places[row.position], by_seat(results), row.tiebreak), row.deleted, flags)
+            return Step(change.reseated(seats.get) or change, row.deleted)
+        return Step(HandEvent(places[row.position], by_seat(row.results), row.tiebreak), row.deleted)
 
     def logged(entry: LogEntry) -> Logged:
         row = rows[places[entry.position] - 1]
@@ -303,7 +326,6 @@ def game_record(
         by = None if entry.by_seat is None else seats.get(entry.by_seat)
         return Logged(entry.at, Action(entry.action), places[entry.position], entry.number, before, after, by)
 
-    totals = by_seat({standing.seat: standing.total for standing in state.ranking})
     return GameRecord(
         uuid=game.uuid,
         started_at=game.start_in(zone),
@@ -318,11 +340,10 @@ def game_record(
         cup_identities=cup.identities[-MAX_IDENTITIES:] if cup else (),
         fingerprint=game.fingerprint,
         rules=game.first_rules,
-        players=(*loaded.names.values(),),
+        players=tuple(seat.player.name for seat in game.seats),
         joined_later=tuple(seats[seat.number] for seat in game.seats if seat.late),
         first_dealer=seats[game.first_dealer],
         timeline=(*map(step, rows),),
-        outcome=Outcome(state.status.value, tuple(seats[seat] for seat in state.winners), totals),
         rematch=Rematch(began_with or game.uuid, game.round) if game.round > 1 else Rematch(),
         skipped=tuple(seats[seat] for seat in game.skipped),
         unfinished_hand=by_seat({row.seat: row.entry for row in game.draft}),

@@ -14,12 +14,11 @@ from uuid import NAMESPACE_OID, uuid5
 
 from sqlalchemy import select
 
-from ..games.loading import load_game
 from ..games.log import log_of
 from ..games.merging import FORMER_NAME
 from ..games.names import name_key
 from ..games.record import GameRecord, Rematch, read_game, write_game
-from ..games.storing import game_record
+from ..games.storing import record_game
 from ..models import Game, Hand, Player, Seat, db, now
 from ..rules.events import HandEvent
 from ..rules.state import GameState
@@ -70,9 +69,10 @@ def stored_games(family_id: str) -> dict[str, StoredGame]:
     return stored
 
 
-def stored_copy(game: Game) -> GameRecord:
-    """Return the game as it would arrive in a file."""
-    return read_game(write_game(game_record(load_game(game), log=log_of(game)[::-1])))
+def stored_copy(game: Game) -> tuple[GameRecord, GameState]:
+    """Return the game as it would arrive in a file, and its state."""
+    recorded = record_game(game, log=log_of(game)[::-1])
+    return read_game(write_game(recorded.record)), recorded.state
 
 
 def start_of(record: GameRecord) -> datetime:

@@ -92,7 +92,7 @@ class CheckedGame:
         game = Game(id=self.id, version=1, started_at=start_of(record), zoneless=zoneless)
         game.cup = Cup(name=record.cup) if record.cup else None
         players = {seat: Player(name=name) for seat, name in self.names.items()}
-        return LoadedGame(game, players, record.events, self.state, game.version)
+        return LoadedGame(game, players, record.events, self.state, revision=0)
 
 
 @dataclass
@@ -104,6 +104,8 @@ class ImportPlan:
     #: Each name as the file writes it, and as it will be stored.
     names: dict[str, str] = field(default_factory=dict)
     copies: list[OtherCopy] = field(default_factory=list)
+    #: By id, the stored games that would be replaced. Their edit ids tell whether they are still so.
+    replaced: dict[str, GameRecord] = field(default_factory=dict)
     #: The copies that are not kept, as games for the bin.
     set_aside: list[CheckedGame] = field(default_factory=list)
     #: The file's roster has identities that are not known here.
@@ -397,11 +399,12 @@ class _Planner:
     def _load(self, game_id: str) -> CheckedGame:
         if (game := db.session.get(Game, game_id, populate_existing=True)) is None:
             raise changed_meanwhile()
-        record = stored_copy(game)
+        record, state = stored_copy(game)
         db.session.rollback()
-        return CheckedGame(game_id, record, record.replay())
+        return CheckedGame(game_id, record, state)
 
     def _replacing(self, here: CheckedGame, given: CheckedGame) -> CheckedGame:
+        self.plan.replaced[here.id] = here.record
         unmoved = abs(start_of(here.record) - start_of(given.record)) < SAME_START
         record = (
             replace(given.record, started_at=here.record.started_at) if unmoved else self._timed(given.record)

@@ -8,14 +8,12 @@ from uuid import uuid4
 from sqlalchemy import select, update
 
 from ..exporting.document import Head
-from ..games.loading import load_game
-from ..games.log import log_of
 from ..games.names import name_key
 from ..games.players import PLAYER_COLOURS, roster
-from ..games.record import write_game
+from ..games.record import GameRecord, write_game
 from ..games.rule_sets import MAX_RULE_SETS, rule_sets
 from ..games.starting import require_room
-from ..games.storing import GameRows, add_games, game_record, overwrite_game, place_in_cups
+from ..games.storing import GameRows, add_games, overwrite_game, place_in_cups
 from ..models import (
     Cup,
     Family,
@@ -147,7 +145,7 @@ def import_games(
         aside = update(Game).where(Game.family_id == family.id, Game.uuid.in_([r.keys[0] for r in set_aside]))
         db.session.execute(aside.values(import_id=None))
         for rows in replacing:
-            _replace_game(rows, [ids[name] for name in rows.names], batch)
+            _replace_game(plan.replaced[rows.id], rows, [ids[name] for name in rows.names], batch)
         family.history_changed()
     return ImportResult(plan, batch.id, frozenset(rows.id for rows in (*games, *replacing)))
 
@@ -195,11 +193,11 @@ def _overrule(copy: OtherCopy) -> list[str]:
     return [each for each in game.edit_ids if each not in copy.stored.edit_ids]
 
 
-def _replace_game(rows: GameRows, player_ids: Sequence[int], batch: Import) -> None:
-    """Replace the stored game that has these rows' id, and keep what it was for undoing the import."""
+def _replace_game(was: GameRecord, rows: GameRows, player_ids: Sequence[int], batch: Import) -> None:
+    """Replace the stored game that has these rows' id, and keep what it `was` for undoing the import."""
     game = db.session.get_one(Game, rows.id)
     before = {
-        "game": write_game(game_record(load_game(game), log=log_of(game)[::-1])),
+        "game": write_game(was),
         "identities": [seat.player.identities for seat in game.seats],
         "whereabouts": game.sync_status,
     }

@@ -151,10 +151,11 @@ def _put_back(family: Family, batch: Import) -> None:
 
 
 def _copy_to_bin(game: Game) -> None:
-    record = replace(binned_copy(stored_copy(game)), uuid=None)
+    stored, state = stored_copy(game)
+    record = replace(binned_copy(stored), uuid=None)
     start = StartTimes(game.family_id).at(game.started_at, zoneless=game.zoneless)
     edit_ids = joined_edit_ids(record.edit_ids, [new_edit_id()])
-    rows = game_rows(record, record.replay(), started_at=start, cup_id=game.cup_id, edit_ids=edit_ids)
+    rows = game_rows(record, state, started_at=start, cup_id=game.cup_id, edit_ids=edit_ids)
     add_games(game.family, [rows], {seat.player.name: seat.player_id for seat in game.seats})
 
 

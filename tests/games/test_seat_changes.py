@@ -1,9 +1,13 @@
 import pytest
+from sqlalchemy import inspect
 
 from scorekeeper.games import drafts
 from scorekeeper.games.hands import record_hand
 from scorekeeper.games.loading import editing
+from scorekeeper.games.merging import merge_players
+from scorekeeper.games.players import add_player, find_player
 from scorekeeper.games.starting import start_game
+from scorekeeper.models import Family, db
 from scorekeeper.rules import replay_game
 from scorekeeper.rules.editions import CLASSIC
 from scorekeeper.rules.hands import Entry
@@ -220,10 +224,18 @@ def test_a_request_replays_a_game_once_and_once_more_after_it_writes(api, member
     assert (len(replays), game["rules"]["decks"]) == (4, 2)
 
 
-def test_a_refusal_shows_the_game_as_loaded_unless_another_phone_has_changed_it(family):
+def test_a_refusal_shows_the_game_as_loaded_unless_another_phone_has_changed_it(app, family):
     game = start_game(family, ["Ann", "Ben"], CLASSIC).game
     with pytest.raises(Refused), editing(game) as loaded:
         record_hand(loaded, {0: {"out": True}})
     assert loaded.after_rollback() is loaded
     changes.record_hand(game, {0: {"out": True}, 1: {"points": 5}})
     assert len(loaded.after_rollback().state.hands) == 1
+
+    with pytest.raises(Refused), editing(game) as loaded:
+        record_hand(loaded, {0: {"out": True}})
+    # In a session of its own, which moves the game's revision but not its version.
+    with app.app_context():
+        theirs = db.session.get(Family, inspect(family).identity)
+        merge_players(theirs, find_player(theirs, "Ben").id, add_player(theirs, "Zed").id)
+    assert loaded.after_rollback().names == {0: "Ann", 1: "Zed"}

@@ -8,7 +8,7 @@ from functools import cache
 import flask
 import pytest
 from jinja2 import FileSystemBytecodeCache
-from sqlalchemy import event
+from sqlalchemy import event, inspect
 
 from scorekeeper import create_app
 from scorekeeper.games.families import create_family
@@ -43,19 +43,15 @@ def postgres_url():
 
 @pytest.fixture(scope="session", autouse=True)
 def _loads_are_counted():
-    """Fail any request of any test that loads a game again, unless it has changed it or is an import.
-
-    An import plans without the family's lock, and so reads what it replaces once more under it.
-    """
+    """Fail any request of any test that loads a stored game again, unless the game has changed."""
     construct = LoadedGame.__init__
 
-    def count(loaded, game, *fields):
-        construct(loaded, game, *fields)
-        if request := flask.request:
-            versions = request.environ.setdefault("tests.loads", {}).setdefault(game.id, [])
-            is_again = loaded.version in versions and "/import" not in request.path
-            assert len(versions) < 2 and not is_again, f"{request} loads a game again"
-            versions.append(loaded.version)
+    def count(loaded, game, *fields, **named):
+        construct(loaded, game, *fields, **named)
+        if (request := flask.request) and inspect(game).persistent:
+            revisions = request.environ.setdefault("tests.loads", {}).setdefault(game.id, [])
+            assert len(revisions) < 2 and loaded.revision not in revisions, f"{request} loads a game again"
+            revisions.append(loaded.revision)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(LoadedGame, "__init__", count)

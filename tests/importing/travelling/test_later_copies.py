@@ -18,6 +18,7 @@ from scorekeeper.importing.options import ImportContext
 from scorekeeper.importing.read import read_file
 from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, Game, db
+from scorekeeper.rules.replay import Replay
 from scorekeeper.storage.restoring import renumber
 from tests.importing.files import read, send, stored
 from tests.support import changes, world
@@ -59,6 +60,19 @@ def test_every_kind_of_edit_arrives_once_and_can_be_undone(home, pocket):
         rows = world.stored(home.app)
         assert [home.receive(file)["id"] for file in (pocket.export(), older)] == [None, None], name
         assert world.stored(home.app) == rows, name
+
+
+def test_each_copy_is_replayed_once(home, pocket, taken, monkeypatch):
+    pocket.play(taken[1], (0, 5, 5))
+    later, replays, state = pocket.export(), [], Replay.state
+    monkeypatch.setattr(Replay, "state", lambda replay: replays.append(replay) or state(replay))
+    answer = home.receive(later)
+    assert (answer["updated"], len(replays)) == ([taken[0]["id"]], 2)
+    home.play(home.only_game(), (0, 10, 10))
+    replays.clear()
+    home.undo(answer)
+    # The edited game for the bin, and the earlier one that comes back.
+    assert len(replays) == 2
 
 
 def test_changing_an_entry_of_the_unfinished_hand_is_an_edit(home, pocket, taken):
