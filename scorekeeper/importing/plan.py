@@ -305,6 +305,7 @@ class _Planner:
     def _check_near_match(self, found: CheckedGame, game_id: str) -> CheckedGame:
         here, record = self._load(game_id), found.record
         stored, was = self._stored[here.record.uuid or ""], here.record
+        self._mark_compared(stored)
         if record.edit_ids[-1] in was.edit_ids:
             # The stored game has come from this very state, or has been kept against it.
             return replace(found, fate=Fate.DUPLICATE)
@@ -339,8 +340,7 @@ class _Planner:
         )
 
     def _check_other_copy(self, given: CheckedGame, stored: StoredGame, age: CopyAge) -> CheckedGame:
-        # A second copy in the same file is a duplicate.
-        self._stored |= dict.fromkeys(stored.keys, StoredGame(stored.hands, stored.binned))
+        self._mark_compared(stored)
         here, record = self._load(stored.id), given.record
         if record.deleted_at:
             outcome = None if stored.binned else self._ask_to_bin(here, given)
@@ -363,6 +363,10 @@ class _Planner:
         return self._replacing(
             here, replace(given, record=replace(record, fingerprint=here.record.fingerprint))
         )
+
+    def _mark_compared(self, stored: StoredGame) -> None:
+        """Have any further copy of this game in the file count as a duplicate."""
+        self._stored |= dict.fromkeys(stored.keys, StoredGame(stored.hands, stored.binned))
 
     def _ask_which(self, here: CheckedGame, given: CheckedGame) -> str | None:
         answer = self._options.get((field := _answer_field("copy", here, given)).key)

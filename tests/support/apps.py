@@ -13,6 +13,7 @@ from sqlalchemy import event, inspect
 from scorekeeper import create_app
 from scorekeeper.games.families import create_family
 from scorekeeper.games.loading import LoadedGame
+from scorekeeper.games.storing import RecordedGame
 from scorekeeper.models import db
 from scorekeeper.settings import Settings
 from tests.support.clients import Api, Visitor
@@ -44,17 +45,18 @@ def postgres_url():
 @pytest.fixture(scope="session", autouse=True)
 def _loads_are_counted():
     """Fail any request of any test that loads a stored game again, unless the game has changed."""
-    construct = LoadedGame.__init__
+    load, record = LoadedGame.__init__, RecordedGame.__new__
 
-    def count(loaded, game, *fields, **named):
-        construct(loaded, game, *fields, **named)
+    def count(game):
         if (request := flask.request) and inspect(game).persistent:
             revisions = request.environ.setdefault("tests.loads", {}).setdefault(game.id, [])
-            assert len(revisions) < 2 and loaded.revision not in revisions, f"{request} loads a game again"
-            revisions.append(loaded.revision)
+            assert len(revisions) < 2 and game.revision not in revisions, f"{request} loads a game again"
+            revisions.append(game.revision)
+        return game
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(LoadedGame, "__init__", count)
+        patch.setattr(LoadedGame, "__init__", lambda new, game, *a, **k: load(new, count(game), *a, **k))
+        patch.setattr(RecordedGame, "__new__", lambda cls, game, *fields: record(cls, count(game), *fields))
         yield
 
 

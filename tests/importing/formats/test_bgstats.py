@@ -4,6 +4,7 @@ import json
 import pytest
 
 from tests.importing.files import import_file, outcomes, read, refusal, sample, stored
+from tests.support.clients import column
 
 EXPORT = json.loads(sample("bgstats.json"))
 
@@ -125,3 +126,14 @@ def test_the_anonymous_player_is_in_no_statistic(api, member):
     for path in ("/history/leaderboard", "/history/records"):
         page = member.get(path)
         assert (page.status_code, "Anonymous" in page.text) == (200, False)
+
+
+def test_a_mended_play_that_is_in_the_file_twice_replaces_the_stored_one_once(api):
+    import_file(api, scored("100", "200"))
+    before, twice = stored(api), scored("105", "200")
+    twice["plays"] += scored("110", "200")["plays"]
+    answer = import_file(api, twice, {"copy": "file"})
+    [game] = api.call("GET", "/games").json["games"]
+    assert (answer["updated"], sorted(column(game, "total"))) == ([game["id"]], [105, 200])
+    assert api.call("DELETE", f"/imports/{answer['id']}").status_code == 200
+    assert stored(api)["games"][0]["outcome"] == before["games"][0]["outcome"]
