@@ -261,12 +261,17 @@ def _import_or_preview(form: UploadForm, upload: Upload, *, save: bool) -> Respo
                     " were not kept."
                 ),
             )
-        with suppress(Unanswered):
-            if save and not shown.refusals:
-                imported = import_games(family, contents, context, upload.filename or _("Pasted cells"))
-                if imported.batch_id:
-                    return _go_to_batch(imported.batch_id)
-        shown.plan = make_plan(family, contents, context, shown.add)
+        if not save or shown.refusals:
+            shown.plan = make_plan(family, contents, context, shown.add)
+        else:
+            imported = import_games(
+                family, contents, context, upload.filename or _("Pasted cells"), shown.add
+            )
+            if imported.batch_id:
+                return _go_to_batch(imported.batch_id)
+            shown.show_nothing_new(imported.plan)
+    except Unanswered as unanswered:
+        shown.plan = unanswered.plan
     except Refused as refused:
         # A preview is worth showing if it holds answers, or offers another encoding.
         has_answers = isinstance(form, PreviewForm) and form.carried.data

@@ -85,6 +85,11 @@ class Preview:
                 self.games = [*self.games[: self.listed % GAMES_PER_PAGE], found]
             self.listed += 1
 
+    def show_nothing_new(self, plan: ImportPlan) -> None:
+        """Show a plan that saved nothing. What it took for new may have come with an earlier tap."""
+        self.plan, self.listed = plan, plan.fates[Fate.LEFT_OUT]
+        self.games = [found for found in self.games if found.fate is Fate.LEFT_OUT]
+
     def render(self, **more: object) -> tuple[str, int]:
         family, contents = current_family(), self.contents
         findings = self.plan.findings if self.plan else contents.findings if contents else None

@@ -20,6 +20,7 @@ from scorekeeper.importing.save import import_games
 from scorekeeper.models import Family, Game, db
 from scorekeeper.rules.replay import Replay
 from scorekeeper.storage.restoring import renumber
+from scorekeeper.web.files.importing import Upload
 from tests.importing.files import read, send, stored
 from tests.support import changes, world
 from tests.support.changes import record_hand
@@ -73,6 +74,16 @@ def test_each_copy_is_replayed_once(home, pocket, taken, monkeypatch):
     home.undo(answer)
     # The edited game for the bin, and the earlier one that comes back.
     assert len(replays) == 2
+
+
+@pytest.mark.parametrize(("there", "asked"), [((0, 10, 10), True), ((0, 5, 5), False)])
+def test_a_tap_on_import_that_saves_nothing_shows_the_plan_that_it_made(home, pocket, taken, there, asked):
+    home.play(taken[0], (0, 5, 5))
+    pocket.play(taken[1], there)
+    form = {"carried": Upload("a.json", pocket.export()).carried(), "filename": "a.json", "do": "import"}
+    before, page = stored(home), home.member().post("/import/preview", form)
+    assert (page.status_code, page.request.path, stored(home)) == (200, "/import/preview", before)
+    assert ('name="copy.' in page.text) is asked
 
 
 def test_changing_an_entry_of_the_unfinished_hand_is_an_edit(home, pocket, taken):
