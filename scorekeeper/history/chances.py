@@ -195,15 +195,15 @@ def _runs(rules: Rules, rates: Rates, ahead: tuple[int, ...]) -> list[int]:
 @lru_cache(maxsize=64)
 def _phase_runs(rules: Rules, place: int, rate: float) -> list[int]:
     draw, hand = Random(place).random, _hand_cost(rules)
-    most_tries = rules.order.most_tries(last_phase=place == len(rules.phases) - 1)
+    moves_up, last_phase = rules.order.moves_up_anyway, place == len(rules.phases) - 1
     missed, laid = _leftovers(rules, None), _leftovers(rules, rules.phases[place])
     runs = []
     for _ in range(RUNS):
-        run = tries = 0
+        run = stuck = 0
         while draw() >= rate:
             run += hand + rules.added(missed[int(draw() * len(missed))], laid=False, out=False)
-            tries += 1
-            if tries == most_tries:
+            stuck += 1
+            if moves_up(stuck=stuck, last_phase=last_phase):
                 break
         else:
             out = draw() < _GO_OUT

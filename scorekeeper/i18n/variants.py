@@ -4,6 +4,7 @@ As in `rules.variants`, the first class of each kind is the classic game. What n
 templates/macros/variants.html.
 """
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -266,7 +267,7 @@ class ProgressStyle:
             "staysRow": _("Stays"),
         }
         # Someone who did not lay may move up all the same.
-        if self.rules.order.most_tries(last_phase=False):
+        if self.rules.order.moves_up_anyway(stuck=sys.maxsize, last_phase=False):
             words |= {"staysKeys": _("%(name)s did not lay", name="{name}"), "staysRow": _("Not laid")}
         return words
 

@@ -318,7 +318,7 @@ class TakeOver(SeatChange):
         if seating.find(self.seat) or not (taken := seating.find(self.other)):
             return None
         cost = seating.reoccupy(taken, self.missed) if taken.left else 0
-        taken.seat, taken.sitting_out, taken.tries = self.seat, None, 0
+        taken.seat, taken.sitting_out, taken.stuck = self.seat, None, 0
         return replace(self, missed=cost)
 
 

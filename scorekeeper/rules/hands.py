@@ -69,8 +69,8 @@ class Deal:
     rules: Rules
     choices: Mapping[int, tuple[Phase, ...]]
     tiebreak: bool = False
-    #: By seat, the tries used up on the present phase, where only so many are allowed.
-    tries: Mapping[int, int] = field(default_factory=dict, compare=False)
+    #: By seat, for how many hands a player has been stuck, if any.
+    stuck: Mapping[int, int] = field(default_factory=dict, compare=False)
 
     def as_stored(self, results: Mapping[int, Result]) -> dict[int, Result]:
         """Return the results without the phases that the replay can work out: those that nobody chose."""

@@ -154,8 +154,8 @@ class Replay:
         if not seating.playing:
             return None
         playing = [each for each in seating.present if each.sitting_out is None or each.seat in seen]
-        tries = {each.seat: each.tries for each in seating.seats if each.tries}
-        return Deal(rules, {player.seat: seating.choices(player) for player in playing}, tries=tries)
+        stuck = {each.seat: each.stuck for each in seating.seats if each.stuck}
+        return Deal(rules, {player.seat: seating.choices(player) for player in playing}, stuck=stuck)
 
     def state(self) -> GameState:
         deal, seating = self.deal(), self._seating
@@ -262,13 +262,12 @@ class Replay:
 
     def _advance(self, player: SeatState, result: Result | None, numbers: Sequence[int]) -> None:
         """Move the player up if this hand does that. Without a result, they did not play it."""
-        order = self._rules.order
-        most_tries = order.most_tries(last_phase=numbers[0] == self._rules.phases[-1].number)
-        if result and not result.laid and most_tries:
-            player.tries += 1
+        if result and not result.laid:
+            player.stuck += 1
+        last_phase = numbers[0] == self._rules.phases[-1].number
         if result and result.laid and result.phase and result.phase in numbers:
             player.move_to([*player.completed, result.phase])
-        elif not order.must_lay or 0 < most_tries <= player.tries:
+        elif self._rules.order.moves_up_anyway(stuck=player.stuck, last_phase=last_phase):
             player.move_to([*player.completed, numbers[0]])
 
     def _charge_sit_out(self, player: SeatState, points: int) -> None:

@@ -44,13 +44,13 @@ class SeatState:
     missed: int = 0
     #: The phases that a head start gave.
     began_with: tuple[int, ...] = ()
-    #: The hands in which the present phase was not laid, where only so many are allowed.
-    tries: int = 0
+    #: The hands played without laying since the player last moved up, whatever the rules make of that.
+    stuck: int = 0
 
     def move_to(self, completed: list[int]) -> None:
         """Put just these phases behind the player."""
         if completed != self.completed:
-            self.completed, self.tries = completed, 0
+            self.completed, self.stuck = completed, 0
 
 
 class Seating:

@@ -44,9 +44,9 @@ class InOrder:
     def moves_up(self, *, laid: bool) -> bool:
         return laid or not self.must_lay
 
-    def most_tries(self, *, last_phase: bool) -> int:
-        """Return after how many hands on a phase a player moves up without having laid it, or 0 for never."""
-        return 0
+    def moves_up_anyway(self, *, stuck: int, last_phase: bool) -> bool:
+        """Return whether a player moves up without laying, after being `stuck` for so many hands."""
+        return not self.must_lay
 
     def rank_key(self, completed: int, total: int) -> tuple[int, int]:
         """Return a key that sorts the leader first, from a count of completed phases and a total."""
@@ -106,8 +106,8 @@ class LimitedTries(InOrder):
 
     limit: int
 
-    def most_tries(self, *, last_phase: bool) -> int:
-        return 0 if last_phase else self.limit
+    def moves_up_anyway(self, *, stuck: int, last_phase: bool) -> bool:
+        return stuck >= self.limit and not last_phase
 
 
 class AnyOrder(InOrder):
@@ -138,9 +138,6 @@ class EveryoneAdvances(InOrder):
 
     must_lay = False
     ranks_by_points = True
-
-    def most_tries(self, *, last_phase: bool) -> int:
-        return 1
 
     def rank_key(self, completed: int, total: int) -> tuple[int, int]:
         return 0, total

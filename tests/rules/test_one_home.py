@@ -20,6 +20,7 @@ HOMES = {
         "templates/macros/variants.html",
         "static/js/pad/rules.js",
     },
+    r"\bLimitedTries\b": {"scorekeeper/rules/ruleset.py", "scorekeeper/rules/variants.py"},
     r"\b(out_bonus|max_tries)\b": {"scorekeeper/rules/ruleset.py", "static/js/pad/rules.js"},
 }
 

@@ -34,7 +34,7 @@ class SeatJson(TypedDict):
 
     seat: int
     choices: list[int]
-    tries: NotRequired[int]
+    stuck: NotRequired[int]
     #: The points that it costs them, if they miss the hand.
     sitsOut: NotRequired[int | Literal["highest"]]
 
@@ -146,8 +146,8 @@ def _next_deal(state: GameState, deal: Deal) -> DealJson:
 
 def _seat(deal: Deal, seat: int, choices: Sequence[Phase]) -> SeatJson:
     found = SeatJson(seat=seat, choices=[phase.number for phase in choices])
-    if seat in deal.tries:
-        found["tries"] = deal.tries[seat]
+    if seat in deal.stuck:
+        found["stuck"] = deal.stuck[seat]
     return found
 
 

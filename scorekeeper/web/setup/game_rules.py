@@ -30,7 +30,7 @@ def page(game: Game) -> ResponseReturnValue:
         raise Conflict(GAME_OVER)
     # In any order, saved hands name their phases by number.
     named = [phase.number for phase in game.rules.phases if game.rules.order.chosen(phase.number)]
-    form = RulesForm(game.family, game.rules, named if any(not row.deleted for row in game.hands) else [])
+    form = RulesForm(game.family, game.rules, [] if game.next_hand == 1 else named)
     if form.redraw_only:
         return form.draw()
     loaded: LoadedGame | None = None

@@ -106,21 +106,19 @@ export function leftOf(seats, seat, playing) {
 /* What a player's result adds to their total. */
 export const added = (rules, result) => (result?.points ?? 0) - (result?.out ? rules.house.out_bonus : 0);
 
-/* The tries that a player has used up after their result, where only so many are allowed. */
-const triesAfter = (rules, { tries = 0, choices = [] }, result) =>
-  rules.house.max_tries && !isOnLastPhase(rules, { choices }) ? tries + (result?.laid === false) : 0;
+/* For how many hands a player has been stuck, once this result is counted. */
+const stuckAfter = ({ stuck = 0 }, result) => stuck + (result?.laid === false);
 
-export function movesUp(rules, player, result) {
-  const isLastTry = result?.laid === false && triesAfter(rules, player, result) >= (rules.house.max_tries || Infinity);
-  return !rules.mustLay || result?.laid || isLastTry;
+export function movesUp(rules, { stuck, choices = [] }, result) {
+  const isLastTry = stuckAfter({ stuck }, result) >= (rules.house.max_tries || Infinity);
+  return !rules.mustLay || result?.laid || (isLastTry && !isOnLastPhase(rules, { choices }));
 }
 
 /* A player after their result in a hand, which is undefined if they sat it out. A finisher has no `choices`. */
-function afterResult(rules, { tries, ...player }, result) {
-  const { order, playersChoose } = rules;
-  const failed = triesAfter(rules, { tries, ...player }, result);
-  const passed = movesUp(rules, { tries, ...player }, result) && (playersChoose ? result.phase : player.choices[0]);
-  if (!passed) return failed ? { ...player, tries: failed } : player;
+function afterResult(rules, before, result) {
+  const [{ order, playersChoose }, player] = [rules, { ...before, stuck: undefined }];
+  const passed = movesUp(rules, before, result) && (playersChoose ? result.phase : player.choices[0]);
+  if (!passed) return { ...player, stuck: stuckAfter(before, result) || undefined };
   const next = order.indexOf(passed) + 1;
   const choices = playersChoose ? player.choices.filter((n) => n !== passed) : order.slice(next, next + 1);
   return { ...player, choices };
@@ -145,7 +143,7 @@ export function afterHand(table, entries) {
     totals[player.seat] += sitsOut === "highest" ? highest : (sitsOut ?? added(rules, row));
     const after = afterResult(rules, player, row);
     if (after.choices.length) return after;
-    finishers.push(player);
+    finishers.push({ ...player, stuck: undefined });
     return player;
   });
   if (!finishers.length) return dealTo(seats, { totals });
