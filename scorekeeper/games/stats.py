@@ -89,16 +89,17 @@ def _stats_of(
     played = [(step.hand.number, step.results[seat]) for step in steps if seat in step.results]
     places: dict[int | None, int] = {phase.number: place for place, phase in enumerate(rules.phases)}
     tries, lays = [0] * len(places), [0] * len(places)
-    stuck = laid_run = missed = laid = 0
-    stuck_phase = previous = None
-    for _, result in played:
+    stuck = laid_run = laid = 0
+    stuck_phase = None
+    for step in (step for step in steps if seat in step.results):
+        result = step.results[seat]
         phase = rules.order.assigned(result.phase)
         if result.phase in places:
             # In any order a miss is on no phase in particular, so its tries would flatter.
             tries[places[result.phase]] += phase is not None
             lays[places[result.phase]] += result.laid
-        missed = 0 if result.laid else missed + 1 if phase == previous else 1
-        laid, previous = laid + 1 if result.laid else 0, phase
+        missed = 0 if result.laid else step.hand.deal.stuck.get(seat, 0) + 1
+        laid = laid + 1 if result.laid else 0
         laid_run = max(laid_run, laid)
         if missed > stuck and not rules.order.moves_up(laid=result.laid):
             stuck, stuck_phase = missed, phase

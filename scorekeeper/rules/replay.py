@@ -262,8 +262,8 @@ class Replay:
 
     def _advance(self, player: SeatState, result: Result | None, numbers: Sequence[int]) -> None:
         """Move the player up if this hand does that. Without a result, they did not play it."""
-        if result and not result.laid:
-            player.stuck += 1
+        if result:
+            player.stuck = 0 if result.laid else player.stuck + 1
         last_phase = numbers[0] == self._rules.phases[-1].number
         if result and result.laid and result.phase and result.phase in numbers:
             player.move_to([*player.completed, result.phase])

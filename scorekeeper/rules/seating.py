@@ -44,7 +44,7 @@ class SeatState:
     missed: int = 0
     #: The phases that a head start gave.
     began_with: tuple[int, ...] = ()
-    #: The hands played without laying since the player last moved up, whatever the rules make of that.
+    #: The hands played since the player last laid or moved up. Statistics and house rules read it.
     stuck: int = 0
 
     def move_to(self, completed: list[int]) -> None:
