@@ -10,7 +10,7 @@ from ..rules.editions import PRINTED
 from ..rules.phases import Group, GroupKind, Phase
 from ..rules.problems import N_
 from ..rules.ruleset import Rules
-from .translate import _, all_of, ngettext, sentence_case
+from .translate import _, ngettext, sentence_case
 
 _COLOURS = {
     Colour.RED: N_("red"),
@@ -81,10 +81,6 @@ def card_text(cards: Iterable[Card]) -> str:
     return " ".join(
         card_name(card) if card.colour is Colour.BLUE and is_purple() else str(card) for card in cards
     )
-
-
-def card_names(cards: Iterable[Card]) -> str:
-    return all_of(map(card_name, cards))
 
 
 def group_words(group: Group, count: int = 1) -> str:

@@ -2,14 +2,12 @@
 
 import json
 
-from ..rules.problems import N_, Problem, Refused, quote, refuse
+from ..rules.problems import N_, Refused, quote, refuse
 from .limits import not_scores
 
 #: An export has at least 26 bytes to an object.
 MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_JSON_TEXTS = 850_000, 2_500_000, 400_000
 _CHUNK = 1 << 18
-
-REPEATED_KEY = Problem.of("repeated_key", N_("The key “%(key)s” appears twice in one object."))
 
 
 def parse_json(text: str) -> object:
@@ -17,7 +15,7 @@ def parse_json(text: str) -> object:
     if len(text) > MAX_JSON_CONTAINERS:
         _check_json_size(text)
     try:
-        return json.loads(text, object_pairs_hook=_object)
+        return json.loads(text, object_pairs_hook=unique_keys)
     except Refused:
         raise
     except json.JSONDecodeError as error:
@@ -55,12 +53,15 @@ def _check_json_size(text: str) -> None:
             )
 
 
-def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Return the pairs as a dict, refusing a repeated key, which would silently drop a score."""
     found = dict(pairs)
     if len(found) < len(pairs):
         seen = set[str]()
         for key, _ in pairs:
             if key in seen:
-                raise Refused(REPEATED_KEY.adding(key=quote(key)))
+                raise refuse(
+                    "repeated_key", N_("The key “%(key)s” appears twice in one object."), key=quote(key)
+                )
             seen.add(key)
     return found

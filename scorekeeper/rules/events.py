@@ -436,9 +436,8 @@ class Share(Ending):
     seats: Annotated[Players, Key(api="", file="players")] = ()
 
     def apply(self, seating: Seating) -> Self | None:
-        if seating.status is not Status.TIEBREAK or {player.seat for player in seating.tied} != set(
-            self.seats
-        ):
+        tied = {player.seat for player in seating.tied}
+        if seating.status is not Status.TIEBREAK or tied != set(self.seats):
             return None
         seating.finish(seating.tied, Reason.SHARED)
         return self

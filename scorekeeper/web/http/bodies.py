@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from flask import request
 
-from ...importing.json_text import REPEATED_KEY
-from ...rules.problems import N_, Problem, Refused, quote
+from ...importing.json_text import unique_keys
+from ...rules.problems import N_, Problem, Refused
 from ...rules.shapes import as_object, read_json, record_of
 from .errors import HTTPError
 
@@ -16,7 +16,7 @@ MAX_DEPTH = 20
 
 T = TypeVar("T")
 
-_TOO_DEEP = Problem.of("too_deep", N_("The JSON is nested more than %(limit)s levels deep."))
+_TOO_DEEP = Problem.of("too_deep", N_("The JSON is nested more than %(limit)s levels deep."), limit=MAX_DEPTH)
 
 
 def read_body(cls: type[T]) -> T:
@@ -46,9 +46,9 @@ def json_body() -> Mapping[str, object]:
 def json_object(source: str | bytes, field: str) -> Mapping[str, object]:
     """Return the JSON text's object. Raises `Refused` for anything else, or for one nested too deep."""
     try:
-        body = json.loads(source, object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
+        body = json.loads(source, object_pairs_hook=unique_keys, parse_constant=_refuse_constant)
     except RecursionError:
-        raise Refused(_TOO_DEEP.adding(limit=MAX_DEPTH)) from None
+        raise Refused(_TOO_DEEP) from None
     except Refused:
         raise
     except ValueError as error:
@@ -58,22 +58,12 @@ def json_object(source: str | bytes, field: str) -> Mapping[str, object]:
     for _ in range(MAX_DEPTH):
         level = [child for item in level for child in _children(item)]
     if any(isinstance(item, dict | list) for item in level):
-        raise Refused(_TOO_DEEP.adding(limit=MAX_DEPTH))
+        raise Refused(_TOO_DEEP)
     return as_object(field, body)
 
 
 def _children(item: object) -> list[object]:
     return list(item.values()) if isinstance(item, dict) else item if isinstance(item, list) else []
-
-
-def _unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Return the pairs as a dict, refusing a repeated key, which would silently drop a score."""
-    found: dict[str, object] = {}
-    for key, value in pairs:
-        if key in found:
-            raise Refused(REPEATED_KEY.adding(key=quote(key)))
-        found[key] = value
-    return found
 
 
 def _refuse_constant(name: str) -> None:

@@ -120,7 +120,7 @@ def read_entries(form: QuestionForm) -> tuple[list[list[str] | None], list[Probl
     """Return each tap or piece of text as card text and `+`, or as None with its problems."""
     given = [*form.card.data, form.said.data]
     if len(given) > 3 * MAX_CARDS:
-        return [], list(Refused(TOO_MANY_CARDS.adding(limit=MAX_CARDS)).problems)
+        return [], [TOO_MANY_CARDS.adding(limit=MAX_CARDS)]
     entries: list[list[str] | None] = []
     problems: list[Problem] = []
     for text in given:

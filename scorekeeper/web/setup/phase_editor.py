@@ -21,7 +21,9 @@ _NEW_GROUP = ("set", "3")
 #: More than anyone taps while one answer is on its way.
 _MAX_ACTIONS = 200
 
-_TOO_MANY_PHASES = Problem.of("too_many_phases", N_("A list holds at most %(limit)s phases."))
+_TOO_MANY_PHASES = Problem.of(
+    "too_many_phases", N_("A list holds at most %(limit)s phases."), limit=MAX_PHASES
+)
 
 
 @dataclass(eq=False)
@@ -91,7 +93,7 @@ class PhaseList:
     def _act(self, verb: str, row: PhaseRow | None) -> None:
         if verb == "add":
             if len(self.rows) >= MAX_PHASES:
-                raise Refused(_TOO_MANY_PHASES.adding(limit=MAX_PHASES))
+                raise Refused(_TOO_MANY_PHASES)
             self.open = PhaseRow(0, [_NEW_GROUP])
             self.rows.append(self.open)
         elif verb == "clear":
@@ -119,7 +121,7 @@ class PhaseList:
         if not self.rows:
             raise refuse("no_phases", N_("The list needs at least one phase."))
         if len(self.rows) > MAX_PHASES:
-            raise Refused(_TOO_MANY_PHASES.adding(limit=MAX_PHASES))
+            raise Refused(_TOO_MANY_PHASES)
         for row in self.rows:
             row.check(rules)
         if any(row.errors for row in self.rows):
